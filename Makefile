@@ -1,0 +1,34 @@
+PYTHON ?= python3
+UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
+BIN := .venv/bin
+
+.PHONY: run open test lint bench install servers
+
+run: install
+	$(BIN)/workbench report --out report
+
+open: install
+	$(BIN)/workbench open
+
+test: servers
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+
+bench: servers
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+install: $(UV)
+	$(UV) sync --frozen --python $(PYTHON)
+	@$(BIN)/python -m compileall -q workbench
+
+servers: install
+	sh tests/install-servers.sh $(BIN)/python
+
+.tools/uv/bin/uv:
+	$(PYTHON) -m venv .tools/uv && .tools/uv/bin/python -m pip install --quiet uv \
+		|| $(PYTHON) -m pip install --quiet --upgrade --target .tools/uv uv \
+		|| { echo "This Python has neither venv nor pip. On Debian or Ubuntu: apt install python3-venv"; exit 1; }
