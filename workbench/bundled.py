@@ -1,0 +1,10 @@
+"""Where the SQL, the notebooks and the demo are: inside an installed wheel, or beside the package in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+_ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+
+SQL = _ROOT / "sql"
+NOTEBOOKS = _ROOT / "notebooks"
+DEMO = _ROOT / "data" / "fixtures" / "demo"

@@ -1,0 +1,9 @@
+"""One family of errors. A message gives the cause and the remedy, and never a password."""
+
+
+class WorkbenchError(Exception):
+    """A source, a file or a decision that cannot be used. The command line exits with 1."""
+
+
+class UsageError(WorkbenchError, ValueError):
+    """An argument or a setting that makes no sense. The command line exits with 2."""

@@ -1,0 +1,1 @@
+"""Files as people save them, read and written in one place."""

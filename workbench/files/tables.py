@@ -1,0 +1,183 @@
+"""Finds the header of a delimited file or a workbook, and yields the named columns of each row below it."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+
+from workbench import limits
+from workbench.errors import WorkbenchError
+from workbench.files import text
+
+KINDS = (".csv", ".tsv", ".xlsx")
+_SEPARATORS = ("\t", ",", ";", "|")
+_HEADER_WITHIN = 50
+# People leave off the last cells of a table that they type. In a wider one, a short row is a broken row.
+_TYPED_WIDTH = 12
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_COPY_ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
+
+Records = Iterator[tuple[int, list[str]]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    # Each column's header names, the preferred one first.
+    columns: Mapping[str, Sequence[str]]
+    required: Sequence[str]
+    hint: str
+    # Gives the header of a file that has none, from its first row.
+    implied_header: Callable[[list[str]], Sequence[str] | None] = field(default=lambda _: None)
+
+    def locate(self, header: Iterable[str]) -> dict[str, int]:
+        names = [normal(cell) for cell in header]
+        found = {}
+        for column, accepted in self.columns.items():
+            if name := next((name for name in map(normal, accepted) if name in names), None):
+                found[column] = names.index(name)
+        return found
+
+    def missing(self, path: Path | str, found: Iterable[str], extra: str = "") -> WorkbenchError:
+        lacking = [self.columns[column][0] for column in self.required if column not in found]
+        return WorkbenchError(f"{path} has no {' or '.join(lacking)} column. {self.hint}{extra}")
+
+    def fits(self, header: Iterable[str]) -> bool:
+        return set(self.required) <= self.locate(header).keys()
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    places: Mapping[str, int]
+    header: Sequence[str]
+    records: Records
+    decimal_comma: bool = False
+
+    def rows(self, misshapen: Callable[[str], None] | None = None) -> Iterator[tuple[int, dict[str, str]]]:
+        """A row that does not fit the header is an error, or is passed to `misshapen`. Columns never shift."""
+        width = len(self.header)
+        named = max(index for index, name in enumerate(self.header) if name.strip()) + 1
+        first, title = next((place, self.header[place]) for place in self.places.values())
+        for line, cells in self.records:
+            if not any(map(str.strip, cells)) or cells[0].startswith("```"):
+                continue
+            if len(cells) > width or any(map(str.strip, cells[named:])) or _TYPED_WIDTH < named > len(cells):
+                message = f"{self.path}, line {line}: the row has {len(cells)} fields and the header has {named}"
+                if misshapen is None:
+                    raise WorkbenchError(f"{message}. Put quotes around a value that holds the separator.")
+                misshapen(message)
+                continue
+            cells += [""] * (width - len(cells))
+            if cells[first] != title:  # Files that were joined repeat their header.
+                yield line, {column: cells[place].strip() for column, place in self.places.items()}
+
+
+def normal(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().lower())
+
+
+def read(path: Path, encoding: str, layout: Layout) -> Table:
+    if text.kind(path) in (".xlsx", ".xlsm", ".xls", ".ods"):
+        return _workbook(path, layout)
+    lines = enumerate(text.lines(path, encoding), 1)
+    head = list(islice(lines, _HEADER_WITHIN))
+    if not any(line.strip() for _, line in head):
+        raise WorkbenchError(f"{path} is empty. {layout.hint}")
+    csv.field_size_limit(limits.LINE_LENGTH)
+    candidates = [
+        (at, separator, next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
+        for at, (_, line) in enumerate(head)
+        for separator in _SEPARATORS
+    ]
+    implied = [
+        (-1, separator, list(layout.implied_header(cells) or ())) for at, separator, cells in candidates if not at
+    ]
+    for at, separator, header in candidates + implied:
+        if layout.fits(header):
+            below = chain(head[at + 1 :], lines)
+            records = _tabbed(path, below, len(header)) if separator == "\t" else _quoted(path, below, separator)
+            return _table(path, layout, header, records, separator == ";")
+    unreadable = any("\0" in line or text.has_bad_byte(line) for _, line in head[:1])
+    nearest = max((layout.locate(header) for _, _, header in candidates), key=len)
+    raise layout.missing(path, nearest, f" {text.ENCODING_HINT}" if unreadable else "")
+
+
+def _table(path: Path, layout: Layout, header: list[str], records: Records, decimal_comma: bool = False) -> Table:
+    places = layout.locate(header)
+    names = [normal(cell) for cell in header]
+    for place in places.values():
+        if names.count(names[place]) > 1:
+            raise WorkbenchError(f"{path} has two columns named {names[place]}. Remove or rename one.")
+    return Table(path, places, header, records, decimal_comma)
+
+
+def _quoted(path: Path, lines: Iterator[tuple[int, str]], separator: str) -> Records:
+    """One record at a time, so that `lines` stays just past the last record given."""
+    for number, line in lines:
+        if '"' not in line:
+            yield number, line.rstrip("\n").split(separator)
+            continue
+        source = chain([line], (more for _, more in lines))
+        try:
+            yield number, next(csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True))
+        except csv.Error as error:
+            raise WorkbenchError(
+                f"{path}, line {number}: a quoted value does not close properly ({error}). Mend its quotes."
+            ) from None
+
+
+def _tabbed(path: Path, lines: Iterator[tuple[int, str]], width: int) -> Records:
+    """Open Food Facts' export leaves quotes bare, and a spreadsheet's copy of it quotes cells. This reads both."""
+    ahead: list[tuple[int, str]] = []
+
+    def remaining(taken: list[tuple[int, str]] | None = None) -> Iterator[tuple[int, str]]:
+        while item := ahead.pop() if ahead else next(lines, None):
+            if taken is not None:
+                taken.append(item)
+            yield item
+
+    for number, line in remaining():
+        cells = line.rstrip("\n").split("\t")
+        if '"' in line and any(cell[:1] == '"' and not _QUOTED.fullmatch(cell) for cell in cells):
+            taken: list[tuple[int, str]] = []
+            try:
+                _, whole = next(_quoted(path, chain([(number, line)], islice(remaining(taken), 1000)), "\t"))
+            except WorkbenchError:
+                whole = []
+            # Two bare quotes in two whole rows must not make one row of them.
+            swallowed = len(cells) == width and any(more.count("\t") == width - 1 for _, more in taken)
+            if len(whole) == width and not swallowed:
+                yield number, whole
+                continue
+            ahead += reversed(taken)
+        yield number, [_tab_cell(cell) for cell in cells] if '"' in line or "\\" in line else cells
+
+
+def _tab_cell(cell: str) -> str:
+    if _QUOTED.fullmatch(cell):
+        return cell[1:-1].replace('""', '"')
+    # The text format of psql's \copy has its own null and escapes.
+    return "" if cell == "\\N" else re.sub(r"\\([tnr\\])", lambda match: _COPY_ESCAPES.get(match[1], "\\"), cell)
+
+
+def _workbook(path: Path, layout: Layout) -> Table:
+    from workbench.files import workbooks  # Only workbooks pay for importing their libraries.
+
+    found: list[Table] = []
+    nearest: dict[str, int] = {}
+    for rows in workbooks.sheets(path):
+        records = enumerate(rows, 1)
+        for _, header in islice(records, _HEADER_WITHIN):
+            nearest = max(nearest, layout.locate(header), key=len)
+            if layout.fits(header):
+                found.append(_table(path, layout, header, records))
+                break
+    if len(found) > 1:
+        raise WorkbenchError(
+            f"{path} has {len(found)} sheets with these columns. Keep one, or save it as its own file."
+        )
+    if not found:
+        raise layout.missing(path, nearest)
+    return found[0]

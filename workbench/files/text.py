@@ -1,0 +1,120 @@
+"""Opening, decoding and safely replacing files."""
+
+import gzip
+import os
+import re
+import secrets
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from workbench import limits
+from workbench.errors import WorkbenchError
+
+_BAD_BYTE = re.compile("[\ud800-\udfff]")
+_BOM = "\ufeff"
+ENCODING_HINT = "Save the file as UTF-8, or name its encoding with --encoding, such as cp1252 or utf-16."
+
+
+def kind(path: Path) -> str:
+    """The extension that tells the format, under any `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def expand(paths: Iterable[str | Path], kinds: tuple[str, ...]) -> list[Path]:
+    """Files as given, and each folder's files of these kinds."""
+    found: list[Path] = []
+    for path in map(Path, paths):
+        if not path.is_dir():
+            found.append(path)
+            continue
+        # Editors and Excel leave hidden and lock files beside the real ones.
+        inside = sorted(file for file in path.iterdir() if kind(file) in kinds and file.name[0] not in ".~")
+        if not inside:
+            raise WorkbenchError(f"The folder {path} has no {', '.join(kinds)} file. Check the path.")
+        found += inside
+    return found
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn the ways in which a file can be unreadable into one message."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise WorkbenchError(f"{path} does not exist. Check the path.") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise WorkbenchError(f"{path} is not a whole gzip file ({error}). Download or compress it again.") from None
+    except OSError as error:
+        raise WorkbenchError(f"Cannot read {path}: {error.strerror or error}. Check the path and its rights.") from None
+    except UnicodeError as error:
+        raise WorkbenchError(f"Cannot decode {path}: {error}. {ENCODING_HINT}") from None
+
+
+@contextmanager
+def opened(path: Path, encoding: str) -> Iterator[TextIO]:
+    """A bad byte is carried along, so that only the readers of tags and rules need to refuse it."""
+    opener = gzip.open if gzipped(path) else open
+    with reading(path), opener(path, "rt", encoding=encoding, errors="surrogateescape") as file:
+        yield file
+
+
+def lines(path: Path, encoding: str) -> Iterator[str]:
+    with opened(path, encoding) as file:
+        for number, line in enumerate(iter(lambda: file.readline(limits.LINE_LENGTH + 1), ""), 1):
+            if len(line) > limits.LINE_LENGTH:
+                raise WorkbenchError(
+                    f"{path}, line {number}: longer than the limit of {limits.LINE_LENGTH:,} characters. "
+                    "Check that the file has one record a line."
+                )
+            yield line.removeprefix(_BOM)
+
+
+def document(path: Path, encoding: str) -> str:
+    with opened(path, encoding) as file:
+        text = file.read(limits.DOCUMENT_LENGTH + 1)
+    if len(text) > limits.DOCUMENT_LENGTH:
+        raise WorkbenchError(f"{path} is longer than the limit of {limits.DOCUMENT_LENGTH:,} characters. Split it.")
+    return text.removeprefix(_BOM)
+
+
+def has_bad_byte(text: str) -> bool:
+    return not text.isascii() and _BAD_BYTE.search(text) is not None
+
+
+def mended(text: str) -> str:
+    """For names and notes, where a bad byte changes no result."""
+    return text if text.isascii() else _BAD_BYTE.sub("\ufffd", text)
+
+
+def undecodable(where: str, text: str) -> WorkbenchError:
+    return WorkbenchError(f"{where}: {text[:80]!r} holds a byte that is not valid in this encoding. {ENCODING_HINT}")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to. It takes the place of `path` only once the block has succeeded."""
+    draft = path.parent / f".{path.name}.{secrets.token_hex(4)}.part"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise WorkbenchError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from None
+
+
+def write(path: Path, text: str) -> Path:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
+    return path
