@@ -1,0 +1,92 @@
+"""What both engines offer, and how a query is put together from the files in sql/."""
+
+import re
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
+
+import polars as pl
+
+from workbench import bundled
+
+Schema = Mapping[str, Any]
+TAGS = pl.List(pl.String)
+# The columns of a snapshot, and of any catalog on its way to becoming one.
+FILE_SCHEMA: Schema = {
+    "barcode": pl.String,
+    "ingredients_tags": TAGS,
+    "unique_scans_n": pl.Int64,
+    "status": pl.String,
+    "product_name": pl.String,
+    "brands": pl.String,
+    "ingredients_text": pl.String,
+    "countries_tags": TAGS,
+}
+SQL_TYPES = {
+    name: "text[]" if kind == TAGS else "bigint" if kind == pl.Int64 else "text" for name, kind in FILE_SCHEMA.items()
+}
+
+
+class Transaction(Protocol):
+    # Whether one pass with a left join beats a pass for seed and a pass for live.
+    joins_cheaply: ClassVar[bool]
+
+    def frame(self, query: str, schema: Schema, parameters: Mapping[str, Any], **pieces: str) -> pl.DataFrame:
+        """Run sql/`query`.sql. `pieces` swaps an included file for another."""
+
+    def slices(self) -> "list[Transaction]":
+        """Views that together hold each product once, for a query whose memory grows with the products."""
+
+
+class Catalog(Protocol):
+    # Safe to show and to save.
+    description: str
+
+    def transaction(self) -> AbstractContextManager[Transaction]:
+        """One consistent, read-only view. Its failures are WorkbenchErrors."""
+
+    def columns(self) -> Collection[str]:
+        """Which of FILE_SCHEMA's columns it has. Known from the first transaction on."""
+
+    def snapshot(self, path: Path) -> None: ...
+
+
+def select_list(columns: Mapping[str, str]) -> str:
+    """The columns that every query reads, from SQL for those that the catalog has."""
+    typed = {name: f"{columns.get(name, 'null')}::{kind}" for name, kind in SQL_TYPES.items()}
+    tags, seed = typed.pop("ingredients_tags"), typed.pop("unique_scans_n")
+    return ", ".join(
+        [f"{tags} as tags", f"coalesce({seed}, 0) as seed", *(f"{sql} as {name}" for name, sql in typed.items())]
+    )
+
+
+def quoted(identifier: str) -> str:
+    return '"' + identifier.replace('"', '""') + '"'
+
+
+def compose(
+    engine: str, query: str, catalog: str, parameters: Mapping[str, Any], pieces: Mapping[str, str]
+) -> tuple[str, list[Any]]:
+    """Expand `{piece}` from sql/ and number each `$name`. Values are only ever bound."""
+    used: list[str] = []
+
+    def expand(name: str) -> str:
+        return re.sub(r"\{(\w+)\}|\$([a-z_]+)", replace, _text(engine, pieces.get(name, name)))
+
+    def replace(match: re.Match[str]) -> str:
+        if match[1]:
+            return catalog if match[1] == "catalog" else expand(match[1])
+        if match[2] not in used:
+            used.append(match[2])
+        return f"${used.index(match[2]) + 1}"
+
+    return expand(query), [parameters[name] for name in used]
+
+
+@cache
+def _text(engine: str, name: str) -> str:
+    own = bundled.SQL / engine / f"{name}.sql"
+    source = (own if own.exists() else bundled.SQL / f"{name}.sql").read_text(encoding="utf-8")
+    return re.sub(r"(?m)^\s*--.*\n", "", source)

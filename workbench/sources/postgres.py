@@ -1,0 +1,149 @@
+"""A catalog in PostgreSQL, which is only ever read."""
+
+import re
+import threading
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+from urllib.parse import quote
+
+import polars as pl
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from workbench.errors import WorkbenchError
+from workbench.settings import Settings
+from workbench.sources import catalog, parquet
+
+_CONNECT_TIMEOUT = 5
+_BATCH = 20_000
+# One connection at a time, however many threads ask.
+_CONNECTION = threading.Lock()
+# All local to the transaction, since PgBouncer would leak a session's settings to other clients.
+_TUNE = """select set_config('statement_timeout', $1, true), set_config('row_security', 'off', true),
+    set_config('work_mem', '64MB', true), set_config('jit', 'off', true)"""
+_COLUMNS = """select attname, format_type(atttypid, null) from pg_attribute
+    where attrelid = $1::regclass and attnum > 0 and not attisdropped"""
+_REMEDIES = {
+    "42P01": "Name the table with --table.",
+    "3F000": "Name the table with --table.",
+    "42501": "Grant this role SELECT on the whole table, with no row-level security in its way.",
+    "57014": "Raise --statement-timeout, or work from a `workbench snapshot`.",
+}
+_MALFORMED = (
+    "The PostgreSQL URL is malformed. Write postgresql://user:password@host:port/database, "
+    "with the password percent-encoded."
+)
+
+
+class PostgresCatalog:
+    def __init__(self, url: str, settings: Settings) -> None:
+        self._options = _options(url)
+        self._settings = settings
+        self._found: dict[str, str] = {}
+        self.description = f"PostgreSQL table {settings.table}"
+
+    def columns(self) -> Collection[str]:
+        return self._found.keys()
+
+    @contextmanager
+    def transaction(self) -> Iterator["_Transaction"]:
+        try:
+            # PgBouncer in transaction mode cannot keep prepared statements.
+            with (
+                _CONNECTION,
+                psycopg.connect(**self._options, cursor_factory=psycopg.RawCursor, prepare_threshold=None) as link,
+            ):
+                link.read_only = True
+                link.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
+                link.execute(_TUNE, [str(max(1, round(self._settings.statement_timeout * 1000)))])
+                table = self._inspect(link)
+                yield _Transaction(link, f"select {catalog.select_list(self._found)} from {table}", table)
+        except psycopg.Error as error:
+            raise self._explained(error) from None
+
+    def snapshot(self, path: Path) -> None:
+        with self.transaction() as view, view.link.cursor("snapshot") as cursor:
+            schema = {name: catalog.FILE_SCHEMA[name] for name in self._found}
+            listed = _selected((f"{column}::{catalog.SQL_TYPES[name]}" for name, column in self._found.items()), schema)
+            cursor.execute(f"select {listed} from {view.table}".encode())
+            parquet.write(_batches(cursor, schema), path, parquet.SNAPSHOT)
+
+    def _inspect(self, link: psycopg.Connection[Any]) -> str:
+        # PostgreSQL's own rules: a name is folded to lower case unless it is quoted.
+        parts = link.execute("select parse_ident($1)", [self._settings.table]).fetchall()[0][0]
+        table = ".".join(map(catalog.quoted, parts))
+        types = dict(link.execute(_COLUMNS, [table]).fetchall())
+        found = {}
+        for name, kind in catalog.SQL_TYPES.items():
+            column = self._settings.columns.get(name, name)
+            if column in types:
+                if kind.endswith("[]") and not types[column].endswith("[]"):
+                    raise WorkbenchError(f"{self.description}: {column} is {types[column]}. Expected an array, text[].")
+                found[name] = catalog.quoted(column)
+            elif name in ("barcode", "ingredients_tags") or name in self._settings.columns:
+                raise WorkbenchError(f"{self.description} has no column {column}. Name it with --column {name}=NAME.")
+        self._found = found
+        return table
+
+    def _explained(self, error: psycopg.Error) -> WorkbenchError:
+        cause = error.diag.message_primary or next(iter(str(error).splitlines()), type(error).__name__)
+        if password := str(self._options.get("password") or ""):
+            for spelling in (password, quote(password, safe="")):
+                cause = re.sub(rf"(?<!\w){re.escape(spelling)}(?!\w)", "***", cause)
+        remedy = _REMEDIES.get(error.sqlstate or "", "Check the server, the URL and the table's columns.")
+        return WorkbenchError(f"Cannot read the {self.description}: {' '.join(cause.split())}. {remedy}")
+
+
+@dataclass(frozen=True)
+class _Transaction:
+    joins_cheaply: ClassVar[bool] = False
+    link: psycopg.Connection[Any]
+    view: str
+    table: str
+
+    def frame(self, query: str, schema: catalog.Schema, parameters: Mapping[str, Any], **pieces: str) -> pl.DataFrame:
+        sql, values = catalog.compose("postgres", query, self.view, parameters, pieces)
+        values = [_array(value) if isinstance(value, list) else value for value in values]
+        if catalog.TAGS in schema.values():
+            sql = f"select {_selected(schema, schema)} from ({sql}) as found"
+        return pl.concat(_batches(self.link.execute(sql.encode(), values, binary=True), schema), rechunk=True)
+
+    def slices(self) -> list[catalog.Transaction]:
+        return [self]
+
+
+def _array(values: list[Any]) -> str:
+    """An array parameter in its text form. psycopg's own takes ten times as long to build."""
+    quoted = pl.Series(values).cast(pl.String).str.replace_all(r'["\\]', r"\${0}")
+    return '{"' + '","'.join(quoted) + '"}' if values else "{}"
+
+
+def _selected(columns: Iterable[str], schema: catalog.Schema) -> str:
+    """Arrays travel as JSON, which polars decodes without making a Python string of every tag."""
+    kinds = zip(columns, schema.values(), strict=True)
+    return ", ".join(f"to_json({column})::text" if kind == catalog.TAGS else column for column, kind in kinds)
+
+
+def _batches(cursor: psycopg.Cursor[Any], schema: catalog.Schema) -> Iterator[pl.DataFrame]:
+    lists = [name for name, kind in schema.items() if kind == catalog.TAGS]
+    yield pl.DataFrame(schema=schema)
+    while rows := cursor.fetchmany(_BATCH):
+        texts = parquet.frame(rows, {**schema, **dict.fromkeys(lists, pl.String)})
+        yield texts.with_columns(pl.col(lists).str.json_decode(catalog.TAGS))
+
+
+def _options(url: str) -> dict[str, Any]:
+    """Parsed here, because libpq's own complaints about a URL repeat its password."""
+    url = re.sub(r"^(postgres(?:ql)?)\+\w+://", r"\1://", url.strip())
+    try:
+        options = conninfo_to_dict(url)
+    except (psycopg.Error, ValueError):
+        raise WorkbenchError(_MALFORMED) from None
+    # An unescaped @ or / in a password spills the rest of it into the host, the port or the database.
+    spilled = "://" in url and any("@" in str(options.get(part, "")) for part in ("host", "dbname"))
+    if spilled or not re.fullmatch(r"[0-9,]*", str(options.get("port", ""))):
+        raise WorkbenchError(_MALFORMED)
+    return {"connect_timeout": _CONNECT_TIMEOUT, "application_name": "workbench", **options, "client_encoding": "utf8"}

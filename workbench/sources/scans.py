@@ -1,0 +1,76 @@
+"""The lookups of a two-month window: summed, checked and capped, wherever they came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Literal
+
+import polars as pl
+
+from workbench import barcodes, limits, months
+
+# `before` is last month's total and `now` this month's.
+_SCHEMA = {"barcode": pl.String, "before": pl.Int64, "now": pl.Int64}
+KEY = pl.col("barcode").str.strip_chars_start("0").alias("key")
+
+
+@dataclass(frozen=True, eq=False)
+class Scans:
+    """What a read of the counter gave. Printing one shows no barcode."""
+
+    status: Literal["ok", "unavailable", "none"]
+    reason: str | None = None
+    months: tuple[str, ...] = ()
+    # Lookups of members that are no barcode, and of barcodes that the cap dropped.
+    invalid: int = 0
+    over_cap: int = 0
+    # Entries whose score is not a positive whole number. They hold no lookups.
+    rejected: int = 0
+    _table: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_SCHEMA), repr=False)
+
+    @cached_property
+    def counts(self) -> Mapping[str, int]:
+        """Lookups over both months, for each spelling that the cap kept."""
+        return dict(self._table.select("barcode", pl.col("before") + pl.col("now")).iter_rows())
+
+    @property
+    def lookups(self) -> int:
+        """All of the window's lookups, kept or not."""
+        return _total(self._table, "before", "now") + self.invalid + self.over_cap
+
+    @property
+    def expires(self) -> date | None:
+        """The day on which the older month leaves the counter."""
+        return months.expiry(self.months[0]).date() if self.status == "ok" and self.months else None
+
+
+def _total(rows: pl.DataFrame, *columns: str) -> int:
+    return sum(int(rows[column].sum()) for column in columns)
+
+
+def by_month(scans: Scans) -> pl.DataFrame:
+    return scans._table
+
+
+def tally(entries: pl.DataFrame, window: tuple[str, str], cap: int) -> Scans:
+    """From rows of `month, barcode, count`, in which barcode and count can be anything."""
+    count = pl.col("count")
+    entries = entries.filter(pl.col("month").is_in(window))
+    whole = entries.filter(count.is_between(1, limits.COUNT) & (count == count.floor())).cast({"count": pl.Int64})
+    valid = whole.filter(pl.col("barcode").str.contains(f"^{barcodes.VALID}$"))
+    is_now = pl.col("month") == window[1]
+    table = valid.select("barcode", before=count * ~is_now, now=count * is_now).group_by("barcode").sum()
+    if table.height > cap:
+        # Capping comes after summing months and spellings; before it, it would drop barcodes that belong.
+        totals = table.group_by(KEY).agg(total=(pl.col("before") + pl.col("now")).sum())
+        kept = totals.sort("total", "key", descending=[True, False]).head(cap)
+        table = table.with_columns(KEY).join(kept, on="key", how="semi").drop("key")
+    return Scans(
+        "ok",
+        months=window,
+        invalid=_total(whole, "count") - _total(valid, "count"),
+        over_cap=_total(valid, "count") - _total(table, "before", "now"),
+        rejected=entries.height - whole.height,
+        _table=table,
+    )
