@@ -1,0 +1,103 @@
+"""Label wording that is no ingredient, in English, French, German, Spanish, Italian and Dutch, as plain text."""
+
+import re
+from dataclasses import dataclass
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(patterns)})\b")
+
+
+_AMOUNT = r"\d+(?: \d+)?(?: percent)?"
+# Open Food Facts writes "or" as "and" in tags.
+_OR = "(?:or|and|ou|et|oder|und|o|y|e|of|en)"
+
+# Wording around a real ingredient: what is left without it is that ingredient.
+_FRAME = _any_of(
+    rf"(?:may contain )?(?:{_AMOUNT} {_OR} less|(?:less|no more|not more) than {_AMOUNT})(?: of)?",
+    rf"(?:may contain )?(?:one {_OR} more|each) of(?: the following)?|the following",
+    rf"(?:moins de|weniger als|menos del?|meno del?|meno di|minder dan) {_AMOUNT}(?: de| di| von| van| d)?",
+    rf"{_AMOUNT} {_OR} (?:moins|weniger|menos|meno|minder)(?: de| di| von| van| d)?",
+    r"in (?:varying|variable) (?:proportions?|amounts|quantities)|en proportions? variables?",
+    r"in (?:veranderlichen|wechselnden|variablen) (?:gewichts)?anteilen|en proporcion(?:es)? variables?",
+    r"in proporzion[ei] variabil[ei]|in (?:wisselende|variabele) (?:verhouding(?:en)?|hoeveelheden)",
+    r"(?<!may )(?<!can )(?<!might )(?<!not )contains?(?! no\b)|contien(?:nen)?t|enthalt|contienen?|bevat",
+    r"ingredients?|ingredient[ei]s?|ingredienten|zutaten|^(?:freshly )?made (?:from|with|of)",
+    r"(?:added )?(?:to|for) (?:preserve|protect|maintain|retain|promote) (?:freshness|flavou?r|colou?r|quality)"
+    r"(?: retention)?|(?:added )?for (?:freshness|colou?r|tartness)|(?:added )?to prevent (?:caking|sticking|spoilage)",
+    r"(?:added |used )?(?:as|as an?|an?) (?:emulsifier|preservative|antioxidant|stabili[sz]er|[a-z]+ing agent)s?$",
+)
+# What follows these words is not in the recipe.
+_WARNING = _any_of(
+    r"(?:may|might|can) (?:also )?contain|traces? (?:eventuelles?|possibles?|of|de|d)|traces$",
+    r"(?:made|produced|manufactured|processed|packed|packaged) (?:in|on) (?:a |the )?(?:same |shared )?"
+    r"(?:facility|factory|plant|equipment|line)|for allergens|allergy advice",
+    r"peu(?:ven)?t (?:aussi |egalement )?contenir|(?:fabrique|elabore)e?s? dans un (?:atelier|etablissement)",
+    r"kann (?:\w+ ){0,12}enthalten|(?:kann )?spuren(?: von)?|kan (?:\w+ ){0,12}bevatten",
+    r"(?:kan )?sporen (?:van|bevatten)",
+    r"pueden? contener|trazas(?: de)?|(?:puo|possono|potrebbe) contenere|tracce(?: di)?",
+)
+_ADVICE = _any_of(
+    r"(?:keep|store)d? (?:it )?(?:in|at|away|out|below|under|refrigerated|frozen|chilled|cool|dry|upright)",
+    r"refrigerate|(?:once|after) open(?:ed|ing)|best before|use (?:by|within)|consume within|shake (?:well|before)",
+    r"do not (?:re)?freeze|(?:packaged|packed) (?:in|under)(?: a)? (?:protective|modified) atmosphere|suitable for",
+    r"(?:a )?conserve[rz]|a consommer|apres ouverture|ne pas recongeler|agiter avant",
+    r"(?:conditionnee?s? )?sous atmosphere protectrice|(?:sont )?indiques en gras",
+    r"(?:kuhl|trocken|gekuhlt|lichtgeschutzt)(?: und \w+)? (?:lagern|aufbewahren)",
+    r"vor (?:warme|licht)(?: und \w+)? schutzen",
+    r"mindestens haltbar|nach dem offnen|unter schutzatmosphare(?: verpackt)?|vor gebrauch",
+    r"conservar|conservese|mantener|mantengase|consumir|una vez abierto|(?:envasado )?en atmosfera protectora",
+    r"conservare|(?:da )?consumar(?:si|e)|dopo l apertura|(?:confezionato )?in atmosfera protettiva",
+    r"(?:koel|droog|gekoeld|donker)(?: en \w+)? bewaren|bewaren|ten ?minste houdbaar|na open(?:en|ing)",
+    r"(?:verpakt )?onder beschermende atmosfeer",
+)
+_ADVICE_WORDS = _any_of(
+    "cool|dry|place|light|heat|frais|sec|froid|endroit|lumiere|chaleur|fresco|seco|asciutto|lugar|luogo|koel|droog"
+)
+_CLAIM = re.compile(
+    r"(?:(?:contains )?no|without|free (?:from|of)|sans|ohne|sin|senza|zonder)(?: added| artificial)?"
+    r" [a-z]+(?: added| ajoutes?)?"
+    r"|[a-z]+ ?(?:free|frei|vrij)"
+)
+_FILLER = (
+    r"(?:\d+(?:m?g|kg|ml)?|[a-z]|m?g|kg|ml|cl|oz|kcal|kj|min(?:imum)?|max(?:imum)?|percent|also|and|or|of|the|this|product"
+    r"|produit|produkt|producto|prodotto|ce|dit|dieses|este|il|de|des|du|la|le|les|et|ou|und|oder|von|di|en|van)"
+)
+_ONLY_FILLER = re.compile(rf"(?:{_FILLER}(?: |$))*")
+_LOOSE_ENDS = re.compile(r"^(?:(?:and|or|of|et|und|de|du|des|di|van) )+|(?: (?:and|or|of|et|und))+$")
+
+
+@dataclass(frozen=True)
+class Reading:
+    # The words that may name an ingredient of the product.
+    ingredient: str
+    # The words after a warning or advice, or under a claim of absence, which usually do not.
+    aside: str = ""
+    # What kind of wording was found, for a curator; empty for none.
+    wording: str = ""
+    # Whether the aside might still be an ingredient, run into the advice by lost punctuation.
+    run_on: bool = False
+
+
+def read(text: str) -> Reading:
+    if _CLAIM.fullmatch(text):
+        return Reading("", text, "A claim that something is absent")
+    rest = " ".join(_FRAME.sub(" ", text).split())
+    warning, advice = _WARNING.search(rest), _ADVICE.search(rest)
+    if warning and (not advice or warning.start() <= advice.start()):
+        after = _WARNING.sub(" ", rest[warning.start() :])
+        return Reading(_content(rest[: warning.start()]), _content(after), f'An allergen warning ("{warning[0]}")')
+    if advice:
+        after = _ADVICE_WORDS.sub(" ", _ADVICE.sub(" ", rest[advice.start() :]))
+        wording = f'Advice on storage or use ("{advice[0]}")'
+        return Reading(_content(rest[: advice.start()]), _content(after), wording, run_on=True)
+    if rest != text:
+        return Reading(_content(rest), wording="Stock wording of labels")
+    if content := _content(text):
+        return Reading(content)
+    return Reading("", wording="Only a quantity or a stray word")
+
+
+def _content(text: str) -> str:
+    text = " ".join(text.split())
+    return "" if _ONLY_FILLER.fullmatch(text) else _LOOSE_ENDS.sub("", text)

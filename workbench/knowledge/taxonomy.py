@@ -1,0 +1,116 @@
+"""The ingredients that the app can name, and how they descend from each other."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from workbench import limits
+from workbench.errors import WorkbenchError
+from workbench.tags import ANY_LANGUAGE, split_tag, tag_form, words
+
+_E_NUMBER = re.compile(r"(?:E|INS)[ -]?\d{3}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    # By language; the main name comes first, then its synonyms.
+    names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    parents: tuple[str, ...] = ()
+    origin: str = ""
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str
+    where: str
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.kind}: {self.detail}"
+
+
+@dataclass(frozen=True)
+class Taxonomy:
+    """Entries without cycles or unknown parents, and the tags that name them."""
+
+    entries: Mapping[str, Entry] = field(default_factory=dict)
+    # The tag form of each name that belongs to one entry alone.
+    names: Mapping[str, str] = field(default_factory=dict)
+    # Curators' word on a tag, which beats ids and names. None marks a word that is no ingredient.
+    decided: Mapping[str, str | None] = field(default_factory=dict)
+    problems: tuple[Problem, ...] = ()
+
+    def extended(self, added: Iterable[Entry], decided: Mapping[str, str | None]) -> "Taxonomy":
+        entries = {**self.entries, **{entry.id: entry for entry in added}}
+        return replace(self, entries=entries, decided={**self.decided, **decided})
+
+    def identify(self, tag: str) -> str | None:
+        """The ingredient that a tag names."""
+        if tag in self.decided:
+            return self.decided[tag]
+        if tag in self.entries:
+            return tag
+        language, rest = split_tag(tag)
+        return self.names.get(tag) or (self.names.get(f"{ANY_LANGUAGE}:{rest}") if language else None)
+
+    @cached_property
+    def ignored(self) -> frozenset[str]:
+        return frozenset(tag for tag, ingredient in self.decided.items() if ingredient is None)
+
+    def label(self, tag: str) -> str:
+        """What to call an entry, or a tag that is none, in front of a person."""
+        names = self.entries[tag].names if tag in self.entries else {}
+        for language in ("en", split_tag(tag)[0], ANY_LANGUAGE):
+            if language and (own := names.get(language)):
+                # Few people know an additive by its number alone.
+                common = next((name for name in own if not _E_NUMBER.match(name)), None)
+                return f"{own[0]} ({common})" if common and _E_NUMBER.match(own[0]) else own[0]
+        return words(tag)
+
+    def search(self, text: str) -> list[str]:
+        """The entries with this text in their id or a name: whole names first, then English ones, then short ones."""
+        wanted = {split_tag(tag_form(language, split_tag(text.strip())[1]))[1] for language in ("en", "de")} - {""}
+        named = [*((key, key) for key in self.entries), *self.names.items()]
+        hits = [(tag, key) for word in wanted for tag, key in named if word in tag]
+        hits.sort(key=lambda hit: (split_tag(hit[0])[1] not in wanted, not hit[0].startswith("en:"), len(hit[0]), hit))
+        return list(dict.fromkeys(key for _, key in hits))
+
+    def ancestors(self, ingredient: str) -> frozenset[str]:
+        known = self._ancestors
+        if ingredient not in known:
+            found: set[str] = set()
+            level = {ingredient} & self.entries.keys()
+            for _ in range(limits.TAXONOMY_DEPTH + 1):
+                level = {parent for child in level for parent in self.entries[child].parents} - found
+                if not level:
+                    break
+                found |= level
+            else:
+                raise WorkbenchError(
+                    f"{self.entries[ingredient].origin}: the nesting above {ingredient} is deeper than the limit of "
+                    f"{limits.TAXONOMY_DEPTH} levels. Check its parents."
+                )
+            known[ingredient] = frozenset(found)
+        return known[ingredient]
+
+    def descendants(self, ingredient: str) -> set[str]:
+        found: set[str] = set()
+        level = {ingredient}
+        while level := {child for parent in level for child in self.children.get(parent, ())} - found:
+            found |= level
+        return found
+
+    @cached_property
+    def children(self) -> Mapping[str, list[str]]:
+        children = defaultdict(list)
+        for entry in self.entries.values():
+            for parent in entry.parents:
+                children[parent].append(entry.id)
+        return dict(children)
+
+    @cached_property
+    def _ancestors(self) -> dict[str, frozenset[str]]:
+        return {}

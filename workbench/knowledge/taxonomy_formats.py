@@ -1,0 +1,114 @@
+"""The two forms of an Open Food Facts taxonomy, JSON and source text, read into drafts."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from workbench.errors import WorkbenchError
+from workbench.files import json_values, text
+from workbench.knowledge.taxonomy import Problem
+from workbench.tags import tag_form
+
+# Holds what Open Food Facts' format cannot say: which exact tags curators named or ignored.
+OWN_KEY = "_workbench"
+OWN_VERSION = 1
+
+_LANGUAGE = r"([a-z]{2,3}(?:[_-][a-z]{2,4})?)"
+_PARENT = re.compile(rf"<\s*{_LANGUAGE}\s*:(.*)", re.IGNORECASE)
+_NAMES = re.compile(rf"{_LANGUAGE}\s*:(.*)", re.IGNORECASE)
+_NOT_NAMES = re.compile(rf"(?:synonyms|stopwords)\s*:|[\w-]{{3,}}\s*:\s*{_LANGUAGE}\s*:", re.IGNORECASE)
+_COMMA = re.compile(r"(?<!\\)(?:(?<!\d),|,(?!\d))")
+_ADDITIVE_PART = re.compile(r"^(E\d{3,4}[a-z]?)\(([ivx]+)\)", re.IGNORECASE)
+
+
+@dataclass
+class Draft:
+    """An entry as one file gives it. Names and parents keep their place, for reports."""
+
+    id: str = ""
+    where: str = ""
+    names: list[tuple[str, str, str]] = field(default_factory=list)
+    parents: list[tuple[str, str]] = field(default_factory=list)
+    parents_by_name: bool = False
+
+
+@dataclass
+class Drafts:
+    entries: list[Draft] = field(default_factory=list)
+    decided: dict[str, str | None] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def read_source(path: Path, encoding: str, into: Drafts) -> None:
+    draft = Draft(parents_by_name=True)
+    for number, raw in enumerate([*text.lines(path, encoding), ""], 1):
+        line, where = raw.strip(), f"{path}, line {number}"
+        if not line:
+            if draft.id:
+                into.entries.append(draft)
+            elif draft.parents:
+                into.problems.append(Problem("entry without a name", draft.parents[0][1], "it is left out"))
+            draft = Draft(parents_by_name=True)
+        elif line.startswith("#") or _NOT_NAMES.match(line):
+            continue
+        elif match := _PARENT.match(line):
+            for name in _split(match[2], where)[:1]:
+                draft.parents.append((tag_form(match[1].lower(), name), where))
+        elif match := _NAMES.match(line):
+            language = match[1].lower()
+            names = _split(match[2], where)
+            if names and not draft.id:
+                draft.id, draft.where = tag_form(language, names[0]), where
+            draft.names += [(language, name, where) for name in names]
+        else:
+            into.problems.append(Problem("unreadable line", where, repr(line[:60])))
+
+
+def _split(names: str, where: str) -> list[str]:
+    if text.has_bad_byte(names):
+        raise text.undecodable(where, names.strip())
+    written = [name.replace("\\,", ",").strip() for name in _COMMA.split(names) if any(map(str.isalnum, name))]
+    # Open Food Facts closes E322(i) up as it builds, so its ids and the catalog's tags read en:e322i.
+    return list(dict.fromkeys(each for name in written for each in (_ADDITIVE_PART.sub(r"\1\2", name), name)))
+
+
+def read_json(path: Path, encoding: str, into: Drafts) -> None:
+    document = json_values.load(path, encoding)
+    expected = 'Expected an Open Food Facts taxonomy: {"id": {"name": {"en": "..."}, "parents": ["id"]}}.'
+    if not isinstance(document, dict):
+        raise WorkbenchError(f"{path} is not a JSON object. {expected}")
+    _read_decided(document.pop(OWN_KEY, None), path, into)
+    where = str(path)
+    for key, body in document.items():
+        draft = Draft(key, where)
+        try:
+            for part in ("name", "synonyms"):
+                for language, names in (body.get(part) or {}).items():
+                    draft.names += [(language, name, where) for name in _texts(names)]
+            draft.parents = [(parent, where) for parent in _texts(body.get("parents"))]
+        except (AttributeError, TypeError):
+            raise WorkbenchError(f"{path}: {key[:80]!r} is not an entry. {expected}") from None
+        for word in (key, *(parent for parent, _ in draft.parents), *(name for _, name, _ in draft.names)):
+            if text.has_bad_byte(word):
+                raise text.undecodable(where, word)
+        into.entries.append(draft)
+
+
+def _texts(value: Any) -> list[str]:
+    values = [item for item in (value if isinstance(value, list) else [value]) if item is not None]
+    if not all(isinstance(item, str) for item in values):
+        raise TypeError
+    return [item for item in values if item]
+
+
+def _read_decided(own: Any, path: Path, into: Drafts) -> None:
+    if own is None:
+        return
+    try:
+        if own["version"] > OWN_VERSION:
+            raise WorkbenchError(f"{path} was exported by a newer workbench (format {own['version']}). Upgrade.")
+        into.decided |= {tag: _texts([ingredient])[0] for tag, ingredient in own["named"].items()}
+        into.decided |= dict.fromkeys(_texts(own["ignored"]))
+    except (AttributeError, LookupError, TypeError):
+        raise WorkbenchError(f"{path}: its {OWN_KEY!r} key is damaged. Run `workbench export` again.") from None
