@@ -1,0 +1,105 @@
+"""Why a row ranks where it does, and what a curator needs in order to place it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from workbench.analysis.labels import Marker
+from workbench.errors import WorkbenchError
+from workbench.knowledge.rules import find_ingredient
+from workbench.knowledge.state import Knowledge
+from workbench.measurement import evidence
+from workbench.measurement.measured import Measured
+from workbench.measurement.value import Measurement, inside
+from workbench.settings import checked_count
+
+_RELATIVES = 12
+_MARKED = {"before": pl.String, "word": pl.String, "after": pl.String, "guessed": pl.Boolean}
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    tag: str
+    ingredient: str | None
+    # `unnamed`, `unscored`, `scored`, `ignored` or `deferred`; `all` without a taxonomy.
+    state: str
+    # Its row in its queue, or the rows of its stored spellings in `all`.
+    rows: pl.DataFrame
+    spellings: list[str]
+    # `barcode, product_name, brands, seed, live`, and the label text as `before, word, after`. Where the label
+    # does not print the tag, as in another language, `word` is the likeliest phrase and `guessed` is true.
+    products: pl.DataFrame
+    neighbours: pl.DataFrame
+    # `relation, ingredient, name, condition, verdict`, for itself, its parents, its children and its siblings.
+    relatives: pl.DataFrame
+    # For an unknown word, the other unnamed tags that one decision could cover, closest first.
+    variants: list[str]
+
+
+def explain(measurement: Measurement, tag: str, weight: float | None = None, limit: int = 8) -> Explanation:
+    """Reads the row's products and neighbours from the catalog. If that fails, they are empty, with a warning."""
+    measured = inside(measurement)
+    weight, limit, knowledge = measured.weight(weight), checked_count("limit", limit), measured.knowledge
+    stored = measured.naming.tags.filter(pl.col("tag") == tag)
+    ingredient = knowledge.taxonomy.identify(tag) if stored.height else find_ingredient(tag, knowledge.taxonomy)
+    if not stored.height and ingredient is None:
+        raise WorkbenchError(
+            f"No served product has the tag {tag}. Give it as `workbench rank` shows it, prefix included."
+        )
+    row = ingredient or tag
+    spellings = measured.naming.spellings(row)
+    state = _state(measured, row, ingredient)
+    queue, tags = (state, [row]) if state in ("unnamed", "unscored") else ("all", spellings)
+    rows = measured.standings(queue).top(weight, None).filter(pl.col("tag").is_in(tags))
+    carriers = evidence.carriers(measured, row, weight, limit)
+    marker = Marker(spellings or [row], ingredient, knowledge.taxonomy)
+    marked = pl.DataFrame([marker.split(label or "") for label in carriers["ingredients_text"]], _MARKED, orient="row")
+    products = carriers.drop("ingredients_text").hstack(marked)
+    near = evidence.neighbours(measured, [row], limit).drop("row")
+    alike = variants(measured, tag) if state != "all" and not ingredient else []
+    return Explanation(tag, ingredient, state, rows, spellings, products, near, relatives(knowledge, ingredient), alike)
+
+
+def neighbours(measurement: Measurement, rows: Sequence[str], limit: int = 5) -> pl.DataFrame:
+    """`row, tag, shared, labels, lift`: for up to 50 queue rows, the tags that share their labels unusually often."""
+    return evidence.neighbours(
+        inside(measurement), [rows] if isinstance(rows, str) else list(rows), checked_count("limit", limit)
+    )
+
+
+def relatives(knowledge: Knowledge, ingredient: str | None) -> pl.DataFrame:
+    taxonomy, book = knowledge.taxonomy, knowledge.rule_book
+    family: list[tuple[str, str]] = []
+    if ingredient:
+        parents = taxonomy.entries[ingredient].parents
+        others = {key: "sibling" for parent in parents for key in taxonomy.children[parent] if key != ingredient}
+        others |= dict.fromkeys(taxonomy.children.get(ingredient, ()), "child")
+        # Only a relative with a verdict helps to choose one.
+        judged = [(relation, key) for key, relation in others.items() if book.verdicts(key)]
+        family = [("itself", ingredient), *(("parent", key) for key in parents), *sorted(judged)[:_RELATIVES]]
+    no_verdict: list[tuple[str | None, ...]] = [(None, None)]
+    rows = [
+        (relation, key, taxonomy.label(key), *judgement)
+        for relation, key in family
+        for judgement in [(name, rule.verdict) for name, rule in book.verdicts(key).items()] or no_verdict
+    ]
+    columns = ("relation", "ingredient", "name", "condition", "verdict")
+    return pl.DataFrame(rows, schema=dict.fromkeys(columns, pl.String), orient="row")
+
+
+def variants(measured: Measured, tag: str) -> list[str]:
+    from workbench.knowledge.suggestions import spelling_variants  # It imports SciPy, which `rank` need not pay for.
+
+    return spelling_variants(tag, measured.standings("unnamed").rows["tag"].to_list(), measured.knowledge.taxonomy)
+
+
+def _state(measured: Measured, row: str, ingredient: str | None) -> str:
+    knowledge = measured.knowledge
+    if not knowledge.base.entries:
+        return "all"
+    if ingredient is None and row in knowledge.taxonomy.ignored:
+        return "ignored"
+    if ingredient in knowledge.rule_book.scored(measured.condition):
+        return "scored"
+    return "deferred" if row in knowledge.hidden() else "unscored" if ingredient else "unnamed"

@@ -1,0 +1,1 @@
+"""The sources read once into an immutable value, and its queues."""

@@ -1,0 +1,34 @@
+"""Sends each lookup to at most one catalog row."""
+
+import polars as pl
+
+from workbench import barcodes
+from workbench.sources.queries import Queries
+from workbench.sources.scans import KEY, Scans, by_month
+
+_LIVE = (pl.col("before") + pl.col("now")).alias("live")
+
+
+def match(queries: Queries, scans: Scans) -> pl.DataFrame:
+    """A row for each looked-up product: barcode, before, now, live, and whether it is `absent` from the catalog."""
+    lookups = by_month(scans).with_columns(KEY)
+    short = lookups.filter(pl.col("key").str.len_bytes() <= 8)["barcode"]
+    expansions = {code: full for code in short if (full := barcodes.upc_e_expansion(code))}
+    expanded = lookups["barcode"].replace_strict(expansions, default=None, return_dtype=pl.String)
+    keys = list({*lookups["key"].to_list(), *(full.lstrip("0") for full in expansions.values())})
+    spellings = queries.spellings(keys) if keys else pl.Series("barcode", [], pl.String)
+    lookups = lookups.with_columns(row=_row(lookups["barcode"], spellings).fill_null(_row(expanded, spellings)))
+
+    months = pl.col("before", "now").sum()
+    found = lookups.drop_nulls("row").group_by(barcode="row").agg(months)
+    unknown = lookups.filter(pl.col("row").is_null()).sort(_LIVE, "barcode", descending=[True, False])
+    absent = unknown.group_by("key").agg(pl.first("barcode"), months).drop("key")
+    both = [found.with_columns(absent=False), absent.with_columns(absent=True)]
+    return pl.concat(both).with_columns(_LIVE).sort("barcode")
+
+
+def _row(wanted: pl.Series, spellings: pl.Series) -> pl.Series:
+    """The row spelled exactly so, else the first in byte order that differs only in leading zeros."""
+    rows = spellings.to_frame("barcode").group_by(KEY).agg(first=pl.min("barcode"))
+    frame = wanted.to_frame("barcode").with_columns(KEY).join(rows, on="key", how="left", maintain_order="left")
+    return wanted.zip_with(wanted.is_in(spellings.implode()).fill_null(False), frame["first"])
