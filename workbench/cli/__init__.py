@@ -1,0 +1,44 @@
+"""The command line: arguments in, exit codes out."""
+
+import gc
+import logging
+import re
+import sys
+
+import click
+
+from workbench import notices
+from workbench.errors import UsageError, WorkbenchError
+
+_INTERRUPTED = 130
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + notices.inert(record.getMessage()), file=sys.stderr, flush=True)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # Start-up makes many lasting objects, and collecting among them at the usual pace is a tenth of a short command.
+    gc.set_threshold(100_000)
+    from workbench.cli.commands import app
+
+    notices.log.handlers, notices.log.propagate = [_Notices()], False
+    notices.log.setLevel(logging.INFO)
+    try:
+        sys.exit(app.main(arguments, "workbench", standalone_mode=False) or 0)
+    except WorkbenchError as error:
+        print(f"error: {notices.inert(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except click.ClickException as error:
+        # click repeats a misplaced argument, which may be a URL with its password.
+        error.message = re.sub(r"(?<=://)\S*@", "***@", error.message)  # type: ignore[misc]
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(_INTERRUPTED)
+    finally:
+        # Spares the interpreter a last collection of everything as it exits.
+        if arguments is None:
+            gc.freeze()

@@ -1,0 +1,85 @@
+"""Commands about the weight: its map and its backtest."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import click
+import polars as pl
+
+import workbench
+from workbench.analysis.defaults import BACKTEST_CAVEAT
+from workbench.cli.options import command, measure, queue_option, top_option
+from workbench.cli.ranking import Parts
+from workbench.measurement.naming import TAG_QUEUES
+from workbench.measurement.value import Measurement
+from workbench.settings import Settings, checked_weight
+from workbench.views import terminal, wording
+from workbench.views.names import named
+from workbench.views.terminal import Result
+
+_queue_option = queue_option(*TAG_QUEUES, default="unnamed")
+
+
+@command("weight")
+@_queue_option
+@top_option
+@click.option("--tag", multiple=True, metavar="TAG", help="Say at which weights it is in the top. Repeatable.")
+@click.option("--against", type=float, metavar="N", help="Compare with a second weight.")
+@click.option("--check", is_flag=True, help="Exit 1 if the weight is outside the backtest's range.")
+def weight(settings: Settings, queue: str, top: int, tag: Sequence[str], against: float | None, check: bool) -> Result:
+    """Show every weight at which the top of a queue changes."""
+    against = None if against is None else checked_weight(against)
+    measurement = measure(settings, shelf=True)
+    found = workbench.weight_map(measurement, queue, top)
+    meaning, rows = workbench.weight_meaning(measurement), workbench.fragility(measurement, queue, top)
+    spans = {each: found.spans(each) for each in tag}
+    document: dict[str, Any] = {
+        name: getattr(found, name) for name in ("queue", "top", "stable_from", "stable_to", "changes")
+    }
+    document |= {"meaning": meaning, "fragile": rows.filter("fragile")["tag"].to_list()}
+    document["tags"] = {each: [asdict(span) for span in own] for each, own in spans.items()}
+    parts: Parts = [
+        wording.stable(found),
+        wording.meaning(meaning, measurement.weight),
+        ("Where the top changes", found.changes),
+        wording.fragile(rows),
+        ("Fragile rows", named(measurement, rows.filter("fragile").drop("fragile"))),
+        *(wording.spans(each, top, own) for each, own in spans.items()),
+    ]
+    if against is not None:
+        other = workbench.compare_weights(measurement, measurement.weight, against, queue, top)
+        document["against"] = vars(other)
+        parts += [wording.comparison(other, top), ("Ranks at the two weights", named(measurement, other.ranks))]
+    table = found.changes.select(pl.lit(queue).alias("queue"), pl.all())
+    if not check:
+        return Result(document, table, parts, measurement)
+    tested = _backtest(measurement, queue, top)
+    document |= {name: tested.document[name] for name in ("recommended", "inside", "finding", "note")}
+    result = Result(document, table, [*parts, document["finding"], BACKTEST_CAVEAT], measurement)
+    if document["inside"] is False:
+        terminal.show(result, settings.format)
+        raise workbench.WorkbenchError(document["finding"])
+    return result
+
+
+@command("backtest")
+@_queue_option
+@top_option
+def backtest(settings: Settings, queue: str, top: int) -> Result:
+    """Rank with last month's lookups, and judge each weight by this month's."""
+    return _backtest(measure(settings), queue, top)
+
+
+def _backtest(measurement: Measurement, queue: str, top: int) -> Result:
+    found = workbench.backtest(measurement, queue, top)
+    finding = wording.recommendation(found, measurement.weight)
+    document = vars(found) | {
+        "recommended": found.recommended and asdict(found.recommended),
+        "inside": found.recommended and measurement.weight in found.recommended,
+        "finding": finding,
+        "note": BACKTEST_CAVEAT,
+    }
+    curve = pl.DataFrame({"weights": wording.intervals(found.curve), "caught": found.curve["caught"]})
+    parts: Parts = [finding, (f"This month's live that falls on last month's top {top}", curve), BACKTEST_CAVEAT]
+    return Result(document, found.curve.select(pl.lit(queue).alias("queue"), pl.all()), parts, measurement)

@@ -1,0 +1,1 @@
+"""What people see: terminal tables, widgets and the HTML report."""
