@@ -1,0 +1,156 @@
+"""Throwaway servers on loopback, for the tests and the benchmark. Run as a module, it prints the packages that lack."""
+
+import os
+import pwd
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import psycopg
+
+_ROOT = Path(__file__).parent.parent
+_PACKAGES = {"postgresql": "initdb", "redis-server": "redis-server", "pgbouncer": "pgbouncer"}
+
+
+def find(program: str) -> str | None:
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    folders = [os.environ["PATH"], _ROOT / ".tools/servers/bin", *debian, "/usr/sbin"]
+    return shutil.which(program, path=os.pathsep.join(map(str, folders)))
+
+
+def chromium() -> str | None:
+    from playwright.sync_api import sync_playwright
+
+    if found := find("chromium") or find("google-chrome"):
+        return found
+    with sync_playwright() as playwright:
+        own = playwright.chromium.executable_path
+    return own if Path(own).exists() else None
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def wait_for(ready: Callable[[], Any], seconds: float = 60) -> None:
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            ready().close()
+            return
+        except (OSError, psycopg.OperationalError):
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+
+
+def _program(name: str) -> str:
+    if found := find(name):
+        return found
+    raise RuntimeError(f"{name} is not installed. `make test` installs it.")
+
+
+@contextmanager
+def _home() -> Iterator[tuple[Path, dict[str, Any]]]:
+    """A folder, and how to run a program in it: PostgreSQL and PgBouncer refuse to run as root."""
+    with tempfile.TemporaryDirectory(prefix="workbench-server-") as folder:
+        how: dict[str, Any] = {"cwd": folder, "stdout": subprocess.DEVNULL}
+        if os.geteuid() == 0:
+            nobody = pwd.getpwnam("nobody")
+            os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+            how |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        yield Path(folder), how
+
+
+@contextmanager
+def _running(command: list[str], how: dict[str, Any], ready: Callable[[], Any], stop: int) -> Iterator[None]:
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, **how) as process:
+        try:
+            wait_for(ready)
+            yield
+        finally:
+            process.send_signal(stop)
+
+
+@contextmanager
+def redis_server(*options: str) -> Iterator[str]:
+    port = free_port()
+    command = [_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", "", *options]
+    with (
+        _home() as (_, how),
+        _running(command, how, lambda: socket.create_connection(("127.0.0.1", port)), signal.SIGKILL),
+    ):
+        yield f"redis://127.0.0.1:{port}"
+
+
+@contextmanager
+def postgres_server() -> Iterator[str]:
+    """The role `admin` needs no password; every other role does."""
+    port, initdb = free_port(), Path(_program("initdb")).resolve()
+    url = f"postgresql://admin@127.0.0.1:{port}/postgres"
+    with _home() as (folder, how):
+        data = folder / "data"
+        subprocess.run(
+            [initdb, "-D", data, "-U", "admin", "-A", "trust", "-E", "UTF8", "--locale=C", "-N"], check=True, **how
+        )
+        (data / "pg_hba.conf").write_text(
+            "host all admin 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
+        )
+        command = [
+            str(initdb.with_name("postgres")),
+            "-D",
+            str(data),
+            "-p",
+            str(port),
+            "-h",
+            "127.0.0.1",
+            "-k",
+            "",
+            "-F",
+        ]
+        with _running(command, how, lambda: psycopg.connect(url), signal.SIGINT):
+            yield url
+
+
+@contextmanager
+def pgbouncer(postgres: str) -> Iterator[str]:
+    """In transaction mode with one server connection, so that a leaked setting would reach the next client."""
+    port, behind = free_port(), psycopg.conninfo.conninfo_to_dict(postgres)["port"]
+    url = f"postgresql://admin@127.0.0.1:{port}/postgres"
+    with _home() as (folder, how):
+        (folder / "bouncer.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={behind} user=admin\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+            "pool_mode = transaction\ndefault_pool_size = 1\n"
+        )
+        with _running([_program("pgbouncer"), "bouncer.ini"], how, lambda: psycopg.connect(url), signal.SIGKILL):
+            yield url
+
+
+@contextmanager
+def workbench_server(command: str, *flags: str) -> Iterator[str]:
+    """`workbench open` or `workbench lab`, as the address that it prints."""
+    arguments = [sys.executable, "-m", "workbench", command, "--no-browser", *flags]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout is not None
+            url = process.stdout.readline().split()[-1]
+            wait_for(lambda: socket.create_connection(("127.0.0.1", urlsplit(url).port)))
+            yield url
+        finally:
+            process.terminate()
+
+
+if __name__ == "__main__":
+    lacking = [package for package, program in _PACKAGES.items() if not find(program)]
+    sys.stdout.write(" ".join(lacking + ([] if chromium() else ["chromium"])))

@@ -1,0 +1,181 @@
+import contextlib
+import inspect
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, date, datetime
+
+import pytest
+
+from tests import servers
+from tests.worlds import TINY
+from workbench import ScanCounter, months
+
+LAST, THIS = (f"scans:m:{month}" for month in months.window(months.current()))
+
+
+@contextlib.contextmanager
+def relay(redis_url, deliver):
+    """A slow or lossy link to the real server: `deliver(request, reply, send, ended)` decides what the client gets."""
+    ended = threading.Event()
+
+    def serve(client):
+        with (
+            contextlib.suppress(OSError),
+            client,
+            socket.create_connection(("127.0.0.1", redis_url.split(":")[-1])) as server,
+        ):
+            while request := client.recv(65536):
+                server.sendall(request)
+                deliver(request, server.recv(65536), client.sendall, ended)
+
+    def accept():
+        while not ended.is_set():
+            with contextlib.suppress(OSError):
+                threading.Thread(target=serve, args=[listener.accept()[0]], daemon=True).start()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(0.1)
+        threading.Thread(target=accept, daemon=True).start()
+        yield f"redis://127.0.0.1:{listener.getsockname()[1]}"
+        ended.set()
+
+
+def silent(request, reply, send, ended):
+    ended.wait()
+
+
+def trickle(request, reply, send, ended):
+    for byte in reply:
+        send(bytes([byte]))
+        ended.wait(0.1 if b"ZSCAN" in request else 0)
+
+
+def test_counting_stores_three_fields_and_a_calendar_expiry(redis_url, store):
+    counter = ScanCounter(redis_url)
+    assert counter.count("50184453") and counter.count("50184453")
+    assert store.keys() == [THIS.encode()]
+    assert store.zrange(THIS, 0, -1, withscores=True) == [(b"50184453", 2)]
+    today = datetime.now(UTC)
+    due = datetime(today.year + (today.month > 10), (today.month + 1) % 12 + 1, 1, tzinfo=UTC)
+    assert store.pexpiretime(THIS) == due.timestamp() * 1000
+    for method in (ScanCounter.count, ScanCounter.count_later):
+        assert list(inspect.signature(method).parameters) == ["self", "barcode"]
+
+
+def test_the_count_and_its_expiry_are_one_transaction_on_one_clock_reading(redis_url, store, monkeypatch):
+    days = iter([date(2099, 12, 31), date(2100, 1, 1)])
+    monkeypatch.setattr(months, "today", lambda: next(days))
+    seen = []
+    with relay(redis_url, lambda request, reply, send, _: (seen.append(request), send(reply))) as url:
+        assert ScanCounter(url).count("50184453")
+    words = [word for word in b"".join(seen).split() if word in (b"MULTI", b"ZINCRBY", b"EXPIREAT", b"EXEC")]
+    assert words == [b"MULTI", b"ZINCRBY", b"EXPIREAT", b"EXEC"]
+    assert store.expiretime("scans:m:2099-12") == datetime(2100, 2, 1, tzinfo=UTC).timestamp()
+
+
+@pytest.mark.parametrize(
+    "value", ["", "123", "1" * 25, "50184453\n", " 50184453", "٥٠١٨٤٤٥٣", "MECARD:N:A", None, 50184453, b"50184453"]
+)
+def test_only_a_barcode_is_stored(redis_url, store, value):
+    with ScanCounter(redis_url) as counter:
+        assert counter.count(value) is False
+        assert counter.count_later(value) is False
+    assert store.keys() == []
+
+
+def test_a_lost_reply_is_not_retried_whatever_the_url_says(redis_url, store, caplog):
+    with relay(redis_url, lambda request, reply, send, _: b"MULTI" in request or send(reply)) as url:
+        counter = ScanCounter(f"{url}?retry_on_timeout=true&socket_timeout=60", timeout=0.2)
+        assert [counter.count("50184453"), counter.count("50184453")] == [False, False]
+    assert store.zscore(THIS, "50184453") == 2
+    assert caplog.text.count("not being counted") == 1
+    assert "50184453" not in caplog.text
+
+
+def test_background_counting_loses_nothing_from_many_threads(redis_url, store):
+    counter = ScanCounter(redis_url)
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(counter.count_later, ["50184453"] * 300))
+    assert counter.close(timeout=60)
+    assert counter.read().counts == {"50184453": 300}
+
+
+def test_the_backlog_is_bounded(redis_url, store):
+    with relay(redis_url, silent) as url:
+        counter = ScanCounter(url, backlog=3)
+        assert 3 <= sum(counter.count_later("50184453") for _ in range(200)) < 10
+        assert counter.close(timeout=0) is False
+
+
+def test_a_read_sums_two_months_before_it_caps(redis_url, store):
+    store.zadd(LAST, {"1111": 4, "02222": 3, "3333": 6, "0999": 6})
+    store.zadd(THIS, {"1111": 4, "2222": 4, "4444": 5})
+    store.zadd("scans:m:2020-01", {"1111": 99})
+    reading = ScanCounter(redis_url).read(cap=3)
+    assert (reading.status, reading.reason, reading.months) == ("ok", None, months.window(months.current()))
+    assert reading.counts == {"1111": 8, "02222": 3, "2222": 4, "3333": 6}
+    assert (reading.over_cap, reading.lookups) == (11, 32)
+    assert len(store.keys()) == 3
+
+
+def test_odd_members_and_scores_are_counted_but_not_shown(cli, redis_url, store):
+    store.zadd(THIS, {"MECARD:N:Secret": 2, b"\xff\xfe": 1, "1111": float("inf"), "2222": -1, "3333": 1.5, "4444": 1})
+    reading = ScanCounter(redis_url).read()
+    assert (reading.counts, reading.invalid, reading.rejected) == ({"4444": 1}, 3, 3)
+    assert "4444" not in repr(reading)
+    run = cli("rank", **TINY | {"scans": redis_url})
+    assert "not of a barcode" in run.err and "not a positive whole number" in run.err
+    assert "Secret" not in run.out + run.err
+
+
+def test_a_large_month_is_read_whole(redis_url, store):
+    store.zadd(THIS, {str(10**7 + number): 1 for number in range(25_000)})
+    assert ScanCounter(redis_url, timeout=60).read().lookups == 25_000
+
+
+@pytest.mark.parametrize("denied", [[], ["-zscan"]])
+def test_a_read_only_user_can_read(redis_url, store, denied):
+    store.execute_command(
+        "ACL", "SETUSER", "reader", "reset", "on", ">pw", "~scans:*", "+@read", "-@dangerous", *denied
+    )
+    store.zadd(THIS, {"1111": 2})
+    counter = ScanCounter(redis_url.replace("//", "//reader:pw@"))
+    assert counter.read().counts == {"1111": 2}
+    assert counter.count("1111") is False
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("down", "cannot connect"),
+        ("silent", "in time"),
+        ("trickle", "in time"),
+        ("password", "password"),
+        ("type", "wrong type"),
+        ("slash", "malformed"),
+    ],
+)
+def test_a_failed_counter_ranks_by_seed_and_says_why(cli, redis_url, store, fault, reason):
+    store.zadd(LAST, {"96385074": 50})
+    if fault == "type":
+        store.set(THIS, "text")
+    with relay(redis_url, silent if fault == "silent" else trickle) as slow:
+        url = {
+            "down": f"redis://127.0.0.1:{servers.free_port()}",
+            "password": redis_url.replace("//", "//someone:hunter2@"),
+            "slash": redis_url.replace("//", "//:hunter2/x@"),
+            "type": redis_url,
+        }.get(fault, slow)
+        settings = TINY | {"scans": url, "scans_timeout": 0.4 if url == slow else 30}
+        runs = {style: cli("rank", format=style, **settings) for style in ("json", "table", "csv")}
+        required = cli("rank", require_scans=True, **settings)
+    assert runs["json"].json["scans"]["status"] == "unavailable"
+    assert [(row["tag"], row["live"]) for row in runs["json"].json["queues"]["unnamed"]] == [
+        ("en:sugr", 0),
+        ("en:aquafaba", 0),
+    ]
+    for run in runs.values():
+        assert run.code == 0 and reason in run.out and "hunter2" not in run.out + run.err
+    assert (required.code, required.out) == (1, "")
+    assert reason in required.err

@@ -1,0 +1,111 @@
+import random
+
+import pytest
+
+import workbench
+from tests.oracle import optimum
+from tests.reference import Reference
+from tests.worlds import THIS, TINY, World, messy, product, write
+from workbench import Decision
+
+
+def test_coverage_on_paper(tiny):
+    found = workbench.coverage(tiny)
+    assert {name: count for name, count in found.buckets.items() if count} == {
+        "absent": 6,
+        "withheld": 3,
+        "no_ingredients": 2,
+        "unnamed": 36,
+        "answerable": 4,
+    }
+    assert (found.lookups, found.share) == (51, 4 / 51)
+    assert workbench.coverage_by_condition(tiny)["lactose"].buckets["unscored"] == 4
+    assert workbench.coverage(workbench.measure(country="en:germany", **TINY)).buckets["other_country"] == 37
+
+
+def test_the_plan_prefers_whole_products():
+    world = World(
+        [product(1000, ["en:a", "en:b", "en:c"], 90), product(1001, ["en:d"], 50), product(1002, ["en:e"], 50)]
+    )
+    two, everything = (workbench.plan(world.measure(), budget) for budget in (2, 99))
+    assert (set(two.steps["tag"]), two.unlocked, two.queue_order_unlocked) == ({"en:d", "en:e"}, 100, 0)
+    assert everything.steps["total"].to_list() == [50, 100, 100, 100, 190]
+    assert everything.steps.row(2, named=True)["goes_with"] == ["en:b", "en:c"]
+    nothing = workbench.plan(world.measure(), 0)
+    assert (nothing.steps.height, nothing.unlocked, nothing.queue_order_unlocked) == (0, 0, 0)
+
+
+def skewed(seed):
+    dice = random.Random(seed)
+    tags = [f"en:t{n}" for n in range(150)]
+    weights = [1 / (n + 3) for n in range(150)]
+    products = [
+        product(1000 + n, dice.choices(tags, weights, k=dice.randint(1, 6)), int(5 * dice.paretovariate(1.1)))
+        for n in range(160)
+    ]
+    return World(products, [(THIS, 1000 + n, dice.randint(1, 3)) for n in range(0, 160, 9)])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_plan_is_near_the_optimum_and_never_behind_queue_order(seed):
+    world = (skewed if seed % 2 else messy)(seed)
+    measurement, reference = world.measure(), Reference(world)
+    for budget, queue in ((3, "unnamed"), (8, None), (25, None)):
+        found, shelf = workbench.plan(measurement, budget, queue), reference.shelf(100, queue)
+
+        def unlocked(tags, shelf=shelf):
+            return sum(demand for gaps, demand in shelf if gaps and gaps <= set(tags))
+
+        merged = [row for name in ([queue] if queue else ["unnamed", "unscored"]) for row in reference.queue(name, 100)]
+        merged.sort(key=lambda row: (-row[5], -row[2], row[1].encode()))
+        assert found.steps["tag"].n_unique() == found.steps.height <= budget
+        assert found.unlocked == unlocked(found.steps["tag"]) == found.steps["unlocks"].sum()
+        assert found.unlocked >= found.queue_order_unlocked == unlocked([row[1] for row in merged[:budget]])
+        assert found.unlocked >= 0.99 * optimum(shelf, budget)
+
+
+def test_the_shelf_is_every_looked_up_product_then_the_highest_seeds():
+    world = World(
+        [product(1000 + n, [f"en:t{n}"], seed) for n, seed in enumerate([500, 300, 100, 0])], [(THIS, 1003, 1)]
+    )
+    found = workbench.plan(world.measure(shelf_size=1), 9)
+    assert (found.steps["tag"].to_list(), found.shelf_share) == (["en:t0", "en:t3"], 0.6)
+
+
+def test_a_deferred_gap_is_not_planned_and_still_blocks(tiny):
+    found = workbench.plan(tiny.decide(Decision.defer("en:oat", "2999-01-01")), 9)
+    assert (found.steps["tag"].to_list(), found.queue_order_unlocked) == (["en:sugr"], 3100)
+
+
+def test_an_empty_counter(cli):
+    settings = TINY | {"scans": write("none.csv", "month,barcode,count\n"), "format": "json"}
+    assert cli("coverage", **settings).json["lookups"] == 0
+    assert cli("plan", budget=1, **settings).json["unlocked"] == 3000
+    assert cli("backtest", **settings).json["recommended"] is None
+    assert cli("rank", queue="products", **settings).json["queues"] == {"products": []}
+
+
+def test_did_it_help(cli):
+    before = write("before.csv", "condition,ingredient,verdict\nc,en:dairy,ok\nc,en:salt,ok\n")
+    after = write("after.csv", "condition,ingredient,verdict\nc,en:dairy,ok\nc,en:oat,ok\n")
+    workbench.decide(Decision.ignore("en:aquafaba"), **TINY)
+    found = cli("coverage", format="json", before_rules=before, **TINY | {"rules": after}).json
+    assert (
+        found["gained"],
+        found["lost"],
+        found["before"]["buckets"]["answerable"],
+        found["buckets"]["answerable"],
+    ) == (25, 4, 4, 25)
+    assert [tuple(row.values()) for row in found["reasons"]] == [
+        ("gained", "unnamed", "en:aquafaba", 25),
+        ("gained", "unscored", "en:oat", 25),
+        ("lost", "unscored", "en:salt", 4),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_earlier_state_drops_its_own_implied_tags(seed):
+    world = messy(seed)
+    earlier = write("earlier.json", '{"en:i0": {}, "en:i2": {"parents": ["en:i3"]}, "en:i3": {}}')
+    change = workbench.compare_coverage(world.measure(drop_implied=True), before_taxonomy=earlier)
+    assert change.before == workbench.coverage(world.measure(drop_implied=True, taxonomy=earlier))
