@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from ctypes.util import find_library
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -27,10 +28,14 @@ def find(program: str) -> str | None:
     return shutil.which(program, path=os.pathsep.join(map(str, folders)))
 
 
+def _system_chromium() -> str | None:
+    return find("chromium") or find("google-chrome")
+
+
 def chromium() -> str | None:
     from playwright.sync_api import sync_playwright
 
-    if found := find("chromium") or find("google-chrome"):
+    if found := _system_chromium():
         return found
     with sync_playwright() as playwright:
         own = playwright.chromium.executable_path
@@ -151,6 +156,13 @@ def workbench_server(command: str, *flags: str) -> Iterator[str]:
             process.terminate()
 
 
+def lacking() -> list[str]:
+    packages = [package for package, program in _PACKAGES.items() if not find(program)]
+    if sys.platform == "linux" and not find_library("atomic"):
+        # Playwright cannot start without it, so we cannot ask for its own browser.
+        return [*packages, "libatomic1", *([] if _system_chromium() else ["chromium"])]
+    return packages if chromium() else [*packages, "chromium"]
+
+
 if __name__ == "__main__":
-    lacking = [package for package, program in _PACKAGES.items() if not find(program)]
-    sys.stdout.write(" ".join(lacking + ([] if chromium() else ["chromium"])))
+    sys.stdout.write(" ".join(lacking()))
