@@ -18,6 +18,10 @@ def inert(words: str) -> str:
     return _CONTROLS.sub(" ", words)
 
 
+def some(names: Sequence[str], most: int = 4) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def warn(message: str) -> None:
     for collector in _collectors.get():
         collector.append(message)

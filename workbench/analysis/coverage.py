@@ -9,7 +9,6 @@ import polars as pl
 from workbench.errors import UsageError
 from workbench.knowledge import log, state
 from workbench.measurement.measured import Measured
-from workbench.measurement.shelf import distinct
 from workbench.measurement.value import Measurement, inside
 from workbench.settings import with_values
 
@@ -105,9 +104,7 @@ def change_between(before: Measured, after: Measured) -> CoverageChange:
 
 
 def _gaps_on(products: pl.DataFrame, measured: Measured, change: str) -> pl.DataFrame:
-    product, tag = measured.shelf.looked_up.counted
-    gap = measured.naming.gap_of[tag]
-    product, gap = distinct(product[gap >= 0], gap[gap >= 0])
+    product, gap = measured.gaps.among(measured.shelf.looked_up.counted)
     pairs = measured.naming.gaps[gap].with_columns(product=pl.Series(product, dtype=pl.UInt32))
     totals = pairs.join(products, on="product").group_by("queue", "tag").agg(lookups=pl.sum("live"))
     return totals.sort("lookups", "tag", descending=[True, False]).select(pl.lit(change).alias("change"), pl.all())

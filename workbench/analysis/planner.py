@@ -72,16 +72,10 @@ class Sets:
             gain = self.members @ alone + self.demand * (missing > 1)
             self.effort += 2 * self.members.nnz
             ratio = np.where((missing > 0) & (missing <= room), noise * gain / np.maximum(missing, 1), 0)
-            at_once = min(room, len(chosen) - int(chosen.sum())) // _MOST_STEPS
-            best = (
-                np.argsort(-ratio, kind="stable")[: at_once * 5]
-                if at_once > 1
-                else [ratio.argmax()]
-                if len(ratio)
-                else []
-            )
-            if not len(best) or not ratio[best[0]] > 0:
+            if not ratio.any():
                 return
+            at_once = min(room, len(chosen) - int(chosen.sum())) // _MOST_STEPS
+            best = np.argsort(-ratio, kind="stable")[: at_once * 5] if at_once > 1 else [ratio.argmax()]
             for row in map(int, best):
                 rest = self.gaps_of(row)[~chosen[self.gaps_of(row)]]
                 if ratio[row] > 0 and 0 < len(rest) <= room:

@@ -8,6 +8,7 @@ from workbench.knowledge import curation
 from workbench.knowledge.decisions import Decision
 from workbench.knowledge.state import Knowledge
 from workbench.measurement.value import Measurement, inside
+from workbench.notices import some
 
 _NAMED = 3
 _NONE = "no verdict"
@@ -58,7 +59,7 @@ def _effects(before: Knowledge, after: Knowledge, decision: Decision) -> tuple[d
     # One sentence for all the conditions that ease alike.
     conditions: dict[str, list[str]] = {}
     for (condition, was, now), names in eased.items():
-        conditions.setdefault(f"{_some(names)} would go from {was} to {now}", []).append(condition)
+        conditions.setdefault(f"{some(names, _NAMED)} would go from {was} to {now}", []).append(condition)
     warnings = [f"This makes products look safer for {', '.join(own)}: {how}." for how, own in conditions.items()]
     if decision.action == "ignore":
         warnings.append("This makes products look safer if the word is an ingredient: they are answered without it.")
@@ -68,7 +69,3 @@ def _effects(before: Knowledge, after: Knowledge, decision: Decision) -> tuple[d
 def _verdicts(knowledge: Knowledge, tag: str) -> dict[str, str]:
     rules = knowledge.rule_book.verdicts(knowledge.taxonomy.identify(tag))
     return {condition: rule.verdict for condition, rule in rules.items()}
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else "")

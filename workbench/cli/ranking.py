@@ -15,6 +15,7 @@ from workbench.analysis.defaults import BUDGET
 from workbench.cli.options import PATH, command, count_option, measure, queue_option
 from workbench.measurement.naming import GAP_QUEUES, QUEUES
 from workbench.measurement.value import Measurement, inside
+from workbench.notices import some
 from workbench.settings import Settings
 from workbench.views import spreadsheets, wording
 from workbench.views.names import named
@@ -60,7 +61,7 @@ def explain(settings: Settings, tag: str) -> Result:
     ]
     document: dict[str, Any] = vars(found) | {"products": products}
     if found.ingredient:
-        parts += [f"Stored as {wording.some(found.spellings, 10) or 'nothing'}.", ("Its relatives", found.relatives)]
+        parts += [f"Stored as {some(found.spellings, 10) or 'nothing'}.", ("Its relatives", found.relatives)]
     elif found.state != "all":
         from workbench.knowledge.suggestions import Suggester  # It imports SciPy, which `rank` need not pay for.
 

@@ -16,9 +16,7 @@ def tried(knowledge: Knowledge, decision: Decision) -> Knowledge:
     """The knowledge after one more decision, or the reason why it cannot be made."""
     if decision.action == "defer" and decision.until <= months.today().isoformat():
         raise WorkbenchError(f"{decision.until} is not in the future, so nothing would be hidden. Choose a later date.")
-    if decision.action == "add" and decision.tags[0] in knowledge.base.entries.keys() - _at_or_above(
-        knowledge, decision
-    ):
+    if decision.action == "add" and decision.tags[0] in knowledge.base.entries and not _is_cycle(knowledge, decision):
         raise WorkbenchError(f"{decision.tags[0]} is already in the taxonomy. Give it a verdict instead.")
     after = knowledge.after([*knowledge.history, decision])
     if why := after.outcome.refused.get(decision.id):
@@ -75,6 +73,6 @@ def _append(knowledge: Knowledge, settings: Settings, choose: Callable[[Sequence
     return knowledge.after(log.append(settings.log_path, curator(settings), checked))
 
 
-def _at_or_above(knowledge: Knowledge, decision: Decision) -> set[str]:
-    """Adding one of these is a cycle, and is refused as one."""
-    return {key for parent in decision.parents for key in (parent, *knowledge.taxonomy.ancestors(parent))}
+def _is_cycle(knowledge: Knowledge, decision: Decision) -> bool:
+    """Such an addition is refused too, but as a cycle."""
+    return any(decision.tags[0] in (parent, *knowledge.taxonomy.ancestors(parent)) for parent in decision.parents)

@@ -18,8 +18,11 @@ class ProductGaps:
 
     @cached_property
     def pairs(self) -> Edges:
+        return self.among(self.shelf.edges)
+
+    def among(self, edges: Edges) -> Edges:
         """Each product's row beside each of its gaps, once, however many spellings of the gap it stores."""
-        product, tag = self.shelf.edges
+        product, tag = edges
         gap = self.naming.gap_of[tag]
         is_gap = gap >= 0
         return distinct(product[is_gap], gap[is_gap])

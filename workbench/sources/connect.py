@@ -8,7 +8,7 @@ from workbench.errors import UsageError, WorkbenchError
 from workbench.settings import Settings, is_url
 from workbench.sources import scans_file
 from workbench.sources.catalog import Catalog
-from workbench.sources.scans import Scans
+from workbench.sources.scans import Scans, outage
 
 
 def catalog(settings: Settings) -> Catalog:
@@ -37,7 +37,7 @@ def scans(settings: Settings) -> Scans:
     if found.status != "ok" and settings.require_scans:
         raise WorkbenchError(f"Live counts are required, but {found.reason}.")
     if found.status == "unavailable":
-        notices.warn(f"Live counts are unavailable, so this ranks by seed alone: {found.reason}.")
+        notices.warn(outage(found))
     if found.over_cap:
         notices.warn(
             f"The cap of {settings.scan_cap:,} barcodes left out {found.over_cap:,} lookups. Raise it with --scan-cap."

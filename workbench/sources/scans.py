@@ -49,6 +49,11 @@ def _total(rows: pl.DataFrame, *columns: str) -> int:
     return sum(int(rows[column].sum()) for column in columns)
 
 
+def outage(scans: Scans) -> str:
+    """One wording for the warning and the banner, so that the desk can tell that it shows this already."""
+    return f"Live counts are unavailable, so this ranks by seed alone: {scans.reason}."
+
+
 def by_month(scans: Scans) -> pl.DataFrame:
     return scans._table
 

@@ -15,6 +15,7 @@ from workbench.knowledge import log
 from workbench.measurement import order
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement, inside, with_only_gap
+from workbench.notices import some
 from workbench.settings import checked_count, checked_weight
 from workbench.tags import folded
 from workbench.views import markup, wording
@@ -109,9 +110,7 @@ class Desk:
     def _row(self, row: dict[str, Any], step: Mapping[str, Any] | None) -> dict[str, Any]:
         row |= {name: wording.number(row[name]) for name in ("products", "seed", "live", "score", "only_gap")}
         if step:
-            partners = (
-                f", with {wording.some(labels(self.measurement, step['goes_with']))}" if step["goes_with"] else ""
-            )
+            partners = f", with {some(labels(self.measurement, step['goes_with']))}" if step["goes_with"] else ""
             row |= {
                 "step": step["step"],
                 "why": f"Step {step['step']} unlocks {wording.number(step['unlocks'])}{partners}.",

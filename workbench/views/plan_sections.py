@@ -8,6 +8,7 @@ from workbench.analysis import coverage as covering
 from workbench.analysis.plan import plan as make_plan
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
+from workbench.notices import some
 from workbench.views import charts, markup, wording
 from workbench.views.markup import Section, tag
 from workbench.views.names import labels, named
@@ -47,7 +48,7 @@ def plan(measurement: Measurement, queue: str | None, budget: int) -> Section:
         return Section("plan", tag("p", "A plan is made of gaps, so it needs a taxonomy and a queue of gaps.", "note"))
     found = make_plan(measurement, budget, queue)
     steps = found.steps.head(_STEPS_LISTED).drop("total")
-    partners = [wording.some(labels(measurement, tags)) for tags in steps["goes_with"]]
+    partners = [some(labels(measurement, tags)) for tags in steps["goes_with"]]
     steps = steps.with_columns(goes_with=pl.Series(partners, dtype=pl.String))
     chart = charts.unlocking(found.steps["total"].to_list(), found.queue_order["total"].to_list())
     blocks = [

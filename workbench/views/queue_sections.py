@@ -12,6 +12,7 @@ from workbench.analysis.weights import weight_map
 from workbench.knowledge import log
 from workbench.measurement import order
 from workbench.measurement.value import Measurement, inside
+from workbench.notices import some
 from workbench.settings import LIVE_SCAN_WEIGHT
 from workbench.views import markup, wording
 from workbench.views.markup import Section, tag
@@ -35,7 +36,7 @@ def sources(measurement: Measurement) -> Section:
     settings, knowledge = measured.settings, measured.knowledge
 
     def files(paths: Sequence[str]) -> str:
-        return f" from {wording.some([Path(path).name for path in paths])}" if paths else ""
+        return f" from {some([Path(path).name for path in paths])}" if paths else ""
 
     expiry = wording.expiry(scans)
     tags = wording.counted(measured.standings("all").rows.height, "tag")

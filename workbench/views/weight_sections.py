@@ -10,6 +10,7 @@ from workbench.analysis import weights
 from workbench.analysis.backtest import backtest as run_backtest
 from workbench.analysis.defaults import BACKTEST_CAVEAT
 from workbench.measurement.value import Measurement, inside
+from workbench.notices import some
 from workbench.settings import LIVE_SCAN_WEIGHT
 from workbench.views import charts, markup, wording
 from workbench.views.markup import Section, tag
@@ -71,7 +72,7 @@ def comparison(measurement: Measurement, queues: Sequence[str], top: int, agains
     def block(queue: str) -> str:
         found = weights.compare_weights(measurement, weight, other, queue, top)
         moves = [
-            f"{verb}: {wording.some(labels(measurement, tags), 8)}."
+            f"{verb}: {some(labels(measurement, tags), 8)}."
             for verb, tags in (("In", found.enters), ("Out", found.leaves))
             if tags
         ]

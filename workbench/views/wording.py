@@ -10,6 +10,8 @@ import polars as pl
 
 from workbench import months
 from workbench.analysis.defaults import ENOUGH_LOOKUPS, PLAN_CAVEATS
+from workbench.notices import some
+from workbench.sources.scans import Scans, outage
 
 if TYPE_CHECKING:
     from workbench.analysis.backtest import Backtest, Range
@@ -19,7 +21,6 @@ if TYPE_CHECKING:
     from workbench.analysis.weights import Span, WeightComparison, WeightMap
     from workbench.knowledge.decisions import Decision
     from workbench.measurement.measured import Measured
-    from workbench.sources.scans import Scans
 
 DEMO = (
     "This is the bundled demo: made-up products, simulated lookups and illustrative rules that are not dietary advice."
@@ -69,16 +70,12 @@ def move(places: int) -> str:
     return f"▲ {places:,}" if places > 0 else f"▼ {-places:,}" if places else ""
 
 
-def some(names: Sequence[str], most: int = 4) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
 def scans(found: Scans) -> str:
     if found.status == "ok":
         return f"{counted(found.lookups, 'lookup')} in {' and '.join(found.months)}."
     if found.status == "none":
         return "No scans were given, so this ranks by seed alone."
-    return f"Live counts are unavailable, so this ranks by seed alone: {found.reason}."
+    return outage(found)
 
 
 def expiry(found: Scans) -> str:
