@@ -1,0 +1,141 @@
+"""What a program can see of the workbench, as plain data. `record.py` saves a release's, and the tests compare."""
+
+import inspect
+import json
+import subprocess
+import sys
+
+import click
+import polars as pl
+
+import workbench
+from workbench import Decision, show
+from workbench.cli.commands import app
+
+SOURCES = {"catalog": "products.csv", "scans": "scans.csv", "taxonomy": "taxonomy.json", "rules": "rules.csv"}
+# In order, in one folder that holds the tiny fixture and a workbench.toml that names it.
+RUNS = [
+    "rank",
+    "rank --queue all --limit 3 --weight 10",
+    "rank --queue products",
+    "rank --only-gap --condition lactose --country en:france --drop-implied",
+    "explain en:sugr",
+    "explain en:oat",
+    "coverage",
+    "plan --budget 3",
+    "weight --top 1 --tag en:sugr --against 5 --check",
+    "backtest --queue unscored --top 1",
+    "suggest en:sugr --limit 1",
+    "decide alias en:sugr en:sugar --also en:suger --note typo",
+    "decide add en:aquafaba --parent en:oat --dry-run",
+    "decide ignore en:aquafaba",
+    "decide undo",
+    "decide defer en:e330 --until 2999-01-01",
+    "decide verdict en:sugar ok --condition coeliac --scope self --source leaflet",
+    "decide list",
+    "coverage --before-rules rules.csv",
+    "export --out exported",
+    "lint",
+    "snapshot --out food.parquet",
+    "audit --scans redis://127.0.0.1:{closed_port}",
+]
+# The members that docs/api.md lists for each result.
+RESULTS = {
+    "measurement": "weight condition conditions default_queues demo warnings",
+    "measurement.scans": "status reason months counts lookups expires invalid over_cap rejected",
+    "measurement.queue('unnamed')": "",
+    "measurement.queue('products')": "",
+    "weight_map(measurement, top=1)": "stable_from stable_to changes reach",
+    "weight_map(measurement, top=1).spans('en:sugr')[0]": "low high includes_low includes_high",
+    "compare_weights(measurement, 100, 1, top=1)": "ranks enters leaves live_shares",
+    "weight_meaning(measurement)": "",
+    "fragility(measurement)": "",
+    "backtest(measurement)": "curve lookups recommended",
+    "backtest(measure()).recommended": "low high",
+    "coverage(measurement)": "lookups buckets share",
+    "coverage_by_condition(measurement)['lactose']": "lookups buckets share",
+    "compare_coverage(measurement.for_condition('coeliac'))": "gained lost moves reasons",
+    "compare_coverage(measurement).before": "lookups buckets share",
+    "compare_coverage(measurement).after": "lookups buckets share",
+    "plan(measurement, 2)": "steps unlocked queue_order queue_order_unlocked shelf_share",
+    "explain(measurement, 'en:milk')": "state rows spellings products neighbours relatives variants",
+    "neighbours(measurement, ['en:aquafaba'])": "",
+    "preview(measurement, Decision.add('en:sugr', 'en:wheat'))": "completes loses advances verdicts warnings",
+    "suggest(['en:sugr'], **sources)['en:sugr'][0]": "id action confidence reason",
+    "Decision.give_verdict('en:oat', ' OK', 'Coeliac ')": "action ingredient verdict condition scope tags until",
+    "lint(**sources)": "",
+}
+_MEMBERS = {
+    "Measurement": "queue for_condition refresh decide undo",
+    "ScanCounter": "count count_later read close",
+    "Decision": "alias add ignore defer give_verdict",
+}
+
+
+def signatures():
+    found = {name: getattr(workbench, name) for name in workbench.__all__}
+    for kind, names in _MEMBERS.items():
+        found |= {f"{kind}.{name}": getattr(found[kind], name) for name in names.split()}
+    found |= {f"show.{name}": getattr(show, name) for name in show.__all__}
+    # These are named, but a program makes none of them itself.
+    unmade = ("LIVE_SCAN_WEIGHT", "Measurement", "UsageError", "WorkbenchError")
+    return {name: None if name in unmade else _parameters(value) for name, value in found.items()}
+
+
+def _parameters(function):
+    return [
+        [each.name, each.kind.name, None if each.default is each.empty else repr(each.default)]
+        for each in inspect.signature(function).parameters.values()
+    ]
+
+
+def commands(group=app, prefix=""):
+    found = {}
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            found |= commands(command, f"{prefix}{name} ")
+        else:
+            found[prefix + name] = dict(_parameter(each, command) for each in command.params)
+    return found
+
+
+def _parameter(parameter, command):
+    arguments = [each for each in command.params if isinstance(each, click.Argument)]
+    name = f"#{arguments.index(parameter)}" if parameter in arguments else parameter.opts[0]
+    default = parameter.default if isinstance(parameter.default, (str, int)) else None
+    shape = f"{parameter.secondary_opts} many={parameter.multiple or parameter.nargs < 0} default={default}"
+    return name, [shape, parameter.required]
+
+
+def run_apart(*arguments):
+    command = [sys.executable, "-m", "workbench", *arguments]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def printed(run, closed_port):
+    return {line: run(*line.format(closed_port=closed_port).split(), "--format", "json") for line in RUNS}
+
+
+def results():
+    names = {name: getattr(workbench, name) for name in workbench.__all__}
+    names |= {"measurement": workbench.measure(shelf=True, **SOURCES), "sources": SOURCES, "Decision": Decision}
+    found = {}
+    for call, members in RESULTS.items():
+        result = eval(call, names)
+        found[call] = {name: getattr(result, name) for name in members.split()} if members else result
+    return json.loads(json.dumps(found, default=_plain))
+
+
+def _plain(value):
+    if isinstance(value, pl.DataFrame):
+        return {"columns": {name: str(kind) for name, kind in value.schema.items()}, "rows": value.to_dicts()}
+    return dict(value) if hasattr(value, "keys") else str(value)
+
+
+def notebook_parameters(folder):
+    import papermill
+
+    return {
+        path.name: {name: found["default"] for name, found in papermill.inspect_notebook(str(path)).items()}
+        for path in sorted(folder.glob("*.ipynb"))
+    }
