@@ -12,16 +12,15 @@ import polars as pl
 
 import workbench
 from tests.oracle import optimum
-from workbench.measurement.value import Measurement, inside
+from workbench.measurement.value import Measurement
 
 _SCORED = 150
 
 
 def products(measurement: Measurement, queue: str | None) -> list[tuple[set[str], float]]:
-    measured = inside(measurement)
-    rows, shelf = measured.naming.gaps.rows(), measured.shelf.products.rows()
+    rows, shelf = measurement.gaps.rows(), measurement.shelf.products.rows()
     gaps = defaultdict(set)
-    for product, gap in zip(*measured.gaps.pairs, strict=True):
+    for product, gap in zip(*measurement.shelf_gaps, strict=True):
         if queue in (None, rows[gap][1]):
             gaps[product].add(rows[gap][0])
     return [(own, shelf[product][0] + measurement.weight * shelf[product][1]) for product, own in gaps.items()]

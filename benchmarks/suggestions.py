@@ -21,12 +21,12 @@ import numpy as np
 from scipy.optimize import minimize
 
 from workbench.knowledge import taxonomy_files
-from workbench.knowledge.suggestions import Suggester, Suggestion, spelling_variants
-from workbench.knowledge.suggestions.evidence import Examiner
-from workbench.knowledge.suggestions.names import Floats
-from workbench.knowledge.suggestions.spelling import read_tag
-from workbench.knowledge.suggestions.weights import WEIGHTS
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.suggestions import Suggester, Suggestion, spelling_variants
+from workbench.suggestions.evidence import Examiner
+from workbench.suggestions.names import Floats
+from workbench.suggestions.spelling import read_tag
+from workbench.suggestions.weights import WEIGHTS
 from workbench.tags import split_tag
 
 PLACEMENTS = "placed-after-2023.csv"
@@ -39,7 +39,8 @@ ADDITIVE_PART = re.compile(r"\w+:e\d{3,4}[a-z]?-?[ivx]+")
 
 COLD_RUN = """
 import sys
-from workbench.knowledge import suggestions, taxonomy_files
+from workbench import suggestions
+from workbench.knowledge import taxonomy_files
 suggester = suggestions.Suggester(taxonomy_files.load([sys.argv[1]]))
 for tag in sys.stdin.read().split():
     suggester.suggest(tag)

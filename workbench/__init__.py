@@ -1,84 +1,22 @@
 """A curation workbench: which ingredients to name and score first.
 
-The names in `__all__`, and those of `workbench.show`, are the public API. Every other module may change.
+The public API is `workbench.show` and the names in `__init__.pyi`, which type checkers read too. Each is imported on
+first use, so that an app that only counts lookups loads neither a database driver nor Jupyter.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import sys
+from types import ModuleType
 
-if TYPE_CHECKING:
-    from workbench.analysis.backtest import backtest
-    from workbench.analysis.coverage import compare_coverage, coverage, coverage_by_condition
-    from workbench.analysis.explain import explain, neighbours
-    from workbench.analysis.plan import plan
-    from workbench.analysis.preview import preview
-    from workbench.analysis.weights import compare_weights, fragility, weight_map, weight_meaning
-    from workbench.errors import UsageError, WorkbenchError
-    from workbench.knowledge.decisions import Decision
-    from workbench.measurement.value import Measurement, measure
-    from workbench.settings import LIVE_SCAN_WEIGHT
-    from workbench.sources.counter import ScanCounter
-    from workbench.tasks import audit, decide, decisions, export, lint, snapshot, suggest, undo
-    from workbench.views.report import report
-    from workbench.views.spreadsheets import save_queues
+import lazy_loader
 
-# Imported on first use, so that an app that only counts lookups loads neither a database driver nor Jupyter.
-_HOMES = {
-    "analysis.backtest": "backtest",
-    "analysis.coverage": "compare_coverage coverage coverage_by_condition",
-    "analysis.explain": "explain neighbours",
-    "analysis.plan": "plan",
-    "analysis.preview": "preview",
-    "analysis.weights": "compare_weights fragility weight_map weight_meaning",
-    "errors": "UsageError WorkbenchError",
-    "knowledge.decisions": "Decision",
-    "measurement.value": "Measurement measure",
-    "settings": "LIVE_SCAN_WEIGHT",
-    "sources.counter": "ScanCounter",
-    "tasks": "audit decide decisions export lint snapshot suggest undo",
-    "views.report": "report",
-    "views.spreadsheets": "save_queues",
-}
-
-__all__ = [
-    "LIVE_SCAN_WEIGHT",
-    "Decision",
-    "Measurement",
-    "ScanCounter",
-    "UsageError",
-    "WorkbenchError",
-    "audit",
-    "backtest",
-    "compare_coverage",
-    "compare_weights",
-    "coverage",
-    "coverage_by_condition",
-    "decide",
-    "decisions",
-    "explain",
-    "export",
-    "fragility",
-    "lint",
-    "measure",
-    "neighbours",
-    "plan",
-    "preview",
-    "report",
-    "save_queues",
-    "snapshot",
-    "suggest",
-    "undo",
-    "weight_map",
-    "weight_meaning",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
-def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
-        if name in names.split():
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+class _Package(ModuleType):
+    def __setattr__(self, name: str, value: object) -> None:
+        # Importing the folder `report` would otherwise put it in the place of the function `report`.
+        if name not in __all__ or not isinstance(value, ModuleType):
+            super().__setattr__(name, value)
 
 
-def __dir__() -> list[str]:
-    return __all__
+sys.modules[__name__].__class__ = _Package

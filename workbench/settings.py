@@ -105,10 +105,13 @@ def _encoding(value: Any) -> str:
     return _text(value)
 
 
-def _format(value: Any) -> str:
-    if _text(value).lower() not in ("table", "csv", "json"):
-        raise ValueError("table, csv or json")
-    return _text(value).lower()
+def _one_of(*words: str) -> Callable[[Any], str]:
+    def parse(value: Any) -> str:
+        if (word := str(value).strip().lower()) not in words:
+            raise ValueError(f"{', '.join(words[:-1])} or {words[-1]}")
+        return word
+
+    return parse
 
 
 def _columns(value: Any) -> dict[str, str]:
@@ -120,36 +123,54 @@ def _columns(value: Any) -> dict[str, str]:
     return {key: _text(name) for key, name in value.items()}
 
 
-def _parsed_by(parse: Callable[[Any], Any]) -> dict[str, Any]:
-    return {"parse": parse}
-
-
 _seconds = _number("a number of seconds above 0, up to a day", lambda n: 0 < n <= 86_400)
 _weight = _number("a finite number, 0 or more", lambda n: n >= 0)
 
 
 @dataclass(frozen=True)
+class Declared:
+    """All that there is to say of a setting. Its flag, variable, key, parameter and help are made from this."""
+
+    parse: Callable[[Any], Any]
+    # What stands for its value in the help. A switch has nothing.
+    value: str | None
+    about: str
+    repeatable: bool = False
+    flag: str = ""
+    # Its name in a notebook; None where that would be too common a name for a reader's own variable.
+    parameter: str | None = ""
+
+
+def _setting(default: Any, *declared: Any, **more: Any) -> Any:
+    return field(default_factory=lambda: default, metadata={"declared": Declared(*declared, **more)})
+
+
+@dataclass(frozen=True, repr=False)
 class Settings:
-    catalog: str | None = field(default=None, repr=False, metadata=_parsed_by(_source))
-    scans: str | None = field(default=None, repr=False, metadata=_parsed_by(_source))
-    month: str | None = field(default=None, metadata=_parsed_by(_month))
-    taxonomy: tuple[str, ...] = field(default=(), metadata=_parsed_by(_paths))
-    rules: tuple[str, ...] = field(default=(), metadata=_parsed_by(_paths))
-    decisions: str | None = field(default=None, metadata=_parsed_by(_path))
-    weight: float = field(default=LIVE_SCAN_WEIGHT, metadata=_parsed_by(_weight))
-    condition: str | None = field(default=None, metadata=_parsed_by(_text))
-    country: str | None = field(default=None, metadata=_parsed_by(_text))
-    drop_implied: bool = field(default=False, metadata=_parsed_by(_switch))
-    format: str = field(default="table", metadata=_parsed_by(_format))
-    encoding: str = field(default="utf-8", metadata=_parsed_by(_encoding))
-    scan_cap: int = field(default=SCAN_CAP, metadata=_parsed_by(_whole(0)))
-    scans_timeout: float = field(default=SCANS_TIMEOUT, metadata=_parsed_by(_seconds))
-    require_scans: bool = field(default=False, metadata=_parsed_by(_switch))
-    statement_timeout: float = field(default=600, metadata=_parsed_by(_seconds))
-    table: str = field(default="catalog.products", metadata=_parsed_by(_text))
-    columns: Mapping[str, str] = field(default_factory=dict, metadata=_parsed_by(_columns))
-    shelf_size: int = field(default=200_000, metadata=_parsed_by(_whole(0)))
-    curator: str | None = field(default=None, metadata=_parsed_by(_text))
+    weight: float = _setting(
+        LIVE_SCAN_WEIGHT, _weight, "N", "What one live lookup is worth in seed.", parameter="LIVE_SCAN_WEIGHT"
+    )
+    catalog: str | None = _setting(None, _source, "FILE|URL", "The products: a file, or postgresql://...")
+    scans: str | None = _setting(None, _source, "FILE|URL", "The lookups: a table, or redis://...")
+    month: str | None = _setting(None, _month, "YYYY-MM", "The later of the two months.")
+    taxonomy: tuple[str, ...] = _setting((), _paths, "FILE|FOLDER", "The ingredients that can be named.", True)
+    rules: tuple[str, ...] = _setting((), _paths, "FILE|FOLDER", "The verdicts.", True)
+    decisions: str | None = _setting(None, _path, "FILE", "The decision log; decisions.jsonl by default.")
+    condition: str | None = _setting(None, _text, "NAME", "Score for this condition, not for any.")
+    country: str | None = _setting(None, _text, "TAG", "Keep one market, such as en:france.")
+    drop_implied: bool = _setting(False, _switch, None, "Leave out stored ancestors of printed tags.")
+    encoding: str = _setting("utf-8", _encoding, "NAME", "Of text files.")
+    curator: str | None = _setting(None, _text, "NAME", "Who decides; your login name by default.")
+    scan_cap: int = _setting(SCAN_CAP, _whole(0), "N", "Keep the N most looked-up barcodes.")
+    shelf_size: int = _setting(200_000, _whole(0), "N", "Products on the shelf beyond the looked-up ones.")
+    scans_timeout: float = _setting(SCANS_TIMEOUT, _seconds, "SECONDS", "How long to wait for Redis.")
+    require_scans: bool = _setting(False, _switch, None, "Fail, rather than rank by seed alone.")
+    statement_timeout: float = _setting(600, _seconds, "SECONDS", "How long one PostgreSQL query may take.")
+    table: str = _setting("catalog.products", _text, "NAME", "The PostgreSQL table.", parameter=None)
+    columns: Mapping[str, str] = _setting(
+        {}, _columns, "OURS=YOURS", "A catalog column's own name, as in barcode=ean.", True, "column", None
+    )
+    format: str = _setting("table", _one_of("table", "csv", "json"), "table|csv|json", "How to print.", parameter=None)
     demo: bool = False
 
     @property
@@ -157,10 +178,15 @@ class Settings:
         """The demo has a log of its own, so that trying things out never touches real decisions."""
         return Path(self.decisions or ("demo-decisions.jsonl" if self.demo else "decisions.jsonl"))
 
+    def with_taxonomy(self) -> "Settings":
+        if not self.taxonomy:
+            raise UsageError("This needs a taxonomy. Add --taxonomy.")
+        return self
+
     def given(self) -> dict[str, Any]:
-        """The arguments from which `resolve` makes these settings again."""
+        """The arguments from which another process can make these settings again."""
         left_out = ("catalog", "scans", "taxonomy", "rules") if self.demo else ()
-        values = {name: getattr(self, name) for name in NAMES if name not in left_out}
+        values = {name: getattr(self, name) for name in DECLARED if name not in left_out}
         return {name: value for name, value in values.items() if value not in (None, (), {})}
 
     def environment(self) -> dict[str, str]:
@@ -173,22 +199,34 @@ class Settings:
         return variables
 
 
-_PARSERS = {item.name: item.metadata["parse"] for item in fields(Settings) if item.metadata}
-NAMES = tuple(_PARSERS)
+DECLARED: dict[str, Declared] = {
+    item.name: replace(
+        declared,
+        flag=declared.flag or item.name.replace("_", "-"),
+        parameter=item.name if declared.parameter == "" else declared.parameter,
+    )
+    for item in fields(Settings)
+    if (declared := item.metadata.get("declared"))
+}
 
 
 def resolve(**given: Any) -> Settings:
-    """Settings from arguments (None is "not given"), variables and the file; the demo's when none names a source."""
+    """Settings from arguments (None is "not given"), variables and the file; the demo's when none names a source.
+
+    A caller that has resolved them already passes them on as `settings=`, so that nothing is looked up twice.
+    """
+    if isinstance(given.get("settings"), Settings):
+        return with_values(given.pop("settings"), **given)
     values = {}
     for name, value in _from_file().items():
         values[name.replace("-", "_")] = _parse(name.replace("-", "_"), value, f"{name} in {FILE}")
-    for name in NAMES:
+    for name in DECLARED:
         if given.get(name) is None and (value := os.environ.get(_variable(name))):
-            listed = _PARSERS[name] is _paths and not is_url(value)
+            listed = DECLARED[name].parse is _paths and not is_url(value)
             values[name] = _parse(name, value.split(os.pathsep) if listed else value, _variable(name))
     for name, value in given.items():
-        if value is not None or name not in NAMES:
-            values[name] = _parse(name, value, name.replace("_", "-") if name in NAMES else name)
+        if value is not None or name not in DECLARED:
+            values[name] = _parse(name, value, name.replace("_", "-") if name in DECLARED else name)
     settings = Settings(**values)
     if settings.catalog or settings.scans or settings.taxonomy or settings.rules:
         return settings
@@ -222,11 +260,11 @@ def _variable(name: str) -> str:
 
 
 def _parse(name: str, value: Any, where: str) -> Any:
-    if name not in _PARSERS:
-        close = difflib.get_close_matches(name.lower(), NAMES, n=1)
-        hint = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(NAMES)}."
+    if name not in DECLARED:
+        close = difflib.get_close_matches(name.lower(), DECLARED, n=1)
+        hint = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(DECLARED)}."
         raise UsageError(f"{where} is not a setting. {hint}")
-    return _checked(_PARSERS[name], value, where)
+    return _checked(DECLARED[name].parse, value, where)
 
 
 def _checked(parse: Callable[[Any], Any], value: Any, where: str) -> Any:

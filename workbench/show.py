@@ -3,21 +3,22 @@
 A `queue` of None means the measurement's default queues.
 """
 
-import difflib
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import workbench
-from workbench import notices, settings
+from workbench import settings
 from workbench.analysis.defaults import BUDGET, TOP
+from workbench.desk.widget import DeskWidget
 from workbench.errors import UsageError
+from workbench.measurement import handover
 from workbench.measurement.naming import QUEUES, TAG_QUEUES
 from workbench.measurement.value import Measurement
-from workbench.views import handover, plan_sections, queue_sections, weight_sections
-from workbench.views.desk_widget import DeskWidget
-from workbench.views.explorer import QueueExplorer
-from workbench.views.markup import Section
+from workbench.report import plan_sections, queue_sections, weight_sections
+from workbench.report.explorer import QueueExplorer
+from workbench.report.markup import Section
+from workbench.report.parameters import given
 
 __all__ = [
     "backtest",
@@ -35,7 +36,6 @@ __all__ = [
     "sources",
     "weight_map",
 ]
-_OWN_PARAMETERS = ("LIVE_SCAN_WEIGHT", "queue", "top", "budget", "against")
 
 
 def measure(parameters: Mapping[str, Any]) -> Measurement:
@@ -44,23 +44,7 @@ def measure(parameters: Mapping[str, Any]) -> Measurement:
         os.chdir(folder)
     if handed := handover.receive():
         return handed
-    known = {name.lower(): name for name in (*settings.NAMES, *_OWN_PARAMETERS)}
-    plain = {
-        name: value
-        for name, value in parameters.items()
-        if isinstance(value, (str, int, float, list, tuple, dict, os.PathLike))
-    }
-    for name, value in plain.items():
-        close = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.8)
-        # papermill only warns of a misspelt parameter, and the notebook would then show the wrong thing.
-        if close and name != known[close[0]] and name[0] != "_":
-            raise UsageError(f"{name} is not a parameter. Did you mean {known[close[0]]}?")
-        if name in ("catalog", "scans") and settings.has_password(str(value)):
-            notices.warn(f"papermill saves parameters, this password too. Give the URL in WORKBENCH_{name.upper()}.")
-    given = {name: value for name, value in plain.items() if name in settings.NAMES}
-    if parameters.get("LIVE_SCAN_WEIGHT") is not None:
-        given["weight"] = parameters["LIVE_SCAN_WEIGHT"]
-    return workbench.measure(shelf=True, **given)
+    return workbench.measure(shelf=True, **given(parameters))
 
 
 def sources(measurement: Measurement) -> Section:

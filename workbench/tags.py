@@ -48,3 +48,10 @@ def split_tag(tag: str) -> tuple[str | None, str]:
 def words(tag: str) -> str:
     """A tag as a person would read it."""
     return split_tag(tag)[1].replace("-", " ").strip() or tag
+
+
+def own_name(tag: str) -> dict[str, tuple[str, ...]]:
+    """The name whose tag form is this very tag, if one would name no other tag as well."""
+    language, _ = split_tag(tag)
+    fits = language and language != ANY_LANGUAGE and tag_form(language, words(tag)) == tag
+    return {language: (words(tag),)} if language and fits else {}

@@ -13,7 +13,7 @@ from workbench.analysis import levels
 from workbench.analysis.defaults import ENOUGH_LOOKUPS, TOP
 from workbench.measurement.order import Integers, Lines, Standings
 from workbench.measurement.shelf import summed
-from workbench.measurement.value import Measurement, inside
+from workbench.measurement.value import Measurement
 from workbench.settings import checked_count
 
 _RESAMPLES = 1_000
@@ -48,11 +48,11 @@ class Backtest:
 
 def backtest(measurement: Measurement, queue: str = "unnamed", top: int = TOP, *, seed: int = 0) -> Backtest:
     """`caught` is the share of this month's live, over the queue's rows, that falls on last month's top."""
-    measured, top = inside(measurement).with_tags, checked_count("top", top, 1)
-    rows = measured.standings(queue).rows
-    products = measured.shelf.looked_up.products
-    product, tag = measured.shelf.looked_up.counted
-    row = measured.naming.rows_of(queue, rows["tag"])[tag]
+    top = checked_count("top", top, 1)
+    rows = measurement.standings(queue).rows
+    products = measurement.shelf.looked_up.products
+    product, tag = measurement.shelf.looked_up.counted
+    row = measurement.rows_of(queue, rows["tag"])[tag]
     product, row = product[row >= 0], row[row >= 0]
     before, now = products["before"].to_numpy(), products["now"].to_numpy()
     carriers = np.unique(product)

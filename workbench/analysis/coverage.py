@@ -1,15 +1,16 @@
 """Where every lookup went, and what a change of knowledge did to that."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
+from workbench.curation import log
+from workbench.curation.ledger import Ledger
 from workbench.errors import UsageError
-from workbench.knowledge import log, state
-from workbench.measurement.measured import Measured
-from workbench.measurement.value import Measurement, inside
+from workbench.knowledge import state
+from workbench.measurement.value import Measurement
 from workbench.settings import with_values
 
 BUCKETS = (
@@ -52,12 +53,14 @@ class CoverageChange:
 
 def coverage(measurement: Measurement) -> Coverage:
     """Each lookup of the window in exactly one bucket, for the measurement's condition."""
-    return coverage_of(inside(measurement))
+    scans = measurement.scans
+    found = dict(measurement.lookups.group_by("bucket").agg(pl.sum("live")).iter_rows())
+    found |= {"invalid": scans.invalid, "over_cap": scans.over_cap}
+    return Coverage(scans.lookups, {bucket: found.get(bucket, 0) for bucket in BUCKETS})
 
 
 def coverage_by_condition(measurement: Measurement) -> dict[str, Coverage]:
-    measured = inside(measurement).with_tags
-    return {condition: coverage_of(measured.under(condition)) for condition in measurement.conditions}
+    return {condition: coverage(measurement.for_condition(condition)) for condition in measurement.conditions}
 
 
 def compare_coverage(
@@ -68,34 +71,23 @@ def compare_coverage(
     before_decisions: str | Path | None = None,
 ) -> CoverageChange:
     """The same lookups under earlier knowledge: these files, today's where none is given, and no other decisions."""
-    after = inside(measurement).with_tags
+    after = measurement
     earlier = with_values(after.settings, taxonomy=before_taxonomy, rules=before_rules, decisions=before_decisions)
     if before_decisions and not earlier.log_path.exists():
         raise UsageError(f"{earlier.log_path} does not exist. Check the path.")
-    known = state.load_files(earlier).after(log.read(earlier.log_path) if before_decisions else ())
-    before = after.knowing(known)
-    if after.reading.implied_by is not None:
-        looked_up = after.shelf.looked_up.counting(after.reading.totals["tag"], known.base)
-        before = replace(before, reading=replace(after.reading, shelf=replace(after.shelf, looked_up=looked_up)))
-    return change_between(before, after)
+    ledger = Ledger(state.load(earlier), log.Position(earlier.log_path))
+    return change_between(after.under(ledger.caught_up() if before_decisions else ledger), after)
 
 
-def coverage_of(measured: Measured) -> Coverage:
-    scans = measured.reading.scans
-    found = dict(measured.lookups.group_by("bucket").agg(pl.sum("live")).iter_rows())
-    found |= {"invalid": scans.invalid, "over_cap": scans.over_cap}
-    return Coverage(scans.lookups, {bucket: found.get(bucket, 0) for bucket in BUCKETS})
-
-
-def change_between(before: Measured, after: Measured) -> CoverageChange:
-    products = after.shelf.looked_up.products.select("live", before=before.gaps.buckets, after=after.gaps.buckets)
+def change_between(before: Measurement, after: Measurement) -> CoverageChange:
+    products = after.shelf.looked_up.products.select("live", before=before.buckets, after=after.buckets)
     moved = products.with_row_index("product").filter(pl.col("before") != pl.col("after"))
     gained, lost = (moved.filter(pl.col(side) == "answerable") for side in ("after", "before"))
     moves = moved.group_by("before", "after").agg(lookups=pl.sum("live"))
     reasons = pl.concat([_gaps_on(gained, before, "gained"), _gaps_on(lost, after, "lost")])
     return CoverageChange(
-        coverage_of(before),
-        coverage_of(after),
+        coverage(before),
+        coverage(after),
         int(gained["live"].sum()),
         int(lost["live"].sum()),
         moves.sort("lookups", "before", "after", descending=[True, False, False]),
@@ -103,8 +95,8 @@ def change_between(before: Measured, after: Measured) -> CoverageChange:
     )
 
 
-def _gaps_on(products: pl.DataFrame, measured: Measured, change: str) -> pl.DataFrame:
-    product, gap = measured.gaps.among(measured.shelf.looked_up.counted)
-    pairs = measured.naming.gaps[gap].with_columns(product=pl.Series(product, dtype=pl.UInt32))
+def _gaps_on(products: pl.DataFrame, measurement: Measurement, change: str) -> pl.DataFrame:
+    product, gap = measurement.gaps_among(measurement.shelf.looked_up.counted)
+    pairs = measurement.gaps[gap].with_columns(product=pl.Series(product, dtype=pl.UInt32))
     totals = pairs.join(products, on="product").group_by("queue", "tag").agg(lookups=pl.sum("live"))
     return totals.sort("lookups", "tag", descending=[True, False]).select(pl.lit(change).alias("change"), pl.all())

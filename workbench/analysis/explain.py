@@ -9,9 +9,8 @@ from workbench.analysis.labels import Marker
 from workbench.errors import WorkbenchError
 from workbench.knowledge.rules import find_ingredient
 from workbench.knowledge.state import Knowledge
-from workbench.measurement import evidence
-from workbench.measurement.measured import Measured
-from workbench.measurement.value import Measurement, inside
+from workbench.measurement import decoration
+from workbench.measurement.value import Measurement
 from workbench.settings import checked_count
 
 _RELATIVES = 12
@@ -39,32 +38,31 @@ class Explanation:
 
 def explain(measurement: Measurement, tag: str, weight: float | None = None, limit: int = 8) -> Explanation:
     """Reads the row's products and neighbours from the catalog. If that fails, they are empty, with a warning."""
-    measured = inside(measurement)
-    weight, limit, knowledge = measured.weight(weight), checked_count("limit", limit), measured.knowledge
-    stored = measured.naming.tags.filter(pl.col("tag") == tag)
+    weight, limit, knowledge = measurement.weight_or(weight), checked_count("limit", limit), measurement.knowledge
+    stored = measurement.tags.filter(pl.col("tag") == tag)
     ingredient = knowledge.taxonomy.identify(tag) if stored.height else find_ingredient(tag, knowledge.taxonomy)
     if not stored.height and ingredient is None:
         raise WorkbenchError(
             f"No served product has the tag {tag}. Give it as `workbench rank` shows it, prefix included."
         )
     row = ingredient or tag
-    spellings = measured.naming.spellings(row)
-    state = _state(measured, row, ingredient)
+    spellings = measurement.spellings(row)
+    state = _state(measurement, row, ingredient)
     queue, tags = (state, [row]) if state in ("unnamed", "unscored") else ("all", spellings)
-    rows = measured.standings(queue).top(weight, None).filter(pl.col("tag").is_in(tags))
-    carriers = evidence.carriers(measured, row, weight, limit)
+    rows = measurement.standings(queue).top(weight, None).filter(pl.col("tag").is_in(tags))
+    carriers = decoration.carriers(measurement, row, weight, limit)
     marker = Marker(spellings or [row], ingredient, knowledge.taxonomy)
     marked = pl.DataFrame([marker.split(label or "") for label in carriers["ingredients_text"]], _MARKED, orient="row")
     products = carriers.drop("ingredients_text").hstack(marked)
-    near = evidence.neighbours(measured, [row], limit).drop("row")
-    alike = variants(measured, tag) if state != "all" and not ingredient else []
+    near = decoration.neighbours(measurement, [row], limit).drop("row")
+    alike = variants(measurement, tag) if state != "all" and not ingredient else []
     return Explanation(tag, ingredient, state, rows, spellings, products, near, relatives(knowledge, ingredient), alike)
 
 
 def neighbours(measurement: Measurement, rows: Sequence[str], limit: int = 5) -> pl.DataFrame:
     """`row, tag, shared, labels, lift`: for up to 50 queue rows, the tags that share their labels unusually often."""
-    return evidence.neighbours(
-        inside(measurement), [rows] if isinstance(rows, str) else list(rows), checked_count("limit", limit)
+    return decoration.neighbours(
+        measurement, [rows] if isinstance(rows, str) else list(rows), checked_count("limit", limit)
     )
 
 
@@ -88,18 +86,20 @@ def relatives(knowledge: Knowledge, ingredient: str | None) -> pl.DataFrame:
     return pl.DataFrame(rows, schema=dict.fromkeys(columns, pl.String), orient="row")
 
 
-def variants(measured: Measured, tag: str) -> list[str]:
-    from workbench.knowledge.suggestions import spelling_variants  # It imports SciPy, which `rank` need not pay for.
+def variants(measurement: Measurement, tag: str) -> list[str]:
+    from workbench.suggestions import spelling_variants  # It imports SciPy, which `rank` need not pay for.
 
-    return spelling_variants(tag, measured.standings("unnamed").rows["tag"].to_list(), measured.knowledge.taxonomy)
+    return spelling_variants(
+        tag, measurement.standings("unnamed").rows["tag"].to_list(), measurement.knowledge.taxonomy
+    )
 
 
-def _state(measured: Measured, row: str, ingredient: str | None) -> str:
-    knowledge = measured.knowledge
+def _state(measurement: Measurement, row: str, ingredient: str | None) -> str:
+    knowledge = measurement.knowledge
     if not knowledge.base.entries:
         return "all"
-    if ingredient is None and row in knowledge.taxonomy.ignored:
+    if ingredient is None and knowledge.taxonomy.ignores(row):
         return "ignored"
-    if ingredient in knowledge.rule_book.scored(measured.condition):
+    if ingredient and knowledge.rule_book.scores(ingredient, measurement.condition):
         return "scored"
-    return "deferred" if row in knowledge.hidden() else "unscored" if ingredient else "unnamed"
+    return "deferred" if row in measurement.ledger.hidden() else "unscored" if ingredient else "unnamed"

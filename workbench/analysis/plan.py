@@ -8,11 +8,10 @@ import polars as pl
 from workbench.analysis import planner
 from workbench.analysis.defaults import BUDGET
 from workbench.measurement import order
-from workbench.measurement.measured import Measured
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.order import Integers, Standings
 from workbench.measurement.shelf import summed
-from workbench.measurement.value import Measurement, inside
+from workbench.measurement.value import Measurement
 from workbench.settings import checked_count
 
 
@@ -33,24 +32,23 @@ class Plan:
 
 def plan(measurement: Measurement, budget: int = BUDGET, queue: str | None = None, weight: float | None = None) -> Plan:
     """At most `budget` gaps, of one queue or of both, chosen to unlock the most demand. It needs the shelf."""
-    measured = inside(measurement)
-    weight, budget, all_seed = measured.weight(weight), checked_count("budget", budget), _all_seed(measured)
+    weight, budget, all_seed = measurement.weight_or(weight), checked_count("budget", budget), _all_seed(measurement)
     queues = GAP_QUEUES if queue is None else (queue,)
     leaders = pl.concat(
-        measured.standings(name, GAP_QUEUES).top(weight, budget).drop("rank", "score") for name in queues
+        measurement.standings(name, GAP_QUEUES).top(weight, budget).drop("rank", "score") for name in queues
     )
     # The engines give tags in no order, and the search must not depend on that.
-    gaps = measured.naming.gaps.with_row_index("stored").sort("tag").with_row_index("gap")
+    gaps = measurement.gaps.with_row_index("stored").sort("tag").with_row_index("gap")
     in_order = Standings(leaders).top(weight, budget).join(gaps, on="tag", maintain_order="left")["gap"].to_numpy()
 
     in_scope = gaps["queue"].is_in(queues).to_numpy()
-    product, stored = measured.gaps.pairs
+    product, stored = measurement.shelf_gaps
     gap = np.argsort(gaps["stored"].to_numpy())[stored]
     product, gap = product[in_scope[gap]], gap[in_scope[gap]]
-    seed, live = (measured.shelf.products[column].to_numpy() for column in ("seed", "live"))
+    seed, live = (measurement.shelf.products[column].to_numpy() for column in ("seed", "live"))
     # Scaled, so that no finite weight overflows.
     demand = seed / max(weight, 1) + live * float(min(weight, 1))
-    allowed = in_scope & ~gaps["tag"].is_in(list(measured.knowledge.hidden())).to_numpy()
+    allowed = in_scope & ~gaps["tag"].is_in(list(measurement.ledger.hidden())).to_numpy()
     bundles = planner.choose(planner.Sets.of(product, gap, demand, gaps.height), allowed, budget, in_order)
 
     def worked(sequence: Integers) -> pl.DataFrame:
@@ -79,8 +77,9 @@ def plan(measurement: Measurement, budget: int = BUDGET, queue: str | None = Non
     return Plan(budget, queue, weight, steps, _total(steps), baseline, _total(baseline), share)
 
 
-def _all_seed(measured: Measured) -> int:
-    return int((measured.seeds["seed"] * measured.seeds["products"]).sum())
+def _all_seed(measurement: Measurement) -> int:
+    _, seeds = measurement.shelf.stocked()
+    return int((seeds["seed"] * seeds["products"]).sum())
 
 
 def _total(steps: pl.DataFrame) -> float:

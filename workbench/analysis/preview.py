@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from workbench.analysis.coverage import change_between
-from workbench.knowledge import curation
-from workbench.knowledge.decisions import Decision
+from workbench.curation import saving
+from workbench.curation.decision import Decision
+from workbench.curation.ledger import Ledger
 from workbench.knowledge.state import Knowledge
-from workbench.measurement.value import Measurement, inside
+from workbench.measurement.value import Measurement
 from workbench.notices import some
 
 _NAMED = 3
@@ -31,27 +32,28 @@ class Preview:
 
 def preview(measurement: Measurement, decision: Decision) -> Preview:
     """Saves nothing. A decision that would be refused raises WorkbenchError, with the reason."""
-    before = inside(measurement).with_tags
-    after = before.knowing(curation.tried(before.knowledge, decision))
+    before = measurement
+    after = before.under(saving.tried(before.ledger, saving.drafts([decision])).ledger)
     change = change_between(before, after)
     advances = int(change.moves.filter(before="unnamed", after="unscored")["lookups"].sum())
     return Preview(change.gained, change.lost, advances, *_effects(before.knowledge, after.knowledge, decision))
 
 
-def preview_without_catalog(knowledge: Knowledge, decision: Decision) -> Preview:
-    return Preview(None, None, None, *_effects(knowledge, curation.tried(knowledge, decision), decision))
+def preview_without_catalog(ledger: Ledger, decision: Decision) -> Preview:
+    after = saving.tried(ledger, saving.drafts([decision])).ledger
+    return Preview(None, None, None, *_effects(ledger.knowledge, after.knowledge, decision))
 
 
 def _effects(before: Knowledge, after: Knowledge, decision: Decision) -> tuple[dict[str, str], tuple[str, ...]]:
     if decision.action == "defer":
         return {}, ()
     subjects = list(decision.tags) or [decision.ingredient]
-    verdicts = _verdicts(after, subjects[0])
+    verdicts = after.verdicts(subjects[0])
     if decision.action in ("verdict", "add"):
         subjects += sorted(after.taxonomy.descendants(subjects[0]))
     eased: dict[tuple[str, str, str], list[str]] = {}
     for tag in subjects:
-        had, has = _verdicts(before, tag), _verdicts(after, tag)
+        had, has = before.verdicts(tag), after.verdicts(tag)
         for condition in sorted(had.keys() | has.keys()):
             was, now = had.get(condition, _NONE), has.get(condition, _NONE)
             if _CAUTION.index(now) < _CAUTION.index(was):
@@ -64,8 +66,3 @@ def _effects(before: Knowledge, after: Knowledge, decision: Decision) -> tuple[d
     if decision.action == "ignore":
         warnings.append("This makes products look safer if the word is an ingredient: they are answered without it.")
     return verdicts, tuple(warnings)
-
-
-def _verdicts(knowledge: Knowledge, tag: str) -> dict[str, str]:
-    rules = knowledge.rule_book.verdicts(knowledge.taxonomy.identify(tag))
-    return {condition: rule.verdict for condition, rule in rules.items()}

@@ -13,7 +13,7 @@ from workbench.analysis import levels
 from workbench.analysis.defaults import TOP
 from workbench.measurement import order
 from workbench.measurement.order import Lines
-from workbench.measurement.value import Measurement, inside
+from workbench.measurement.value import Measurement
 from workbench.settings import checked_count, checked_weight
 
 
@@ -62,9 +62,8 @@ def weight_map(
     measurement: Measurement, queue: str = "unnamed", top: int = TOP, weight: float | None = None
 ) -> WeightMap:
     """Every weight at which the set of a queue's `top` best rows changes."""
-    measured = inside(measurement)
-    weight, top = measured.weight(weight), checked_count("top", top, 1)
-    lines = measured.standings(queue).contenders(top)
+    weight, top = measurement.weight_or(weight), checked_count("top", top, 1)
+    lines = measurement.standings(queue).contenders(top)
     crossings = list(levels.crossings(lines, top))
     changes = [crossing for crossing in crossings if crossing.enters]
     tags = lines.rows["tag"].to_list()
@@ -91,7 +90,7 @@ def compare_weights(
 ) -> WeightComparison:
     """Who enters and who leaves the top when the weight goes from `first` to `second`."""
     first, second, top = checked_weight(first), checked_weight(second), checked_count("top", top, 1)
-    lines = inside(measurement).standings(queue).everyone
+    lines = measurement.standings(queue).everyone
     ranks = lines.rows.select("tag", first=lines.ranks(first), second=lines.ranks(second))
     ranks = ranks.filter(pl.min_horizontal("first", "second") <= top).sort("second")
     seed, live = int(lines.seed.sum()), int(lines.live.sum())
@@ -110,9 +109,8 @@ def weight_meaning(measurement: Measurement, weight: float | None = None) -> pl.
 
     They are the median, the 99th percentile and the top of the served products that have a seed.
     """
-    measured = inside(measurement)
-    ratio = order.exact(measured.weight(weight))
-    seeds = measured.seeds.filter(pl.col("seed") > 0)
+    ratio = order.exact(measurement.weight_or(weight))
+    seeds = measurement.shelf.stocked()[1].filter(pl.col("seed") > 0)
     up_to = seeds["products"].cum_sum()
     rows = []
     for name, share in (
@@ -128,12 +126,11 @@ def fragility(
     measurement: Measurement, queue: str = "unnamed", top: int = TOP, weight: float | None = None
 ) -> pl.DataFrame:
     """The top rows with `rank_without` the lookups of their most looked-up barcode, and whether that is `fragile`."""
-    measured = inside(measurement).with_tags
-    weight, top = measured.weight(weight), checked_count("top", top, 1)
-    lines = measured.standings(queue).everyone
-    product, tag = measured.shelf.looked_up.counted
-    row = measured.naming.rows_of(queue, lines.rows["tag"])[tag]
-    lookups = measured.shelf.looked_up.products["live"].to_numpy()
+    weight, top = measurement.weight_or(weight), checked_count("top", top, 1)
+    lines = measurement.standings(queue).everyone
+    product, tag = measurement.shelf.looked_up.counted
+    row = measurement.rows_of(queue, lines.rows["tag"])[tag]
+    lookups = measurement.shelf.looked_up.products["live"].to_numpy()
     ranks = []
     for own in lines.order(weight)[:top]:
         live = lines.live.copy()

@@ -7,13 +7,12 @@ from typing import Any
 
 import click
 
-import workbench
 from workbench import notices
+from workbench.analysis import wording
 from workbench.analysis.defaults import TOP
-from workbench.measurement.value import Measurement
-from workbench.settings import LIVE_SCAN_WEIGHT, NAMES, SCAN_CAP, SCANS_TIMEOUT, Settings, resolve
-from workbench.views import terminal, wording
-from workbench.views.terminal import Result
+from workbench.cli import terminal
+from workbench.cli.terminal import Result
+from workbench.settings import DECLARED, Declared, Settings, resolve
 
 
 @click.group()
@@ -22,33 +21,15 @@ def app() -> None:
     """Rank the ingredients that a food-label app cannot name or score. With no source, commands run on a demo."""
 
 
-# Each flag, what stands for its value, and its help. Values stay text, since the settings check them.
-_SHARED = {
-    "--catalog": ("FILE|URL", "The products: a file, or postgresql://..."),
-    "--scans": ("FILE|URL", "The lookups: a table, or redis://..."),
-    "--month": ("YYYY-MM", "The later of the two months."),
-    "--taxonomy": ("FILE|FOLDER", "The ingredients that can be named. Repeatable."),
-    "--rules": ("FILE|FOLDER", "The verdicts. Repeatable."),
-    "--decisions": ("FILE", "The decision log; decisions.jsonl by default."),
-    "--weight": ("N", f"What one live lookup is worth in seed; {LIVE_SCAN_WEIGHT} by default."),
-    "--condition": ("NAME", "Score for this condition, not for any."),
-    "--country": ("TAG", "Keep one market, such as en:france."),
-    "--drop-implied/--no-drop-implied": (None, "Leave out stored ancestors of printed tags."),
-    "--format": ("table|csv|json", "How to print the result."),
-    "--encoding": ("NAME", "Of text files; UTF-8 by default."),
-    "--scan-cap": ("N", f"Keep the N most looked-up barcodes; {SCAN_CAP:,} by default."),
-    "--scans-timeout": ("SECONDS", f"How long to wait for Redis; {SCANS_TIMEOUT} by default."),
-    "--require-scans/--no-require-scans": (None, "Fail, rather than rank by seed alone."),
-    "--statement-timeout": ("SECONDS", "How long one PostgreSQL query may take."),
-    "--table": ("NAME", "The PostgreSQL table; catalog.products by default."),
-    "--column columns": ("OURS=YOURS", "A catalog column's own name, as in barcode=ean. Repeatable."),
-    "--shelf-size": ("N", "Products on the shelf beyond the looked-up ones."),
-    "--curator": ("NAME", "Who decides; your login name by default."),
-}
-_SHARED_OPTIONS = [
-    click.Option(flag.split(), metavar=metavar, help=about, default=None, multiple=about.endswith("Repeatable."))
-    for flag, (metavar, about) in _SHARED.items()
-]
+def _option(name: str, declared: Declared) -> click.Option:
+    """Its value stays text, since the settings check it."""
+    flag = f"--{declared.flag}" if declared.value else f"--{declared.flag}/--no-{declared.flag}"
+    default = getattr(Settings(), name)
+    about = declared.about + " Repeatable." * declared.repeatable + f" [default: {default}]" * bool(default)
+    return click.Option([flag, name], metavar=declared.value, help=about, default=None, multiple=declared.repeatable)
+
+
+_SHARED_OPTIONS = [_option(*each) for each in DECLARED.items()]
 Command = Callable[..., Result | None]
 Decorator = Callable[[Command], Command]
 PATH = click.Path(path_type=Path, readable=False)
@@ -72,7 +53,7 @@ def command(name: str, group: click.Group = app) -> Decorator:
     def register(function: Command) -> Command:
         @wraps(function)
         def run(**values: Any) -> None:
-            settings = resolve(**{key: value for key in NAMES if (value := values.pop(key)) != ()})
+            settings = resolve(**{key: value for key in DECLARED if (value := values.pop(key)) != ()})
             if settings.demo:
                 notices.progress(wording.DEMO)
             if result := function(settings, **values):
@@ -82,7 +63,3 @@ def command(name: str, group: click.Group = app) -> Decorator:
         return function
 
     return register
-
-
-def measure(settings: Settings, shelf: bool = False) -> Measurement:
-    return workbench.measure(shelf=shelf, **settings.given())

@@ -10,16 +10,16 @@ import polars as pl
 
 import workbench
 from workbench import notices
+from workbench.analysis import tables, wording
 from workbench.analysis.coverage import Coverage
 from workbench.analysis.defaults import BUDGET
-from workbench.cli.options import PATH, command, count_option, measure, queue_option
+from workbench.analysis.tables import named
+from workbench.cli.options import PATH, command, count_option, queue_option
+from workbench.cli.terminal import Result
 from workbench.measurement.naming import GAP_QUEUES, QUEUES
-from workbench.measurement.value import Measurement, inside
+from workbench.measurement.value import Measurement
 from workbench.notices import some
 from workbench.settings import Settings
-from workbench.views import spreadsheets, wording
-from workbench.views.names import named
-from workbench.views.terminal import Result
 
 Parts = list[str | tuple[str, pl.DataFrame]]
 
@@ -31,7 +31,7 @@ Parts = list[str | tuple[str, pl.DataFrame]]
 @click.option("--out", type=PATH, metavar="FILE", help="Also save the rows as .csv or .xlsx.")
 def rank(settings: Settings, queue: str | None, limit: int, only_gap: bool, out: Path | None) -> Result:
     """Show the queues."""
-    measurement = measure(settings, shelf=only_gap)
+    measurement = workbench.measure(settings=settings, shelf=only_gap)
     if out:
         notices.progress(f"Saved {workbench.save_queues(measurement, out, queue, limit=limit)}")
     return queues_result(measurement, queue, limit)
@@ -40,14 +40,14 @@ def rank(settings: Settings, queue: str | None, limit: int, only_gap: bool, out:
 def queues_result(measurement: Measurement, queue: str | None, limit: int) -> Result:
     queues = {name: measurement.queue(name, limit=limit) for name in ([queue] if queue else measurement.default_queues)}
     parts = [(f"{wording.QUEUE_TITLES[name]} ({name})", named(measurement, rows)) for name, rows in queues.items()]
-    return Result({"queues": queues}, spreadsheets.stacked(queues), parts, measurement)
+    return Result({"queues": queues}, tables.stacked(queues), parts, measurement)
 
 
 @command("explain")
 @click.argument("tag")
 def explain(settings: Settings, tag: str) -> Result:
     """Say why a tag ranks where it does: its products, their labels, its neighbours and its relatives."""
-    measurement = measure(settings)
+    measurement = workbench.measure(settings=settings)
     found = workbench.explain(measurement, tag)
     doubt = pl.when("guessed").then(pl.lit("?")).otherwise(pl.lit(""))
     marked = pl.format("{}«{}»{}{}", "before", "word", doubt, "after")
@@ -63,9 +63,9 @@ def explain(settings: Settings, tag: str) -> Result:
     if found.ingredient:
         parts += [f"Stored as {some(found.spellings, 10) or 'nothing'}.", ("Its relatives", found.relatives)]
     elif found.state != "all":
-        from workbench.knowledge.suggestions import Suggester  # It imports SciPy, which `rank` need not pay for.
+        from workbench.suggestions import Suggester  # It imports SciPy, which `rank` need not pay for.
 
-        suggestions = [asdict(each) for each in Suggester(inside(measurement).knowledge.taxonomy).suggest(tag)]
+        suggestions = [asdict(each) for each in Suggester(measurement.knowledge.taxonomy).suggest(tag)]
         parts.append(("Where it may belong", pl.DataFrame(suggestions)))
         document["suggestions"] = suggestions
         if found.variants:
@@ -83,7 +83,7 @@ def coverage(
     settings: Settings, before_taxonomy: Sequence[str], before_rules: Sequence[str], before_decisions: str | None
 ) -> Result:
     """Say where every lookup went. With a --before flag, say what the curators' work has changed."""
-    measurement = measure(settings)
+    measurement = workbench.measure(settings=settings)
     found, conditions = workbench.coverage(measurement), workbench.coverage_by_condition(measurement)
     rows = pl.DataFrame({"bucket": list(found.buckets), "lookups": list(found.buckets.values())})
     rows = rows.with_columns(share=pl.col("lookups") / max(found.lookups, 1))
@@ -117,7 +117,7 @@ def _covered(found: Coverage) -> dict[str, Any]:
 @queue_option(*GAP_QUEUES)
 def plan(settings: Settings, budget: int, queue: str | None) -> Result:
     """Choose the gaps that complete the most demand."""
-    measurement = measure(settings, shelf=True)
+    measurement = workbench.measure(settings=settings, shelf=True)
     found = workbench.plan(measurement, budget, queue)
     parts: Parts = [wording.plan(found), ("The plan", named(measurement, found.steps)), wording.plan_notes(found)]
     return Result(vars(found) | {"notes": wording.plan_notes(found)}, found.steps, parts, measurement)

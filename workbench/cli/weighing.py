@@ -8,15 +8,16 @@ import click
 import polars as pl
 
 import workbench
+from workbench.analysis import wording
 from workbench.analysis.defaults import BACKTEST_CAVEAT
-from workbench.cli.options import command, measure, queue_option, top_option
+from workbench.analysis.tables import named
+from workbench.cli import terminal
+from workbench.cli.options import command, queue_option, top_option
 from workbench.cli.ranking import Parts
+from workbench.cli.terminal import Result
 from workbench.measurement.naming import TAG_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings, checked_weight
-from workbench.views import terminal, wording
-from workbench.views.names import named
-from workbench.views.terminal import Result
 
 _queue_option = queue_option(*TAG_QUEUES, default="unnamed")
 
@@ -30,7 +31,7 @@ _queue_option = queue_option(*TAG_QUEUES, default="unnamed")
 def weight(settings: Settings, queue: str, top: int, tag: Sequence[str], against: float | None, check: bool) -> Result:
     """Show every weight at which the top of a queue changes."""
     against = None if against is None else checked_weight(against)
-    measurement = measure(settings, shelf=True)
+    measurement = workbench.measure(settings=settings, shelf=True)
     found = workbench.weight_map(measurement, queue, top)
     meaning, rows = workbench.weight_meaning(measurement), workbench.fragility(measurement, queue, top)
     spans = {each: found.spans(each) for each in tag}
@@ -68,7 +69,7 @@ def weight(settings: Settings, queue: str, top: int, tag: Sequence[str], against
 @top_option
 def backtest(settings: Settings, queue: str, top: int) -> Result:
     """Rank with last month's lookups, and judge each weight by this month's."""
-    return _backtest(measure(settings), queue, top)
+    return _backtest(workbench.measure(settings=settings), queue, top)
 
 
 def _backtest(measurement: Measurement, queue: str, top: int) -> Result:

@@ -84,6 +84,11 @@ def document(path: Path, encoding: str) -> str:
     return text.removeprefix(_BOM)
 
 
+def content(path: Path) -> bytes:
+    with reading(path):
+        return gzip.decompress(path.read_bytes()) if gzipped(path) else path.read_bytes()
+
+
 def has_bad_byte(text: str) -> bool:
     return not text.isascii() and _BAD_BYTE.search(text) is not None
 

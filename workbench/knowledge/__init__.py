@@ -1,1 +1,1 @@
-"""What the app knows: the taxonomy, the rules and the decisions of curators."""
+"""What the app knows: the taxonomy, the rules and the verdicts that follow."""

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from workbench import limits
 from workbench.errors import WorkbenchError
+from workbench.knowledge.layered import differing
 from workbench.tags import ANY_LANGUAGE, split_tag, tag_form, words
 
 _E_NUMBER = re.compile(r"(?:E|INS)[ -]?\d{3}", re.IGNORECASE)
@@ -42,10 +43,21 @@ class Taxonomy:
     # Curators' word on a tag, which beats ids and names. None marks a word that is no ingredient.
     decided: Mapping[str, str | None] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
+    # What this one extends, if it has the log's decisions.
+    extends: "Taxonomy | None" = field(default=None, repr=False, compare=False)
 
-    def extended(self, added: Iterable[Entry], decided: Mapping[str, str | None]) -> "Taxonomy":
-        entries = {**self.entries, **{entry.id: entry for entry in added}}
-        return replace(self, entries=entries, decided={**self.decided, **decided})
+    @property
+    def files(self) -> "Taxonomy":
+        return self.extends or self
+
+    def extended(self, entries: Mapping[str, Entry], decided: Mapping[str, str | None]) -> "Taxonomy":
+        """With more entries, under its own, and with more tags decided."""
+        return replace(self, entries=entries, decided=decided, extends=self.files)
+
+    def differing(self, other: "Taxonomy") -> set[str]:
+        """The tags that may mean something else in another taxonomy."""
+        tags = differing(self.entries, other.entries) | differing(self.decided, other.decided)
+        return tags if self.files is other.files else tags | differing(self.names, other.names)
 
     def identify(self, tag: str) -> str | None:
         """The ingredient that a tag names."""
@@ -56,9 +68,8 @@ class Taxonomy:
         language, rest = split_tag(tag)
         return self.names.get(tag) or (self.names.get(f"{ANY_LANGUAGE}:{rest}") if language else None)
 
-    @cached_property
-    def ignored(self) -> frozenset[str]:
-        return frozenset(tag for tag, ingredient in self.decided.items() if ingredient is None)
+    def ignores(self, tag: str) -> bool:
+        return self.decided.get(tag, "") is None
 
     def label(self, tag: str) -> str:
         """What to call an entry, or a tag that is none, in front of a person."""
@@ -79,10 +90,11 @@ class Taxonomy:
         return list(dict.fromkeys(key for _, key in hits))
 
     def ancestors(self, ingredient: str) -> frozenset[str]:
-        known = self._ancestors
+        # No decision gives an entry of the files a parent, so what is known of those is shared.
+        known = (self.files if ingredient in self.files.entries else self)._ancestors
         if ingredient not in known:
             found: set[str] = set()
-            level = {ingredient} & self.entries.keys()
+            level = {ingredient} if ingredient in self.entries else set()
             for _ in range(limits.TAXONOMY_DEPTH + 1):
                 level = {parent for child in level for parent in self.entries[child].parents} - found
                 if not level:

@@ -4,27 +4,26 @@ import polars as pl
 
 from workbench import barcodes
 from workbench.sources.queries import Queries
-from workbench.sources.scans import KEY, Scans, by_month
+from workbench.sources.scans import KEY, Scans
 
 _LIVE = (pl.col("before") + pl.col("now")).alias("live")
 
 
 def match(queries: Queries, scans: Scans) -> pl.DataFrame:
-    """A row for each looked-up product: barcode, before, now, live, and whether it is `absent` from the catalog."""
-    lookups = by_month(scans).with_columns(KEY)
+    """A row for each looked-up product: `barcode, before, now, live, seed`, and its `problem` if it is not served."""
+    lookups = scans.by_month.with_columns(KEY)
     short = lookups.filter(pl.col("key").str.len_bytes() <= 8)["barcode"]
     expansions = {code: full for code in short if (full := barcodes.upc_e_expansion(code))}
     expanded = lookups["barcode"].replace_strict(expansions, default=None, return_dtype=pl.String)
-    keys = list({*lookups["key"].to_list(), *(full.lstrip("0") for full in expansions.values())})
-    spellings = queries.spellings(keys) if keys else pl.Series("barcode", [], pl.String)
+    rows = queries.spellings(list({*lookups["key"].to_list(), *(full.lstrip("0") for full in expansions.values())}))
+    spellings = rows["barcode"]
     lookups = lookups.with_columns(row=_row(lookups["barcode"], spellings).fill_null(_row(expanded, spellings)))
 
     months = pl.col("before", "now").sum()
-    found = lookups.drop_nulls("row").group_by(barcode="row").agg(months)
+    found = lookups.drop_nulls("row").group_by(barcode="row").agg(months).join(rows, on="barcode")
     unknown = lookups.filter(pl.col("row").is_null()).sort(_LIVE, "barcode", descending=[True, False])
-    absent = unknown.group_by("key").agg(pl.first("barcode"), months).drop("key")
-    both = [found.with_columns(absent=False), absent.with_columns(absent=True)]
-    return pl.concat(both).with_columns(_LIVE).sort("barcode")
+    absent = unknown.group_by("key").agg(pl.first("barcode"), months).drop("key").with_columns(problem=pl.lit("absent"))
+    return pl.concat([found, absent], how="diagonal").with_columns(_LIVE).sort("barcode")
 
 
 def _row(wanted: pl.Series, spellings: pl.Series) -> pl.Series:

@@ -1,6 +1,4 @@
-"""Reads the catalog, once, into values that no decision changes."""
-
-from dataclasses import dataclass, replace
+"""Reads the catalog into tag totals and a shelf. All that one call returns comes from one transaction."""
 
 import numpy as np
 import polars as pl
@@ -9,91 +7,70 @@ from workbench import notices
 from workbench.errors import WorkbenchError
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.measurement import matching
-from workbench.measurement.shelf import Rack, Shelf, rack, summed
+from workbench.measurement.shelf import Rack, Shelf, summed, with_rows_for
 from workbench.settings import Settings
 from workbench.sources.catalog import Catalog
 from workbench.sources.queries import Queries, Scope
 from workbench.sources.scans import Scans
 
 _ENOUGH_TO_TELL = 3
+_SERVED = pl.col("problem").is_null()
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
-    catalog: Catalog
-    scope: Scope
-    # Whose ancestors count for nothing, with --drop-implied.
-    implied_by: Taxonomy | None
-    scans: Scans
-    totals: pl.DataFrame
-    # With a shelf, each looked-up product also has its `problem`: absent, withheld, other_country or none.
-    looked_up: pl.DataFrame
-    shelf: Shelf | None = None
-    # How many served products have each seed. It comes with a full shelf.
-    seeds: pl.DataFrame | None = None
-
-    @property
-    def matched(self) -> pl.DataFrame:
-        return self.looked_up.filter(~pl.col("absent"))
+def scope_of(settings: Settings, implied_by: Taxonomy | None) -> Scope:
+    ancestors = {key: implied_by.ancestors(key) for key in implied_by.entries} if implied_by else None
+    return Scope(settings.country, ancestors)
 
 
-def read(catalog: Catalog, scans: Scans, settings: Settings, taxonomy: Taxonomy, shelf: bool) -> Reading:
+def read(
+    catalog: Catalog, scans: Scans, settings: Settings, taxonomy: Taxonomy, stocked: bool
+) -> tuple[pl.DataFrame, Shelf]:
     implied_by = taxonomy if settings.drop_implied and taxonomy.entries else None
-    scope = Scope(settings.country, {key: taxonomy.ancestors(key) for key in taxonomy.entries} if implied_by else None)
     notices.progress(f"Reading {catalog.description}")
     with catalog.transaction() as view:
         if settings.country and "countries_tags" not in catalog.columns():
             raise WorkbenchError(f"--country needs a countries_tags column, and {catalog.description} has none.")
-        queries = Queries(view, scope)
-        looked_up = matching.match(queries, scans)
-        reading = Reading(
-            catalog, scope, implied_by, scans, queries.totals(looked_up.filter(~pl.col("absent"))), looked_up
-        )
-        _advise(settings, taxonomy, reading.totals, queries.sample() if taxonomy.children and not implied_by else [])
-        if not shelf:
-            return reading
+        queries = Queries(view, scope_of(settings, implied_by))
+        matches = matching.match(queries, scans)
+        totals = queries.totals(matches.filter(_SERVED)["barcode"])
+        _advise(settings, taxonomy, totals, queries.sample() if taxonomy.children and not implied_by else [])
+        totals, looked_up = _carrying(totals, matches, implied_by)
+        if not stocked:
+            return totals, Shelf(matches, looked_up)
         notices.progress("Reading the shelf")
-        best = queries.shelf(settings.shelf_size + looked_up.height).sort("seed", "barcode", descending=[True, False])
-        stock, totals = rack(best, reading.totals, implied_by)
-        return _shelved(replace(reading, totals=totals, seeds=queries.seeds()), queries, stock, settings.shelf_size)
+        best = queries.shelf(settings.shelf_size + matches.height).sort("seed", "barcode", descending=[True, False])
+        totals, stock = _stocked(totals, best, implied_by)
+        return totals, Shelf(matches, looked_up, stock, settings.shelf_size, queries.seeds())
 
 
-def with_looked_up_tags(reading: Reading) -> Reading:
-    """A shelf of the looked-up products alone, for a reading that was made without one."""
-    with reading.catalog.transaction() as view:
-        queries = Queries(view, reading.scope)
-        return _shelved(reading, queries, rack(queries.shelf(0), reading.totals, None)[0], 0)
-
-
-def refresh(reading: Reading, scans: Scans) -> Reading:
+def refresh(
+    queries: Queries, scans: Scans, totals: pl.DataFrame, shelf: Shelf, implied_by: Taxonomy | None
+) -> tuple[pl.DataFrame, Shelf]:
     """New lookups on the same seed totals, at the cost of the looked-up products alone."""
-    with reading.catalog.transaction() as view:
-        queries = Queries(view, reading.scope)
-        reading = replace(reading, scans=scans, looked_up=matching.match(queries, scans))
-        if reading.shelf is None:
-            live = queries.live_totals(reading.matched).select("tag", "live", seen="products")
-            totals = reading.totals.drop("live").join(live, on="tag", how="full", coalesce=True).fill_null(0)
-        else:
-            reading = _shelved(reading, queries, reading.shelf.stock, reading.shelf.size)
-            totals = _live_from_shelf(reading)
-    # The catalog may have gained a tag since. Its looked-up products are then all that we know of it.
-    return replace(reading, totals=totals.select("tag", pl.max_horizontal("products", "seen"), "seed", "live"))
+    matches = matching.match(queries, scans)
+    carried = queries.carried(matches.filter(_SERVED)["barcode"])
+    totals = with_rows_for(carried["tag"], totals).join(carried, on="tag", how="left", maintain_order="left")
+    totals, looked_up = _carrying(totals, matches, implied_by)
+    return totals, Shelf(matches, looked_up, shelf.stock, shelf.size, shelf.seeds)
 
 
-def _shelved(reading: Reading, queries: Queries, stock: Rack, size: int) -> Reading:
-    rows = queries.looked_up(reading.matched["barcode"].to_list())
-    rows = reading.looked_up.join(rows, on="barcode", how="left", maintain_order="left")
-    rows = rows.with_columns(problem=pl.when(pl.col("seed").is_null()).then(pl.lit("absent")).otherwise("problem"))
-    served, totals = rack(rows.filter(pl.col("problem").is_null()), reading.totals, reading.implied_by)
-    return replace(reading, totals=totals, looked_up=rows.drop("tags", "seed"), shelf=Shelf(served, stock, size))
+def _carrying(totals: pl.DataFrame, matches: pl.DataFrame, implied_by: Taxonomy | None) -> tuple[pl.DataFrame, Rack]:
+    """Turns each tag's list of `lookups` into its `live`, and into the rack of the looked-up products."""
+    pairs = totals.select(product="lookups").with_row_index("row").drop_nulls().explode("product")
+    rack = Rack.of(matches.filter(_SERVED).drop("problem"), pairs).counting(totals["tag"], implied_by)
+    product, tag = rack.counted
+    live = pl.Series(summed(tag, rack.products["live"].to_numpy()[product], totals.height))
+    # By a refresh, the catalog may have gained a tag. Its looked-up products are then all that we know of it.
+    products = pl.max_horizontal("products", pl.Series(np.bincount(tag, minlength=totals.height)))
+    return totals.select("tag", products, "seed", live=live), rack
 
 
-def _live_from_shelf(reading: Reading) -> pl.DataFrame:
-    """The looked-up products' tags are already here, so a second pass over the catalog would be wasted."""
-    assert reading.shelf is not None
-    (product, tag), rows = reading.shelf.looked_up.counted, reading.totals.height
-    live = summed(tag, reading.shelf.looked_up.products["live"].to_numpy()[product], rows)
-    return reading.totals.with_columns(live=pl.Series(live), seen=pl.Series(np.bincount(tag, minlength=rows)))
+def _stocked(totals: pl.DataFrame, products: pl.DataFrame, implied_by: Taxonomy | None) -> tuple[pl.DataFrame, Rack]:
+    stored = products.select(tag="tags").with_row_index("product").explode("tag").filter(pl.col("tag") != "")
+    # With --drop-implied, an umbrella can be stored on many products and count on none.
+    totals = with_rows_for(stored["tag"], totals) if implied_by else totals
+    pairs = stored.join(totals.select("tag").with_row_index("row"), on="tag")
+    return totals, Rack.of(products.drop("tags"), pairs).counting(totals["tag"], implied_by)
 
 
 def _advise(settings: Settings, taxonomy: Taxonomy, totals: pl.DataFrame, sample: list[list[str]]) -> None:

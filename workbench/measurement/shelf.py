@@ -1,11 +1,13 @@
 """The products that carry demand, with their tags as row numbers of the totals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
+from workbench.errors import UsageError
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.measurement.order import Integers
 
@@ -21,6 +23,17 @@ class Rack:
     stored: Edges
     # The same without implied tags, where those are dropped.
     counted: Edges
+
+    @classmethod
+    def of(cls, products: pl.DataFrame, pairs: pl.DataFrame) -> "Rack":
+        """From pairs of a `product` and the `row` of a tag."""
+        edges = distinct(*(pairs[column].to_numpy().astype(np.int64) for column in ("product", "row")))
+        return cls(products, edges, edges)
+
+    def having(self, marks: pl.Series) -> NDArray[np.bool_]:
+        """Whether each product has a tag that is marked. There is a mark for each row of the totals."""
+        product, tag = self.counted
+        return np.bincount(product[marks.fill_null(False).to_numpy()[tag]], minlength=self.products.height) > 0
 
     def counting(self, tags: pl.Series, implied_by: Taxonomy | None) -> "Rack":
         if implied_by is None:
@@ -38,42 +51,51 @@ class Rack:
 
 @dataclass(frozen=True, eq=False)
 class Shelf:
+    # Every looked-up product, served or not: `barcode, before, now, live, seed, problem`.
+    matches: pl.DataFrame
+    # Those of them that are served, in the same order.
     looked_up: Rack
-    # By seed. It may hold looked-up products too, so that a refresh can keep it as it is.
-    stock: Rack
-    size: int
+    # The highest seeds, if they were asked for. Some may be looked-up products, so that a refresh can keep them all.
+    stock: Rack | None = None
+    size: int = 0
+    # How many served products have each seed. It comes with the stock.
+    seeds: pl.DataFrame | None = None
+
+    def stocked(self) -> tuple[Rack, pl.DataFrame]:
+        if self.stock is None or self.seeds is None:
+            raise UsageError("This needs the shelf. Measure with workbench.measure(..., shelf=True).")
+        return self.stock, self.seeds
+
+    def counting(self, tags: pl.Series, implied_by: Taxonomy) -> "Shelf":
+        stock = self.stock and self.stock.counting(tags, implied_by)
+        return replace(self, looked_up=self.looked_up.counting(tags, implied_by), stock=stock)
 
     @cached_property
     def _others(self) -> Integers:
-        looked_up = self.stock.products["barcode"].is_in(self.looked_up.products["barcode"].implode())
+        looked_up = self.stocked()[0].products["barcode"].is_in(self.looked_up.products["barcode"].implode())
         return np.flatnonzero(~looked_up.to_numpy())[: self.size]
 
     @cached_property
     def products(self) -> pl.DataFrame:
         """The `seed` and `live` of each. The looked-up products come first."""
-        others = self.stock.products.select("seed", live=pl.lit(0, pl.Int64))[self._others]
+        others = self.stocked()[0].products.select("seed", live=pl.lit(0, pl.Int64))[self._others]
         return pl.concat([self.looked_up.products.select("seed", "live"), others])
 
     @cached_property
     def edges(self) -> Edges:
-        places = np.full(self.stock.products.height, -1)
+        stock, first = self.stocked()[0], self.looked_up.counted
+        places = np.full(stock.products.height, -1)
         places[self._others] = self.looked_up.products.height + np.arange(len(self._others))
-        product, tag = places[self.stock.counted[0]], self.stock.counted[1]
+        product, tag = places[stock.counted[0]], stock.counted[1]
         kept = product >= 0
-        first = self.looked_up.counted
         return np.concatenate([first[0], product[kept]]), np.concatenate([first[1], tag[kept]])
 
 
-def rack(products: pl.DataFrame, totals: pl.DataFrame, implied_by: Taxonomy | None) -> tuple[Rack, pl.DataFrame]:
-    """From products with `tags`. The totals come back with an empty row for each tag that they lacked."""
-    stored = products.select(tag="tags").with_row_index("product").explode("tag").filter(pl.col("tag") != "")
-    pairs = stored.join(totals.select("tag").with_row_index("row"), on="tag", how="left")
-    if pairs["row"].has_nulls():
-        # With --drop-implied, an umbrella can be stored on many products and count on none.
-        new = pairs.filter(pl.col("row").is_null()).select(pl.col("tag").unique().sort())
-        return rack(products, pl.concat([totals, new], how="diagonal", rechunk=True).fill_null(0), implied_by)
-    edges = distinct(pairs["product"].to_numpy().astype(np.int64), pairs["row"].to_numpy().astype(np.int64))
-    return Rack(products.drop("tags"), edges, edges).counting(totals["tag"], implied_by), totals
+def with_rows_for(tags: pl.Series, totals: pl.DataFrame) -> pl.DataFrame:
+    """The totals, with an empty row at the end for each of these tags that they lack."""
+    tags = tags.unique()
+    new = tags.filter(~tags.is_in(totals["tag"].filter(totals["tag"].is_in(tags.implode())).implode())).sort()
+    return pl.concat([totals, new.to_frame()], how="diagonal", rechunk=True).fill_null(0) if len(new) else totals
 
 
 def distinct(left: Integers, right: Integers) -> Edges:

@@ -10,6 +10,8 @@ from typing import Any, Literal
 import redis
 
 from workbench import barcodes, months
+from workbench.errors import UsageError, WorkbenchError
+from workbench.settings import is_url, resolve
 from workbench.sources import redis_link
 from workbench.sources.counter import key
 
@@ -30,7 +32,18 @@ class Check:
     detail: str
 
 
-def run(url: str, month: str, timeout: float) -> list[Check]:
+def audit(**settings: Any) -> list[Check]:
+    """Check a live counter against the privacy notice. It only reads."""
+    chosen = resolve(**settings)
+    if not chosen.scans or not is_url(chosen.scans):
+        raise UsageError("The audit checks a live counter. Give --scans redis://host:port, or set WORKBENCH_SCANS.")
+    checks = _run(chosen.scans, chosen.month or months.current(), chosen.scans_timeout)
+    if chosen.require_scans and checks[0].name == "connection":
+        raise WorkbenchError(checks[0].detail)
+    return checks
+
+
+def _run(url: str, month: str, timeout: float) -> list[Check]:
     window = months.window(month)
     try:
         redis_link.within(url, timeout, _reach)

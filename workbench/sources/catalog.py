@@ -30,7 +30,7 @@ SQL_TYPES = {
 
 
 class Transaction(Protocol):
-    # Whether one pass with a left join beats a pass for seed and a pass for live.
+    # Whether one pass with a left join beats a pass for the totals and a pass for the looked-up products.
     joins_cheaply: ClassVar[bool]
 
     def frame(self, query: str, schema: Schema, parameters: Mapping[str, Any], **pieces: str) -> pl.DataFrame:

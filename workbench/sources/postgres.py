@@ -107,7 +107,7 @@ class _Transaction:
     def frame(self, query: str, schema: catalog.Schema, parameters: Mapping[str, Any], **pieces: str) -> pl.DataFrame:
         sql, values = catalog.compose("postgres", query, self.view, parameters, pieces)
         values = [_array(value) if isinstance(value, list) else value for value in values]
-        if catalog.TAGS in schema.values():
+        if any(isinstance(kind, pl.List) for kind in schema.values()):
             sql = f"select {_selected(schema, schema)} from ({sql}) as found"
         return pl.concat(_batches(self.link.execute(sql.encode(), values, binary=True), schema), rechunk=True)
 
@@ -124,15 +124,15 @@ def _array(values: list[Any]) -> str:
 def _selected(columns: Iterable[str], schema: catalog.Schema) -> str:
     """Arrays travel as JSON, which polars decodes without making a Python string of every tag."""
     kinds = zip(columns, schema.values(), strict=True)
-    return ", ".join(f"to_json({column})::text" if kind == catalog.TAGS else column for column, kind in kinds)
+    return ", ".join(f"to_json({column})::text" if isinstance(kind, pl.List) else column for column, kind in kinds)
 
 
 def _batches(cursor: psycopg.Cursor[Any], schema: catalog.Schema) -> Iterator[pl.DataFrame]:
-    lists = [name for name, kind in schema.items() if kind == catalog.TAGS]
+    lists = {name: kind for name, kind in schema.items() if isinstance(kind, pl.List)}
     yield pl.DataFrame(schema=schema)
     while rows := cursor.fetchmany(_BATCH):
         texts = parquet.frame(rows, {**schema, **dict.fromkeys(lists, pl.String)})
-        yield texts.with_columns(pl.col(lists).str.json_decode(catalog.TAGS))
+        yield texts.with_columns(pl.col(name).str.json_decode(kind) for name, kind in lists.items())
 
 
 def _options(url: str) -> dict[str, Any]:

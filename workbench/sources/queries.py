@@ -13,7 +13,9 @@ from workbench.errors import WorkbenchError
 from workbench.files import cells
 from workbench.sources.catalog import TAGS, Schema, Transaction
 
-TOTALS: Schema = {"tag": pl.String, "products": pl.Int64, "seed": pl.Int64, "live": pl.Int64}
+_TOTALS: dict[str, Any] = {"tag": pl.String, "products": pl.Int64, "seed": pl.Int64}
+_CARRIED: dict[str, Any] = {"tag": pl.String, "lookups": pl.List(pl.Int64)}
+_SPELLINGS: Schema = {"barcode": pl.String, "seed": pl.Int64, "problem": pl.String}
 CARRIERS: Schema = {
     **dict.fromkeys(("barcode", "product_name", "brands", "ingredients_text"), pl.String),
     **dict.fromkeys(("seed", "live"), pl.Int64),
@@ -58,28 +60,27 @@ class Queries:
     view: Transaction
     scope: Scope
 
-    def spellings(self, keys: Sequence[str]) -> pl.Series:
+    def spellings(self, keys: Sequence[str]) -> pl.DataFrame:
+        """`barcode, seed, problem` of the rows that differ from a key only in leading zeros."""
+        if not keys:
+            return pl.DataFrame(schema=_SPELLINGS)
         bound = len(keys) * _SPELLINGS_PER_KEY + 1000
-        found = self._whole("spellings", {"barcode": pl.String}, bound, "spellings of barcodes", keys=list(keys))
-        if found.is_duplicated().any():
+        found = self._whole("spellings", _SPELLINGS, bound, "spellings of barcodes", keys=list(keys))
+        if found["barcode"].is_duplicated().any():
             raise WorkbenchError("The catalog has one barcode on several rows. Make the barcode the table's key.")
-        return found["barcode"]
+        return found
 
-    def looked_up(self, barcodes: Sequence[str]) -> pl.DataFrame:
-        schema = {"barcode": pl.String, "seed": pl.Int64, "problem": pl.String, "tags": TAGS}
-        return self._run("looked_up", schema, len(barcodes), barcodes=list(barcodes))
-
-    def totals(self, lookups: pl.DataFrame) -> pl.DataFrame:
-        """Each tag's products, seed and live, in no order."""
-        if self.view.joins_cheaply:
-            views = self.view.slices() if self.scope.ancestors else [self.view]
-            totals = self._totals(views[0], "weighed_both", lookups)
-            for view in views[1:]:
-                totals = pl.concat([totals, self._totals(view, "weighed_both", lookups)]).group_by("tag").sum()
+    def totals(self, looked_up: pl.Series) -> pl.DataFrame:
+        """Each tag's `products` and `seed`, in no order, with its `lookups` as `carried` gives them."""
+        if self.view.joins_cheaply and not self.scope.ancestors:
+            totals = self._tags(self.view, "totals_and_carried", _TOTALS | _CARRIED, barcodes=looked_up.to_list())
         else:
-            seeds = self._totals(self.view, "weighed_seed", lookups.clear()).drop("live")
-            totals = seeds.join(self.live_totals(lookups).select("tag", "live"), on="tag", how="left").fill_null(0)
-        _within(totals, limits.DISTINCT_TAGS, "distinct tags")
+            first, *views = self.view.slices()
+            totals = self._tags(first, "totals", _TOTALS, self.scope.stored)
+            for view in views:
+                totals = pl.concat([totals, self._tags(view, "totals", _TOTALS, self.scope.stored)])
+                totals = _within(totals.group_by("tag").sum(), limits.DISTINCT_TAGS, "distinct tags")
+            totals = totals.join(self.carried(looked_up), on="tag", how="full", coalesce=True).fill_null(0)
         long = totals.filter(pl.col("tag").str.len_bytes() > limits.TAG_LENGTH)["tag"]
         for tag in long.filter(long.str.len_chars() > limits.TAG_LENGTH).head(1):
             raise WorkbenchError(f"In the catalog, {cells.too_long(tag)}")
@@ -87,9 +88,11 @@ class Queries:
             raise WorkbenchError("The catalog has a negative unique_scans_n. Set it to 0 or null.")
         return totals
 
-    def live_totals(self, lookups: pl.DataFrame) -> pl.DataFrame:
-        """The same over the looked-up products alone."""
-        return self._totals(self.view, "weighed_live", lookups)
+    def carried(self, looked_up: pl.Series) -> pl.DataFrame:
+        """Each stored tag's `lookups`: the places, among these barcodes, of the products that store it."""
+        if looked_up.is_empty():
+            return pl.DataFrame(schema=_CARRIED)
+        return self._tags(self.view, "carried", _CARRIED, barcodes=looked_up.to_list())
 
     def shelf(self, size: int) -> pl.DataFrame:
         return self._run("shelf", {"barcode": pl.String, "seed": pl.Int64, "tags": TAGS}, size)
@@ -119,7 +122,8 @@ class Queries:
             descendants=list(descendants),
             # PostgreSQL raises where a float overflows; past this, the order no longer changes.
             weight=float(min(weight, limits.COUNT)),
-            **_arrays(lookups),
+            barcodes=lookups["barcode"].to_list(),
+            counts=lookups["live"].to_list(),
         )
 
     def neighbours(self, rows: Sequence[str], spellings: Sequence[str]) -> pl.DataFrame:
@@ -138,10 +142,12 @@ class Queries:
             products=NEIGHBOUR_PRODUCTS,
         )
 
-    def _totals(self, view: Transaction, weighed: str, lookups: pl.DataFrame) -> pl.DataFrame:
-        parameters = self.scope.parameters | _arrays(lookups) | {"bound": limits.DISTINCT_TAGS + 1}
-        totals = view.frame("totals", TOTALS, parameters, stored=self.scope.stored, weighed=weighed)
-        return _within(totals, limits.DISTINCT_TAGS, "distinct tags").filter(pl.col("tag") != "")
+    def _tags(
+        self, view: Transaction, query: str, schema: Schema, stored: str = "stored", **values: Any
+    ) -> pl.DataFrame:
+        parameters = self.scope.parameters | values | {"bound": limits.DISTINCT_TAGS + 1}
+        found = view.frame(query, schema, parameters, stored=stored)
+        return _within(found, limits.DISTINCT_TAGS, "distinct tags").filter(pl.col("tag") != "")
 
     def _run(self, query: str, schema: Schema, bound: int, **values: Any) -> pl.DataFrame:
         return self.view.frame(
@@ -150,10 +156,6 @@ class Queries:
 
     def _whole(self, query: str, schema: Schema, bound: int, what: str, **values: Any) -> pl.DataFrame:
         return _within(self._run(query, schema, bound + 1, **values), bound, what)
-
-
-def _arrays(lookups: pl.DataFrame) -> dict[str, list[Any]]:
-    return {"barcodes": lookups["barcode"].to_list(), "counts": lookups["live"].to_list()}
 
 
 def _within(rows: pl.DataFrame, bound: int, what: str) -> pl.DataFrame:

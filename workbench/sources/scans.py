@@ -27,17 +27,18 @@ class Scans:
     over_cap: int = 0
     # Entries whose score is not a positive whole number. They hold no lookups.
     rejected: int = 0
-    _table: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_SCHEMA), repr=False)
+    # `barcode, before, now`. It is no part of the public API.
+    by_month: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_SCHEMA), repr=False)
 
     @cached_property
     def counts(self) -> Mapping[str, int]:
         """Lookups over both months, for each spelling that the cap kept."""
-        return dict(self._table.select("barcode", pl.col("before") + pl.col("now")).iter_rows())
+        return dict(self.by_month.select("barcode", pl.col("before") + pl.col("now")).iter_rows())
 
     @property
     def lookups(self) -> int:
         """All of the window's lookups, kept or not."""
-        return _total(self._table, "before", "now") + self.invalid + self.over_cap
+        return _total(self.by_month, "before", "now") + self.invalid + self.over_cap
 
     @property
     def expires(self) -> date | None:
@@ -52,10 +53,6 @@ def _total(rows: pl.DataFrame, *columns: str) -> int:
 def outage(scans: Scans) -> str:
     """One wording for the warning and the banner, so that the desk can tell that it shows this already."""
     return f"Live counts are unavailable, so this ranks by seed alone: {scans.reason}."
-
-
-def by_month(scans: Scans) -> pl.DataFrame:
-    return scans._table
 
 
 def tally(entries: pl.DataFrame, window: tuple[str, str], cap: int) -> Scans:
@@ -77,5 +74,5 @@ def tally(entries: pl.DataFrame, window: tuple[str, str], cap: int) -> Scans:
         invalid=_total(whole, "count") - _total(valid, "count"),
         over_cap=_total(valid, "count") - _total(table, "before", "now"),
         rejected=entries.height - whole.height,
-        _table=table,
+        by_month=table,
     )

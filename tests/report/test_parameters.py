@@ -1,0 +1,30 @@
+import pytest
+
+import workbench
+from workbench import show
+from workbench.report import parameters
+
+OWN = {"weight": 5, "weights": [1, 2], "table": "mine", "columns": ["a"], "format": "{:.1f}", "conditions": ["x"]}
+
+
+@pytest.mark.parametrize("cells", [{}, {"In": ["", parameters.CELL, "weight = 5\ncatalogue = 'mine'"], "catalogue": 1}])
+def test_a_reader_s_own_variables_are_no_settings(cells):
+    assert parameters.given(OWN | cells | {"country": "en:france"}) == {"country": "en:france"}
+    assert show.measure(OWN | cells).weight == workbench.LIVE_SCAN_WEIGHT
+
+
+def test_any_setting_can_be_given_to_papermill():
+    variables = {
+        "In": ["", parameters.CELL, "# Parameters\ntable = 'food'\nweight = 3\n"],
+        "table": "food",
+        "weight": 3,
+    }
+    assert parameters.given(variables) == {"table": "food", "weight": 3}
+
+
+@pytest.mark.parametrize(
+    "cell", ["# Parameters\nconditions = 'x'", "# Parameters\ntabel = 1", parameters.CELL + "\nscnas = 1"]
+)
+def test_a_misspelt_parameter_is_refused(cell):
+    with pytest.raises(workbench.UsageError, match="Did you mean"):
+        parameters.given({"In": ["", cell]})

@@ -1,0 +1,35 @@
+# The public API. docs/api.md describes each name.
+from .analysis.backtest import Backtest as Backtest, Range as Range, backtest as backtest
+from .analysis.coverage import (
+    Coverage as Coverage,
+    CoverageChange as CoverageChange,
+    compare_coverage as compare_coverage,
+    coverage as coverage,
+    coverage_by_condition as coverage_by_condition,
+)
+from .analysis.explain import Explanation as Explanation, explain as explain, neighbours as neighbours
+from .analysis.plan import Plan as Plan, plan as plan
+from .analysis.preview import Preview as Preview, preview as preview
+from .analysis.tables import save_queues as save_queues
+from .analysis.weights import (
+    Span as Span,
+    WeightComparison as WeightComparison,
+    WeightMap as WeightMap,
+    compare_weights as compare_weights,
+    fragility as fragility,
+    weight_map as weight_map,
+    weight_meaning as weight_meaning,
+)
+from .curation.deciding import decide as decide, decisions as decisions, undo as undo
+from .curation.decision import Decision as Decision
+from .curation.export import export as export
+from .errors import UsageError as UsageError, WorkbenchError as WorkbenchError
+from .knowledge.lint import lint as lint
+from .measurement.value import Measurement as Measurement, measure as measure
+from .report.page import report as report
+from .settings import LIVE_SCAN_WEIGHT as LIVE_SCAN_WEIGHT
+from .sources.audit import Check as Check, audit as audit
+from .sources.counter import ScanCounter as ScanCounter
+from .sources.scans import Scans as Scans
+from .sources.snapshot import snapshot as snapshot
+from .suggestions import Suggestion as Suggestion, suggest as suggest

@@ -1,0 +1,81 @@
+"""Queues as people read them: names before ids, on a page or in a spreadsheet."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import polars as pl
+
+from workbench.analysis import wording
+from workbench.errors import UsageError
+from workbench.files import spreadsheets, text
+from workbench.measurement import order
+from workbench.measurement.value import Measurement
+from workbench.settings import LIVE_SCAN_WEIGHT
+
+
+def labels(measurement: Measurement, tags: Iterable[str]) -> list[str]:
+    return list(map(measurement.knowledge.taxonomy.label, tags))
+
+
+def named(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
+    """With a `name` column in front of `tag`."""
+    if "tag" not in rows:
+        return rows
+    names = pl.Series("name", labels(measurement, rows["tag"]), pl.String)
+    return rows.clone().insert_column(rows.get_column_index("tag"), names)
+
+
+def for_table(measurement: Measurement, queue: str, rows: pl.DataFrame, weight: float) -> pl.DataFrame:
+    """Ranked rows with their names, their moves against the usual weight, and the two parts of their bars."""
+    ratio, pairs = order.exact(weight), list(rows.select("seed", "live").iter_rows())
+    best = max((seed + ratio * live for seed, live in pairs), default=0) or 1
+    moves = measurement.standings(queue).ranks_of(rows["tag"], LIVE_SCAN_WEIGHT) - rows["rank"]
+    return named(measurement, rows).select(
+        "rank",
+        pl.Series("move", list(map(wording.move, moves)), pl.String),
+        pl.exclude("rank", "only_gap"),
+        pl.Series("seed_part", [float(seed / best) for seed, _ in pairs], pl.Float64),
+        pl.Series("live_part", [float(ratio * live / best) for _, live in pairs], pl.Float64),
+        pl.col("^only_gap$"),
+    )
+
+
+def stacked(queues: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(
+        [rows.select(pl.lit(name).alias("queue"), pl.all()) for name, rows in queues.items()], how="diagonal"
+    )
+
+
+def with_outage(frame: pl.DataFrame, measurement: Measurement) -> pl.DataFrame:
+    """A table travels without the warning that came with it, so it carries the reason itself."""
+    scans = measurement.scans
+    return frame.with_columns(scans=pl.lit(f"unavailable: {scans.reason}")) if scans.status == "unavailable" else frame
+
+
+def queue_file(measurement: Measurement, queues: Mapping[str, pl.DataFrame], kind: str) -> bytes:
+    queues = {name: with_outage(rows, measurement) for name, rows in queues.items()}
+    if kind == ".csv":
+        # Without the byte-order mark, Excel garbles accents.
+        return spreadsheets.csv(stacked(queues), for_spreadsheet=True).encode("utf-8-sig")
+    if kind != ".xlsx":
+        raise UsageError("Queues are saved as .csv or .xlsx. End the file's name with one of those.")
+    from workbench.files import workbooks
+
+    return workbooks.build(queues)
+
+
+def save_queues(
+    measurement: Measurement,
+    out: str | Path,
+    queue: str | None = None,
+    weight: float | None = None,
+    limit: int | None = 50,
+) -> Path:
+    """Write a queue, or the default ones, to a .csv or .xlsx file. The `products` queue holds barcodes with counts."""
+    names = [queue] if queue else measurement.default_queues
+    content = queue_file(
+        measurement, {name: measurement.queue(name, weight, limit) for name in names}, Path(out).suffix.lower()
+    )
+    with text.replacing(Path(out)) as draft:
+        draft.write_bytes(content)
+    return Path(out)

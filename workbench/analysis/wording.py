@@ -1,0 +1,224 @@
+"""Findings as sentences, and numbers as people read them. The terminal, the notebooks and the report share these."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from workbench import months
+from workbench.analysis.defaults import ENOUGH_LOOKUPS, PLAN_CAVEATS
+from workbench.notices import some
+from workbench.sources.scans import Scans, outage
+
+if TYPE_CHECKING:
+    from workbench.analysis.backtest import Backtest, Range
+    from workbench.analysis.coverage import Coverage, CoverageChange
+    from workbench.analysis.plan import Plan
+    from workbench.analysis.preview import Preview
+    from workbench.analysis.weights import Span, WeightComparison, WeightMap
+    from workbench.curation.decision import Decision
+    from workbench.measurement.value import Measurement
+
+DEMO = (
+    "This is the bundled demo: made-up products, simulated lookups and illustrative rules that are not dietary advice."
+)
+QUEUE_TITLES = {
+    "all": "Every stored tag",
+    "unnamed": "Words we cannot name",
+    "unscored": "Ingredients we cannot score",
+    "products": "Products we cannot read",
+}
+BUCKET_TITLES = {
+    "invalid": "Not a barcode",
+    "over_cap": "Over the cap",
+    "absent": "Not in the catalog",
+    "withheld": "Withheld",
+    "other_country": "Another country",
+    "no_ingredients": "No ingredients",
+    "unnamed": "A word we cannot name",
+    "unscored": "An ingredient we cannot score",
+    "answerable": "Answerable",
+}
+STATES = {
+    "unnamed": "We cannot name this word.",
+    "unscored": "We can name this ingredient, but not score it.",
+    "scored": "This ingredient is named and scored.",
+    "ignored": "A curator decided that this is not an ingredient.",
+    "deferred": "This row is deferred: it is hidden, but still a gap.",
+    "all": "Without a taxonomy, it can be neither named nor scored.",
+}
+
+
+def number(value: float) -> str:
+    if abs(value) >= 1e15:
+        return f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 1000 or value == int(value) else f"{value:.4g}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def move(places: int) -> str:
+    return f"▲ {places:,}" if places > 0 else f"▼ {-places:,}" if places else ""
+
+
+def scans(found: Scans) -> str:
+    if found.status == "ok":
+        return f"{counted(found.lookups, 'lookup')} in {' and '.join(found.months)}."
+    if found.status == "none":
+        return "No scans were given, so this ranks by seed alone."
+    return outage(found)
+
+
+def expiry(found: Scans) -> str:
+    if not found.expires:
+        return ""
+    dates = " and ".join(f"{months.expiry(month):%Y-%m-%d}" for month in found.months)
+    if found.expires <= months.today():
+        return f"These counts were due to expire on {dates}."
+    return f"These counts expire on {dates}. Delete this report by the first of those days."
+
+
+def scope(measurement: Measurement) -> str:
+    settings = measurement.settings
+    parts = [
+        f"Scored for {measurement.condition}." if measurement.condition else "",
+        f"Only products sold in {settings.country}." if settings.country else "",
+        "Implied tags are dropped." if measurement.implied_by else "",
+    ]
+    return " ".join(filter(None, parts))
+
+
+def stable(found: WeightMap) -> str:
+    top = f"this week's top {found.top}"
+    if found.stable_to == found.stable_from:
+        return f"The weight {number(found.weight)} is exactly where {top} changes."
+    if found.stable_to is None:
+        return f"Any weight above {number(found.stable_from)} gives {top}."
+    return f"Any weight between {number(found.stable_from)} and {number(found.stable_to)} gives {top}."
+
+
+def spans(tag: str, top: int, found: Sequence[Span]) -> str:
+    def one(span: Span) -> str:
+        if span.low == span.high:
+            return f"at exactly {number(span.low)}"
+        start = f"{'from' if span.includes_low else 'above'} {number(span.low)}"
+        return (
+            start if span.high is None else f"{start} {'to' if span.includes_high else 'and below'} {number(span.high)}"
+        )
+
+    if not found:
+        return f"{tag} is never in the top {top}."
+    always = (found[0].low, found[0].includes_low, found[0].high) == (0, True, None)
+    return f"{tag} is in the top {top} at {'every weight' if always else 'weights ' + ', and '.join(map(one, found))}."
+
+
+def weights(found: Range) -> str:
+    if found.low == math.ulp(0):
+        return "any weight above 0" + ("" if found.high is None else f" and up to {number(found.high)}")
+    if found.high is None:
+        return f"any weight from {number(found.low)} up" if found.low else "any weight"
+    return f"any weight from {number(found.low)} to {number(found.high)}" if found.high else "only the weight 0"
+
+
+def recommendation(found: Backtest, weight: float) -> str:
+    if found.recommended is None:
+        return (
+            f"There is too little data to recommend a weight: this queue's products have {found.lookups[0]:,} lookups "
+            f"last month and {found.lookups[1]:,} this month, and each month needs {ENOUGH_LOOKUPS}."
+        )
+    low = found.recommended.low
+    verdict = "is supported" if weight in found.recommended else "is too low" if weight < low else "is too high"
+    return f"The weight {number(weight)} {verdict}: the backtest recommends {weights(found.recommended)}."
+
+
+def comparison(found: WeightComparison, top: int) -> str:
+    first, second = map(number, found.weights)
+    change = f"replaces {len(found.enters)} of the top {top}" if found.enters else f"keeps the same top {top}"
+    shares = " to ".join(map(percent, found.live_shares))
+    return f"Going from {first} to {second} {change}, and takes live lookups from {shares} of the queue's score."
+
+
+def meaning(found: pl.DataFrame, weight: float) -> str:
+    if found.is_empty():
+        return "No served product has a seed, so one lookup outranks any import."
+    if found["lookups"].has_nulls():
+        return f"At weight {number(weight)}, no number of lookups beats an imported product."
+    median, high, top = found["lookups"]
+    return (
+        f"At weight {number(weight)} it takes {counted(median, 'lookup')} to beat the median import, {high:,} to beat "
+        f"the 99th percentile, and {top:,} to beat the best-seller, whose seed is {found['seed'][-1]:,}."
+    )
+
+
+def fragile(rows: pl.DataFrame) -> str:
+    return (
+        f"{int(rows['fragile'].sum())} of the top {rows.height} would drop out without their most looked-up barcode, "
+        "which may be one keen person."
+    )
+
+
+def coverage(found: Coverage) -> str:
+    if found.share is None:
+        return "There are no lookups to account for."
+    return f"The app can answer {percent(found.share)} of {counted(found.lookups, 'lookup')}."
+
+
+def change(found: CoverageChange) -> str:
+    return (
+        f"On the same lookups, {counted(found.gained, 'answer')} gained and {found.lost:,} lost: "
+        f"from {percent(found.before.share or 0)} to {percent(found.after.share or 0)}."
+    )
+
+
+def plan(found: Plan) -> str:
+    if found.steps.is_empty():
+        return f"With a budget of {found.budget:,}, no product on the shelf can be unlocked."
+    start = f"Closing these {counted(found.steps.height, 'gap')} unlocks a demand of {number(found.unlocked)}"
+    if not found.queue_order_unlocked:
+        return f"{start}, where queue order unlocks nothing."
+    gain = found.unlocked / found.queue_order_unlocked
+    return f"{start}, {gain:.2f} times the {number(found.queue_order_unlocked)} that queue order unlocks."
+
+
+def plan_notes(found: Plan) -> str:
+    return " ".join([f"The shelf holds {percent(found.shelf_share)} of all demand.", *PLAN_CAVEATS])
+
+
+def intervals(curve: pl.DataFrame) -> list[str]:
+    return [
+        "live only"
+        if weight is None
+        else "0"
+        if not weight
+        else f"above {number(low)}"
+        if high is None
+        else f"{number(low)} to {number(high)}"
+        for weight, low, high in curve.select("weight", "low", "high").iter_rows()
+    ]
+
+
+def effects(found: Preview, decision: Decision) -> list[str]:
+    if decision.action == "defer":
+        return ["The row is hidden until then, and is still a gap."]
+    sentences = [f"It also covers {some(decision.tags[1:])}."] if decision.tags[1:] else []
+    if found.completes is not None:
+        sentences.append(f"It completes {counted(found.completes, 'lookup')}.")
+    if found.advances:
+        sentences.append(f"It leaves {counted(found.advances, 'lookup')} lacking only verdicts.")
+    if found.loses:
+        sentences.append(f"{counted(found.loses, 'lookup')} can no longer be answered.")
+    if found.verdicts:
+        verdicts = ", ".join(f"{verdict} for {condition}" for condition, verdict in found.verdicts.items())
+        sentences.append(f"It {'is then' if decision.action == 'verdict' else 'inherits'} {verdicts}.")
+    elif decision.action != "ignore":
+        sentences.append("It inherits no verdict, so it moves to the ingredients we cannot score.")
+    return sentences

@@ -1,0 +1,132 @@
+"""A command's result as a table for people, or as CSV or JSON for programs."""
+
+import json
+import math
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from workbench.analysis import tables, wording
+from workbench.files import spreadsheets
+from workbench.measurement.value import Measurement
+from workbench.notices import inert
+
+_SHARES = ("share", "caught", "confidence")
+_STYLES = {"seed": "blue", "live": "dark_orange3", "score": "bold", "tag": "dim"}
+_PIPED_WIDTH = 200
+_GAP = "  "
+# As long as the longest barcode.
+_UNBROKEN = 24
+
+
+@dataclass(frozen=True)
+class Result:
+    document: Mapping[str, Any]
+    rows: pl.DataFrame
+    # For people: sentences, and tables under their titles.
+    parts: Sequence[str | tuple[str, pl.DataFrame]] = field(default=())
+    measurement: Measurement | None = None
+
+    @classmethod
+    def of_files(cls, paths: Sequence[Path]) -> "Result":
+        names = list(map(str, paths))
+        return cls({"files": names}, pl.DataFrame({"file": names}), [f"Wrote {name}" for name in names])
+
+
+def show(result: Result, style: str) -> None:
+    measurement = result.measurement
+    if style == "json":
+        document = {**(_context(measurement) if measurement else {}), **result.document}
+        print(json.dumps(_plain(document), indent=2))
+    elif style == "csv":
+        sys.stdout.write(spreadsheets.csv(tables.with_outage(result.rows, measurement) if measurement else result.rows))
+    else:
+        console = Console(highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+        if measurement:
+            state = f"Weight {wording.number(measurement.weight)}. {wording.scans(measurement.scans)}"
+            console.print(Text(inert(f"{state} {wording.scope(measurement)}".strip()), "dim"), soft_wrap=True)
+        for part in result.parts:
+            if isinstance(part, str):
+                console.print(Text(inert(part)), soft_wrap=True)
+            else:
+                console.print(Text(f"\n{inert(part[0])}", "bold"))
+                for line in _table(part[1], console) if part[1].height else [Text("Nothing.", "dim")]:
+                    console.print(line, soft_wrap=True)
+                console.line()
+
+
+def _table(frame: pl.DataFrame, console: Console) -> Iterator[Text]:
+    """Line by line. In a narrow terminal rich's own table cuts digits off numbers; this wraps words, or runs over."""
+    columns = [
+        [inert(column.name.replace("_", " ")), *(_cell(column.name, value) for value in column)]
+        for column in spreadsheets.flat(frame)
+    ]
+    widths = _widths(columns, console.width - len(_GAP) * (frame.width - 1))
+    numeric = [kind.is_numeric() for kind in frame.dtypes]
+    styles = ["" if name == "tag" and "name" not in frame else _STYLES.get(name, "") for name in frame.columns]
+    for number, row in enumerate(zip(*columns, strict=True)):
+        wrapped = [
+            [cell] if cell_len(cell) <= width else [part.plain.rstrip() for part in Text(cell).wrap(console, width)]
+            for cell, width in zip(row, widths, strict=True)
+        ]
+        for parts in zip_longest(*wrapped, fillvalue=""):
+            line = Text()
+            for part, width, right, style in zip(parts, widths, numeric, styles, strict=True):
+                space = " " * (width - cell_len(part))
+                line.append(space + part if right else part + space, style if number else "bold").append(_GAP)
+            line.rstrip()
+            yield line
+        if not number:
+            yield Text("─" * (sum(widths) + len(_GAP) * (frame.width - 1)))
+
+
+def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int]:
+    """The widest column gives way first, but never so far that it breaks a number or a barcode."""
+    widths = [min(max(map(cell_len, cells)), max(room, _UNBROKEN)) for cells in columns]
+    least = [min(max(map(cell_len, " ".join(cells).split(" "))), _UNBROKEN) for cells in columns]
+    while sum(widths) > room and (loose := [place for place, width in enumerate(widths) if width > least[place]]):
+        widths[max(loose, key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _cell(name: str, value: Any) -> str:
+    if value is None or isinstance(value, bool):
+        return "yes" if value else ""
+    if isinstance(value, str):
+        return inert(value)
+    return wording.percent(value) if name in _SHARES else wording.number(value)
+
+
+def _context(measurement: Measurement) -> dict[str, Any]:
+    scans = measurement.scans
+    counts = {
+        name: getattr(scans, name)
+        for name in ("status", "reason", "months", "lookups", "invalid", "over_cap", "rejected")
+    }
+    return {
+        "weight": measurement.weight,
+        "condition": measurement.condition,
+        "demo": measurement.demo,
+        "scans": counts,
+        "warnings": measurement.warnings,
+    }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, pl.DataFrame):
+        return _plain(value.to_dicts())
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_plain(item) for item in value]
+    if isinstance(value, float):
+        return None if not math.isfinite(value) else int(value) if value.is_integer() and value < 2**53 else value
+    return value

@@ -1,0 +1,1 @@
+"""What people change: decisions, their log, and the hand-over to the app."""

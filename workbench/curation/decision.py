@@ -1,0 +1,74 @@
+"""A curator's decision as programs make it and read it: one flat value for every kind."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from workbench.curation import lines
+from workbench.curation.acts import Record
+from workbench.knowledge.rules import condition_name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    """Make one with `alias`, `add`, `ignore`, `defer` or `give_verdict`. It has no field for a count."""
+
+    id: str = field(default_factory=lines.new_id)
+    # When it was saved, in UTC.
+    at: str = ""
+    curator: str = ""
+    action: str
+    # The word, then the spelling variants that the decision also covers.
+    tags: tuple[str, ...] = ()
+    ingredient: str = ""
+    parents: tuple[str, ...] = ()
+    until: str = ""
+    condition: str = ""
+    verdict: str = ""
+    scope: str = ""
+    source: str = ""
+    note: str = ""
+    undoes: str = ""
+
+    def __post_init__(self) -> None:
+        lines.typed(vars(self))
+
+    @classmethod
+    def alias(cls, tag: str, ingredient: str, *, variants: tuple[str, ...] = (), note: str = "") -> "Decision":
+        """`tag` is another name for `ingredient`."""
+        return cls(action="alias", tags=(tag, *variants), ingredient=ingredient, note=note)
+
+    @classmethod
+    def add(cls, tag: str, *parents: str, variants: tuple[str, ...] = (), note: str = "") -> "Decision":
+        """`tag` is a new ingredient under `parents`."""
+        return cls(action="add", tags=(tag, *variants), parents=parents, note=note)
+
+    @classmethod
+    def ignore(cls, tag: str, *, variants: tuple[str, ...] = (), note: str = "") -> "Decision":
+        """`tag` is not an ingredient."""
+        return cls(action="ignore", tags=(tag, *variants), note=note)
+
+    @classmethod
+    def defer(cls, tag: str, until: date | str, *, variants: tuple[str, ...] = (), note: str = "") -> "Decision":
+        """Hide a queue row until a date. It is still a gap."""
+        return cls(action="defer", tags=(tag, *variants), until=str(until), note=note)
+
+    @classmethod
+    def give_verdict(
+        cls, ingredient: str, verdict: str, condition: str, *, scope: str = "family", source: str = "", note: str = ""
+    ) -> "Decision":
+        return cls(
+            action="verdict",
+            ingredient=ingredient,
+            verdict=verdict.strip().lower(),
+            condition=condition_name(condition),
+            scope=scope.strip().lower(),
+            source=source,
+            note=note,
+        )
+
+    def __str__(self) -> str:
+        return str(lines.typed(vars(self)).act)
+
+
+def public(record: Record) -> Decision:
+    return Decision(**lines.flat(record))

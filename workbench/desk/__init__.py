@@ -1,0 +1,1 @@
+"""The curator's session in plain Python, and the widget and the servers around it."""

@@ -1,0 +1,1 @@
+"""The report and the notebooks' sections: templates, charts and the papermill runner."""

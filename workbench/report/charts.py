@@ -1,0 +1,190 @@
+"""Charts as plain SVG, so that they show offline and follow the theme."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from html import escape
+
+import numpy as np
+import polars as pl
+
+from workbench.analysis import wording
+from workbench.measurement.order import Lines
+
+Scale = Callable[[float], float]
+Point = tuple[float, float]
+_WIDTH = 600
+_WIDE = 1100
+_LABEL = 25
+_BOTTOM = 42
+
+
+class _Canvas:
+    def __init__(self, height: float, title: str, width: int = _WIDTH) -> None:
+        self.height, self.floor = height, height - _BOTTOM
+        self._parts = [
+            f'<svg viewBox="0 0 {width} {height:.0f}" style="max-width:{width * 1.15:.0f}px" '
+            f'role="img" aria-label="{escape(title)}">'
+        ]
+
+    def text(self, x: float, y: float, words: str, anchor: str = "middle", kind: str = "") -> None:
+        self._parts.append(
+            f'<text x="{x:.1f}" y="{y + 4:.1f}" text-anchor="{anchor}" class="{kind}">{escape(words)}</text>'
+        )
+
+    def line(self, points: Iterable[Point], kind: str = "", title: str = "") -> None:
+        path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+        self._parts.append(f'<polyline points="{path}" class="{kind}"><title>{escape(title)}</title></polyline>')
+
+    def rule(self, start: Point, end: Point, kind: str = "grid") -> None:
+        self._parts.append(f'<path d="M{start[0]:.1f} {start[1]:.1f}L{end[0]:.1f} {end[1]:.1f}" class="{kind}"/>')
+
+    def band(self, left: float, right: float) -> None:
+        self._parts.append(
+            f'<rect x="{left:.1f}" y="22" width="{right - left:.1f}" height="{self.floor - 22:.1f}" class="band"/>'
+        )
+
+    def y_axis(self, left: float, right: float, most: float, title: str, shown: Callable[[float], str]) -> Scale:
+        rough = (most or 1) / 4
+        step = min(
+            size for size in (unit * 10 ** math.floor(math.log10(rough)) for unit in (1, 2, 5, 10)) if size >= rough
+        )
+        count = max(math.ceil(most / step), 1)
+
+        def y(value: float) -> float:
+            return self.floor - value / float(count * step) * (self.floor - 26)
+
+        for tick in range(count + 1):
+            self.rule((left, y(tick * step)), (right, y(tick * step)))
+            self.text(left - 6, y(tick * step), shown(tick * step), "end")
+        self.text(0, 6, title, "start")
+        return y
+
+    def weight_axis(
+        self, left: float, right: float, powers: range, now: float, band: tuple[float, float | None] | None
+    ) -> Scale:
+        def x(weight: float) -> float:
+            place = math.log10(weight) - powers[0] if weight else 0
+            return left + min(max(place / (len(powers) - 1), 0), 1) * (right - left)
+
+        if band:
+            self.band(x(band[0]), right if band[1] is None else x(band[1]))
+        for power in powers:
+            self.rule((x(10.0**power), self.floor), (x(10.0**power), self.floor + 4))
+            self.text(x(10.0**power), self.floor + 13, "0" if power == powers[0] else wording.number(10.0**power))
+        self.rule((x(now), 22), (x(now), self.floor), "now")
+        self.text(x(now), 15, f"now {wording.number(now)}")
+        self.text((left + right) / 2, self.height - 10, "weight (logarithmic)")
+        return x
+
+    def __str__(self) -> str:
+        return "".join([*self._parts, "</svg>"])
+
+
+def _powers(weight: float) -> range:
+    """From the left edge, which stands for 0, to well past the weight."""
+    centre = min(max(round(math.log10(weight)), -6), 12) if weight else 2
+    return range(min(centre - 2, -1), max(centre + 2, 4) + 1)
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= _LABEL else name[: _LABEL - 1] + "…"
+
+
+def _trend(first: int, last: int) -> str:
+    return "live" if last < first else "seed" if last > first else ""
+
+
+def ranks(lines: Lines, top: int, names: Sequence[str], weight: float, stable: tuple[float, float | None]) -> str:
+    """Rank against weight, for the rows that reach the first `top` places."""
+    canvas, left, right, powers = (
+        _Canvas(90 + 20 * top, "Rank against weight", _WIDE),
+        196,
+        _WIDE - 172,
+        _powers(weight),
+    )
+    x = canvas.weight_axis(left, right, powers, weight, stable)
+    weights = [0.0, *(float(f"{each:.3g}") for each in np.logspace(powers[0], powers[-1], 121)[1:])]
+    places = np.minimum([lines.ranks(each) for each in weights], top + 1)
+
+    def y(rank: int) -> float:
+        return 14 + 20 * rank if rank <= top else canvas.floor
+
+    canvas.text(0, 15, "rank", "start")
+    for rank in range(1, top + 1):
+        canvas.text(12, y(rank), str(rank), "end")
+    for row in np.flatnonzero(places.min(axis=0, initial=top + 1) <= top).tolist():
+        own = places[:, row].tolist()
+        kind, seen = _trend(own[0], own[-1]), [step for step, rank in enumerate(own) if rank <= top]
+        steps = range(max(seen[0] - 1, 0), min(seen[-1] + 2, len(own)))
+        canvas.line([(x(weights[step]), y(own[step])) for step in steps], kind, names[row])
+        for rank, edge, anchor in ((own[0], left - 6, "end"), (own[-1], right + 6, "start")):
+            if rank <= top:
+                canvas.text(edge, y(rank), _short(names[row]), anchor, kind)
+    return str(canvas)
+
+
+def backtest(curve: pl.DataFrame, weight: float, recommended: tuple[float, float | None] | None) -> str:
+    canvas, left, right = _Canvas(250, "The share caught at each weight"), 46, _WIDTH - 30
+    y = canvas.y_axis(left, right, max(curve["caught"]), "caught this month", lambda share: f"{share * 100:.3g}%")
+    x = canvas.weight_axis(left, right, _powers(weight), weight, recommended)
+    steps = curve.select("low", "high", "caught").iter_rows()
+    canvas.line(
+        [(at, y(caught)) for low, high, caught in steps for at in (x(low), right if high is None else x(high))], "main"
+    )
+    canvas.text(right, y(curve["caught"][-1]) + 12, f"live only: {wording.percent(curve['caught'][-1])}", "end", "live")
+    canvas.text(
+        left + 4, y(curve["caught"][0]) + 12, f"seed only: {wording.percent(curve['caught'][0])}", "start", "seed"
+    )
+    return str(canvas)
+
+
+def slope(rows: pl.DataFrame, top: int, weights: tuple[float, float]) -> str:
+    """From rows of `name, first, second`. Those outside the top are listed under it, with their true rank."""
+    canvas, left, right = _Canvas(44 + 15 * rows.height, "Ranks at two weights"), 200, _WIDTH - 200
+    rows = rows.with_columns(pl.col("first", "second").rank("ordinal").name.suffix("_place"))
+
+    def y(place: int) -> float:
+        return 16 + 15 * place + (8 if place > top else 0)
+
+    for edge, weight in zip((left, right), weights, strict=True):
+        canvas.text(edge, 8, f"rank at weight {wording.number(weight)}")
+    if rows.height > top:
+        canvas.rule((20, y(top) + 11), (_WIDTH - 20, y(top) + 11), "now")
+    for row in rows.iter_rows(named=True):
+        low, high = (row["first"], row["second"]) if weights[0] <= weights[1] else (row["second"], row["first"])
+        kind = _trend(low, high) if max(low, high) > top else ""
+        start, end = y(row["first_place"]), y(row["second_place"])
+        canvas.line([(left, start), (right, end)], kind, row["name"])
+        canvas.text(left - 6, start, f"{_short(row['name'])} · {row['first']:,}", "end", kind)
+        canvas.text(right + 6, end, f"{row['second']:,} · {_short(row['name'])}", "start", kind)
+    return str(canvas)
+
+
+def unlocking(planned: Sequence[float], in_order: Sequence[float]) -> str:
+    canvas, left, right = _Canvas(270, "Demand unlocked by the plan and by queue order"), 66, _WIDTH - 84
+    most, count = max([0, *planned, *in_order]), max(len(planned), len(in_order), 1)
+    if not math.isfinite(most * 10):
+        return ""
+    y = canvas.y_axis(left, right, most, "demand unlocked", wording.number)
+
+    def x(step: int) -> float:
+        return left + step / count * (right - left)
+
+    for step in range(0, count + 1, math.ceil(count / 5)):
+        canvas.text(x(step), canvas.floor + 13, f"{step:,}")
+    canvas.text((left + right) / 2, canvas.height - 10, "gaps closed")
+    for totals, kind, name, shift in ((in_order, "", "queue order", 6), (planned, "main", "the plan", -6)):
+        points = [(x(step), y(total)) for step, total in enumerate([0, *totals])]
+        canvas.line(points, kind, name)
+        canvas.text(points[-1][0] + 6, points[-1][1] + shift, name, "start", kind)
+    return str(canvas)
+
+
+def stack(buckets: Mapping[str, int]) -> str:
+    """Coverage as one bar, answerable lookups first."""
+    parts = (
+        f'<i data-bucket="{name}" style="flex:{count}" title="{wording.BUCKET_TITLES[name]}: {count:,}"></i>'
+        for name, count in reversed(list(buckets.items()))
+        if count
+    )
+    return f'<div class="stack">{"".join(parts)}</div>'

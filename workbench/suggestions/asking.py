@@ -1,0 +1,16 @@
+"""Suggestions from the settings alone, with no catalog."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from workbench.curation import ledger
+from workbench.settings import checked_count, resolve
+from workbench.suggestions.suggester import Suggester
+from workbench.suggestions.suggestion import Suggestion
+
+
+def suggest(tags: Iterable[str], limit: int = 5, **settings: Any) -> dict[str, list[Suggestion]]:
+    """For each unknown word, where in the taxonomy it may belong, best first. Nothing is applied."""
+    limit = checked_count("limit", limit)
+    suggester = Suggester(ledger.load(resolve(**settings).with_taxonomy()).knowledge.taxonomy)
+    return {tag: suggester.suggest(tag, limit) for tag in ([tags] if isinstance(tags, str) else tags)}

@@ -1,0 +1,123 @@
+"""The entries worth considering for a text, and the measured signs for each."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA, Indel
+from scipy import sparse
+
+from workbench.knowledge.taxonomy import Taxonomy
+from workbench.suggestions.letters import Trigrams
+from workbench.suggestions.lexicon import Lexicon, Word, WordMatch
+from workbench.suggestions.names import Floats, Names, Numbers
+from workbench.suggestions.spelling import sound
+
+_MOST_WORDS = 16
+_CANDIDATES_PER_SIGN = 15
+_VOTERS = 20
+_ADDITIVE = re.compile(r"\w+:e\d{3}")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    language: str | None
+    text: str
+    words: list[Word]
+    # The words as they are spelt, and with their translations.
+    spelt: WordMatch
+    meant: WordMatch
+    # By entry.
+    likeness: Floats
+    candidates: Numbers
+    # Each has a value for each candidate; `weights` says what they are.
+    signs: dict[str, Floats]
+
+
+class Examiner:
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self.names = names = Names(taxonomy)
+        self._trigrams = Trigrams(names.sounds)
+        self._lexicon = Lexicon(names)
+        links = [
+            (names.number[parent], names.number[key]) for key in names.ids for parent in taxonomy.entries[key].parents
+        ]
+        ends = tuple(np.array(links, dtype=np.intp).reshape(-1, 2).T)
+        self._children = sparse.csr_array((np.ones(len(links)), ends), shape=(len(names.ids), len(names.ids)))
+        self._parents = self._children.T.tocsr()
+        self._traits: dict[str, Floats] = {
+            "children": np.log1p(np.diff(self._children.indptr)),
+            "names": np.log(names.ends - names.starts),
+            "additive": np.array([bool(_ADDITIVE.match(key)) for key in names.ids], dtype=float),
+            "base": np.ones(len(names.ids)),
+        }
+
+    def examine(self, language: str | None, text: str) -> Evidence:
+        """Needs a plain text of at least one word, and a taxonomy of at least one entry."""
+        best, own = self.names.best, self.names.in_language(language)
+        found, covers = self._trigrams.compare(sound(text))
+        words = self._lexicon.read(language or "en", text)[:_MOST_WORDS]
+        spelt, meant = self._lexicon.compare(words)
+
+        letters, meaning = best(np.sqrt(found * covers)), best(meant.likeness)
+        likeness = (letters + meaning) / 2
+        ballots = _ballots(likeness)
+        votes = np.sqrt(self._children @ ballots)
+        # High powers make a sign count only when it is nearly complete.
+        signs = {
+            "same_letters": letters**4,
+            "letters_inside": best(found * found * found * np.sqrt(covers)),
+            "words_inside": best(np.square(np.square(spelt.found)) * np.sqrt(spelt.covers) * own),
+            "meaning_inside": best(np.square(np.square(meant.found)) * np.sqrt(meant.covers)),
+            "same_meaning": meaning**6,
+            "children_alike": votes * (1 - likeness),
+            "parent_alike": self._parents @ ballots,
+        }
+        candidates = np.unique(np.concatenate([_top(values, _CANDIDATES_PER_SIGN) for values in signs.values()]))
+        signs |= self._traits | {
+            "letters_covered": best(covers),
+            "best_meaning": (meaning / max(meaning.max(), 1e-9)) ** 4,
+            "untranslated": meaning * (1 - best(own.astype(np.float32))),
+        }
+        signs = {sign: values[candidates] for sign, values in signs.items()}
+        if len(candidates):
+            signs |= self._close_look(text, candidates, own.astype(np.float32), meant)
+        return Evidence(language, text, words, spelt, meant, likeness, candidates, signs)
+
+    def _close_look(self, text: str, candidates: Numbers, own: Floats, meant: WordMatch) -> dict[str, Floats]:
+        """The signs that are too dear to measure for every entry."""
+        sizes = self.names.ends[candidates] - self.names.starts[candidates]
+        starts = np.cumsum(sizes) - sizes
+        rows = np.repeat(self.names.starts[candidates] - starts, sizes) + np.arange(sizes.sum())
+
+        def best(by_row: Floats) -> Floats:
+            return np.maximum.reduceat(by_row, starts, axis=-1)
+
+        texts = [self.names.texts[row] for row in rows.tolist()]
+        sounds = [self.names.sounds[row] for row in rows.tolist()]
+        spelling = process.cdist([sound(text)], sounds, scorer=Indel.normalized_similarity)[0]
+        edits = process.cdist([text], texts, scorer=OSA.distance, score_cutoff=1)[0]
+        return {
+            "spelling": best(spelling),
+            "spelling_in_language": best(spelling * own[rows]),
+            "same_name": best((edits == 0).astype(float)),
+            "one_edit": best((edits <= 1) * own[rows]),
+            "words_in_entry": meant.shares @ best(meant.holds[:, rows]),
+            "words_in_one_name": best(meant.covers[rows]),
+            "name_accounted_for": best(meant.found[rows]),
+            "first_word": best(meant.holds[0, rows] * meant.found[rows] ** 2),
+        }
+
+
+def _ballots(likeness: Floats) -> Floats:
+    """One vote shared among the most similar entries: a new word tends to go where they are."""
+    voters = _top(likeness, _VOTERS)
+    ballots = np.zeros(len(likeness))
+    ballots[voters] = likeness[voters] ** 6
+    return ballots / max(float(ballots.sum()), 1e-12)
+
+
+def _top(values: Floats, count: int) -> Numbers:
+    positive = np.flatnonzero(values > 0)
+    return positive[np.argsort(-values[positive], kind="stable")[:count]]

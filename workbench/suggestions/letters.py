@@ -1,0 +1,41 @@
+"""Likeness of texts by their runs of three letters, rare runs counting for more."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from workbench.suggestions.names import Floats, Numbers
+
+_BITS_PER_LETTER = 21
+
+
+class Trigrams:
+    def __init__(self, texts: Sequence[str]) -> None:
+        codes, rows = _trigrams(texts)
+        self._codes, runs = np.unique(codes, return_inverse=True)
+        self._holders = sparse.csr_array((np.ones(len(rows)), (runs, rows)), shape=(len(self._codes), len(texts)))
+        self._holders.data[:] = 1
+        self._unseen_weight = np.log(len(texts) + 2.0) ** 2
+        self._weights = np.log((len(texts) + 2.0) / (np.diff(self._holders.indptr) + 1)) ** 2
+        self._totals = np.maximum(self._weights @ self._holders, 1e-9)
+
+    def compare(self, text: str) -> tuple[Floats, Floats]:
+        """For each indexed text, the share of it that is found in `text`, and the share of `text` found in it."""
+        codes = np.unique(_trigrams([text])[0])
+        places = np.searchsorted(self._codes, codes)
+        places, inside = places[places < len(self._codes)], codes[places < len(self._codes)]
+        known = places[self._codes[places] == inside]
+        shared = self._weights[known] @ self._holders[known]
+        total = self._weights[known].sum() + self._unseen_weight * (len(codes) - len(known)) / 2
+        return shared / self._totals, shared / max(total, 1e-9)
+
+
+def _trigrams(texts: Sequence[str]) -> tuple[Numbers, Numbers]:
+    """Each run packed into one integer, and the text that it comes from."""
+    joined = "".join(f" {text} \n" for text in texts)
+    letters = np.frombuffer(joined.encode("utf-32-le"), dtype=np.uint32).astype(np.intp)
+    breaks = letters == ord("\n")
+    codes = (letters[:-2] << 2 * _BITS_PER_LETTER) | (letters[1:-1] << _BITS_PER_LETTER) | letters[2:]
+    whole = ~(breaks[:-2] | breaks[1:-1] | breaks[2:])
+    return codes[whole], np.cumsum(breaks)[:-2][whole]

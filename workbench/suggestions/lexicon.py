@@ -1,0 +1,166 @@
+"""What each word of a tag may mean: itself, a near spelling, the parts of a compound, or a translation."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+from scipy import sparse
+
+from workbench.suggestions import translations
+from workbench.suggestions.names import Floats, Names, Numbers
+from workbench.suggestions.spelling import sound, stems
+from workbench.tags import split_tag
+
+_NEAR = 0.76
+_SHORTEST_PART = 3
+_LONGEST_COMPOUND = 45
+_OTHER_LANGUAGE = 0.85
+_PIVOT_LANGUAGES = 2
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    weight: float
+    # Whether some name in the tag's language has this word.
+    known: bool
+    # The stems that it may stand for, by number, each with a strength up to 1.
+    spellings: dict[int, float]
+    meanings: dict[int, float]
+
+
+@dataclass(frozen=True)
+class WordMatch:
+    """For each name: the share of it that is found in the text, and the share of the text that it covers."""
+
+    found: Floats
+    covers: Floats
+    likeness: Floats
+    # By word of the text, then by name.
+    holds: Floats
+    shares: Floats
+
+    @classmethod
+    def of(cls, words: list[Word], found: Floats, holds: Floats) -> "WordMatch":
+        weights = np.array([word.weight for word in words], dtype=np.float32)
+        shares = weights / weights.sum()
+        covers = np.einsum("w,wn->n", shares, holds)
+        return cls(found, covers, np.sqrt(found * covers), holds, shares)
+
+
+class Lexicon:
+    def __init__(self, names: Names) -> None:
+        self._stems: dict[str, int] = {}
+        rows = [[self._stems.setdefault(stem, len(self._stems)) for stem in dict.fromkeys(row)] for row in names.stems]
+        self._spelt = list(self._stems)
+        sizes = [len(row) for row in rows]
+        flat = np.array([stem for row in rows for stem in row], dtype=np.intp)
+        holder = np.repeat(np.arange(len(rows)), sizes)
+        self._holders = sparse.csr_array((np.ones(len(flat)), (flat, holder)), shape=(len(self._stems), len(rows)))
+
+        entries = sparse.csr_array(
+            (np.ones(len(flat)), (flat, names.entry[holder])), shape=(len(self._stems), len(names.ids))
+        )
+        self._rarest = float(np.log(len(names.ids) + 2))
+        # Very short words are mostly "of" and "de", which say little however rare.
+        brevity = np.array([0.4 if len(stem) < 3 and stem.isalpha() else 1 for stem in self._spelt])
+        self._weights = np.log((len(names.ids) + 2) / (np.diff(entries.indptr) + 1)) * brevity
+        self._totals = np.maximum(self._weights @ self._holders, 1e-9).astype(np.float32)
+
+        # A stem has a sense in each language that uses it: "mel" is apple in Italian and honey in Portuguese.
+        self._senses: dict[int, dict[str, int]] = defaultdict(dict)
+        numbers: dict[tuple[int, str], int] = {}
+        senses = [
+            [numbers.setdefault((stem, language), len(numbers)) for stem in row]
+            for row, language in zip(rows, names.languages, strict=True)
+        ]
+        for (stem, language), sense in numbers.items():
+            self._senses[stem][language] = sense
+
+        # Many entries are named only in the language of their id, so translate into the commonest of those.
+        self._translations = []
+        self._in_pivot = np.zeros(len(rows), dtype=bool)
+        for pivot, _ in Counter(split_tag(key)[0] for key in names.ids).most_common(_PIVOT_LANGUAGES):
+            self._in_pivot |= names.in_language(pivot)
+            main = names.main_rows(pivot)
+            pairs = (
+                (senses[row], rows[main[entry]]) for row, entry in enumerate(names.entry.tolist()) if entry in main
+            )
+            self._translations.append(translations.learn(pairs, len(numbers), len(self._stems)))
+
+    def read(self, language: str, text: str) -> list[Word]:
+        return [self._word(language, part) for word in text.split() for part in self._split(language, word)]
+
+    def compare(self, words: list[Word]) -> tuple[WordMatch, WordMatch]:
+        """How the words match each name as they are spelt, and with their translations too."""
+        found, holds = self._look_for([word.spellings for word in words])
+        found_meant, holds_meant = self._look_for([_strongest(word.spellings, word.meanings) for word in words])
+        # A translation counts only in the languages translated into: French "sel" is not German "Selen".
+        found_meant = np.where(self._in_pivot, found_meant, found)
+        holds_meant = np.where(self._in_pivot, holds_meant, holds)
+        return WordMatch.of(words, found, holds), WordMatch.of(words, found_meant, holds_meant)
+
+    def _look_for(self, readings: list[dict[int, float]]) -> tuple[Floats, Floats]:
+        strengths: dict[int, float] = {}
+        holds = np.zeros((len(readings), len(self._totals)), dtype=np.float32)
+        for held, reading in zip(holds, readings, strict=True):
+            strengths = _strongest(strengths, reading)
+            for stem in sorted(reading, key=reading.__getitem__):
+                held[self._rows(stem)] = reading[stem]
+        found = np.zeros(len(self._totals), dtype=np.float32)
+        for stem, strength in strengths.items():
+            found[self._rows(stem)] += strength * self._weights[stem]
+        return found / self._totals, holds
+
+    def _rows(self, stem: int) -> Numbers:
+        return np.asarray(self._holders.indices[self._holders.indptr[stem] : self._holders.indptr[stem + 1]])
+
+    def _languages(self, word: str) -> dict[str, int]:
+        return self._senses.get(self._stems.get(stems(sound(word)), -1), {})
+
+    def _split(self, language: str, word: str) -> list[str]:
+        """An unknown compound as its known parts: "ahornzucker" is "ahorn" and "zucker"."""
+        if self._languages(word) or not word.isalpha() or len(word) > _LONGEST_COMPOUND:
+            return [word]
+        # Squaring the lengths prefers a few long parts to many short ones.
+        best: list[tuple[int, list[str]]] = [(0, [])]
+        for end in range(1, len(word) + 1):
+            options = [best[end - 1]]
+            for start in range(end - _SHORTEST_PART + 1):
+                if language in self._languages(part := word[start:end]):
+                    options.append((best[start][0] + len(part) ** 2, [*best[start][1], part]))
+            best.append(max(options, key=lambda option: option[0]))
+        parts = best[-1][1]
+        if len(parts) > 1 and sum(map(len, parts)) >= len(word) - 1 and max(map(len, parts)) > _SHORTEST_PART:
+            return parts
+        # Otherwise it may be a typo, or half known: keep the whole, and a known first or last part beside it.
+        ends = [
+            part
+            for part in parts
+            if _SHORTEST_PART < len(part) <= len(word) - _SHORTEST_PART
+            and (word.startswith(part) or word.endswith(part))
+        ]
+        return [word, *ends]
+
+    def _word(self, language: str, text: str) -> Word:
+        stem = stems(sound(text))
+        known = self._stems.get(stem)
+        spellings = {} if known is None else {known: 1.0}
+        if language not in self._languages(text) and len(stem) > 3 and stem.isalpha():
+            near = process.extract(stem, self._spelt, scorer=Indel.normalized_similarity, score_cutoff=_NEAR, limit=6)
+            spellings |= {number: likeness**2 for _, likeness, number in near}
+        meanings: dict[int, float] = {}
+        for number, strength in spellings.items():
+            senses = self._senses[number]
+            chosen, trust = ([senses[language]], 1.0) if language in senses else ([*senses.values()], _OTHER_LANGUAGE)
+            for table in self._translations:
+                meanings = _strongest(meanings, translations.look_up(table, chosen, strength * trust))
+        # An unknown word is rare, but often a brand or a place that should not decide the match.
+        weight = 0.7 * self._rarest if known is None else float(self._weights[known])
+        return Word(text, weight, language in self._languages(text), spellings, meanings)
+
+
+def _strongest(one: dict[int, float], other: dict[int, float]) -> dict[int, float]:
+    return one | {stem: strength for stem, strength in other.items() if strength > one.get(stem, 0)}

@@ -1,0 +1,81 @@
+"""Signs that two similar texts mean different things. All texts here are plain."""
+
+import re
+from collections.abc import Container
+from itertools import product
+
+from rapidfuzz.distance import OSA
+
+from workbench.suggestions.spelling import is_plural, sound, stems
+
+_NUMBER = re.compile(r"\d+")
+_DENIES_NEXT = r"\b(?:without|no(?! \d)|not|non|free (?:from|of)|sans|ohne|nicht|sin(?! \d)|senza|zonder|niet|sem)"
+_DENIES_LAST = re.compile(r"(\w+) ?(?:free(?! (?:range|from|of|run))|frei(?:e[mnrs]?)?|vrije?)\b")
+_DENIED_NEXT = re.compile(rf"{_DENIES_NEXT}(?: (?:added|any|ajout|toegevoegde|zusatz|d|de|di|von))* (\w+)")
+_OPPOSITE_PREFIXES = ("un", "non", "de", "des", "dis", "in", "on", "ent")
+# In chemistry the ending is the meaning. Each group lists one ending as several languages write it.
+_ENDINGS = {
+    ending: group
+    for group in ("ose osa osio", "ase asa asi", "ate at ato ati aat", "ite it ito iti iet", "ide id ido ure uro")
+    for ending in group.split()
+}
+_CHEMICAL = re.compile(rf"(\w{{3,}}?)({'|'.join(_ENDINGS)})s?")
+_ENZYME = re.compile(r"\w{3,}(?<!b)as[ei]s?")
+
+
+def numbers(text: str) -> list[str]:
+    return _NUMBER.findall(text)
+
+
+def denied(text: str) -> list[str]:
+    """The words that the text says are absent: "gluten" in "gluten free oats" and in "avoine sans gluten"."""
+    return _DENIES_LAST.findall(text) + _DENIED_NEXT.findall(text)
+
+
+def without_denials(text: str) -> str:
+    """What the text is, leaving out what it is not: "oats" for "gluten free oats"."""
+    return " ".join(_DENIED_NEXT.sub(" ", _DENIES_LAST.sub(" ", text)).split())
+
+
+def are_opposites(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return len(short) > 3 and long.endswith(short) and long.removesuffix(short) in _OPPOSITE_PREFIXES
+
+
+def are_other_chemicals(one: str, other: str) -> bool:
+    first, second = _CHEMICAL.fullmatch(one), _CHEMICAL.fullmatch(other)
+    if not first or not second:
+        return False
+    return sound(first[1]) == sound(second[1]) and _ENDINGS[first[2]] != _ENDINGS[second[2]]
+
+
+def may_be_other_words(one: str, other: str) -> bool:
+    """Whether one letter is too much to put down to a slip: pea and pear, beet and beef, custard and mustard."""
+    if OSA.distance(one, other) != 1 or is_plural(one, other) or sorted(one) == sorted(other):
+        return False
+    shortest = min(len(one), len(other))
+    return shortest <= 3 or len(one) == len(other) == 4 or sound(one)[0] != sound(other)[0]
+
+
+def is_enzyme(word: str) -> bool:
+    return bool(_ENZYME.fullmatch(word))
+
+
+def warning(text: str, name: str, real_words: Container[str]) -> str | None:
+    """Why a text may not be the name that it resembles, as a clause for a curator. Real words are no typos."""
+    own, its = numbers(text), numbers(name)
+    if own and its and not set(its) <= set(own):
+        return "the numbers differ"
+    only_own = [word for word in text.split() if word not in name.split()]
+    only_its = [word for word in name.split() if word not in text.split()]
+    for one, other in product(only_own, only_its):
+        if are_opposites(one, other):
+            return f'"{one}" is the opposite of "{other}"'
+        if are_other_chemicals(one, other):
+            return f'"{one}" is not "{other}"'
+    if len(only_own) == len(only_its) == 1:
+        one, other = only_own[0], only_its[0]
+        unrelated = one in real_words and OSA.distance(one, other) == 1 and stems(sound(one)) != stems(sound(other))
+        if unrelated or may_be_other_words(one, other):
+            return f'"{one}" may not be "{other}"'
+    return None

@@ -1,1 +1,0 @@
-"""What people see: terminal tables, widgets and the HTML report."""
