@@ -21,9 +21,10 @@ hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def own_folder(tmp_path, monkeypatch):
-    """No test sees another's workbench.toml, decision log or variables."""
+def own_folder(tmp_path, tmp_path_factory, monkeypatch):
+    """No test sees another's workbench.toml, decision log, cache or variables."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     for name in [name for name in os.environ if name.startswith("WORKBENCH_")]:
         monkeypatch.delenv(name)
     monkeypatch.setattr(notices.log, "handlers", [])
