@@ -170,3 +170,47 @@ def lines(rows):
     """A world in which each `(seed, live)` is one unnamed tag on one product."""
     products = [product(1000 + place, [f"en:t{place:03}"], seed) for place, (seed, _) in enumerate(rows)]
     return World(products, [(THIS, 1000 + place, live) for place, (_, live) in enumerate(rows) if live])
+
+
+def bakery():
+    """Rye flour is not under rye, as in the real taxonomy, and malt has two parents."""
+
+    def entry(*parents, **names):
+        return {"name": names, "parents": [f"en:{parent}" for parent in parents]}
+
+    taxonomy = {
+        "en:rye": entry(en="rye", de="Roggen", fr="seigle"),
+        "en:wheat": entry(en="wheat", de="Weizen", fr="blé"),
+        "en:barley": entry(en="barley", it="orzo"),
+        "en:flour": entry(en="flour", de="Mehl"),
+        "en:wheat-flour": entry("flour", "wheat", en="wheat flour"),
+        "en:rye-flour": entry("flour", en="rye flour"),
+        "en:dark-flour": entry("rye-flour", en="dark flour"),
+        "en:rice-flour": entry("flour", en="rice flour"),
+        "en:buckwheat": entry(en="buckwheat", de="Buchweizen", fr="blé noir"),
+        "en:flavouring": entry(en="flavouring"),
+        "en:vanilla-flavouring": entry("flavouring", en="vanilla flavouring"),
+        "en:barley-malt-flavouring": entry("flavouring", en="barley malt flavouring"),
+        "en:salt": entry(en="salt"),
+        "en:onion": entry(en="onion"),
+    }
+    labels = [
+        ["en:wheat-flour", "en:mystery"],
+        ["en:rye-flour", "en:salt"],
+        ["en:rice-flour", "en:salt"],
+        ["en:barley-malt-flavouring"],
+        ["en:vanilla-flavouring", "en:flavouring"],
+        ["en:onion", "en:salt"],
+        ["en:salt"],
+        ["de:roggenschrot", "en:salt"],
+        [],
+    ]
+    products = [product(1001 + place, tags, 10, ingredients_text=", ".join(tags)) for place, tags in enumerate(labels)]
+    scans = [(month, 1001 + place, 2**place) for place in range(10) for month in (LAST, THIS)]
+    rules = [("gluten", f"en:{grain}", "avoid", "family") for grain in ("rye", "wheat", "barley")]
+    return World(
+        products,
+        scans,
+        taxonomy,
+        [*rules, ("gluten", "en:salt", "ok", "self"), ("gluten", "en:onion", "limit", "self")],
+    )

@@ -1,5 +1,7 @@
 # The public API. docs/api.md describes each name.
+from .analysis.answers import JudgedTag as JudgedTag, Product as Product, product as product
 from .analysis.backtest import Backtest as Backtest, Range as Range, backtest as backtest
+from .analysis.checks import check as check
 from .analysis.coverage import (
     Coverage as Coverage,
     CoverageChange as CoverageChange,
@@ -8,9 +10,13 @@ from .analysis.coverage import (
     coverage_by_condition as coverage_by_condition,
 )
 from .analysis.explain import Explanation as Explanation, explain as explain, neighbours as neighbours
-from .analysis.plan import Plan as Plan, plan as plan
-from .analysis.preview import Preview as Preview, preview as preview
+from .analysis.exporting import export as export
+from .analysis.lint import lint as lint
+from .analysis.plan import Plan as Plan, PlanBacktest as PlanBacktest, backtest_plan as backtest_plan, plan as plan
+from .analysis.preview import EasedProduct as EasedProduct, Easing as Easing, Preview as Preview, preview as preview
+from .analysis.sheets import Applied as Applied, apply as apply, sheet as sheet
 from .analysis.tables import save_queues as save_queues
+from .analysis.verdicts import Diff as Diff, Verdicts as Verdicts, diff as diff, verdicts as verdicts
 from .analysis.weights import (
     Span as Span,
     WeightComparison as WeightComparison,
@@ -20,15 +26,20 @@ from .analysis.weights import (
     weight_map as weight_map,
     weight_meaning as weight_meaning,
 )
-from .curation.deciding import decide as decide, decisions as decisions, undo as undo
+from .curation.deciding import (
+    approve as approve,
+    decide as decide,
+    decisions as decisions,
+    reject as reject,
+    undo as undo,
+)
 from .curation.decision import Decision as Decision
-from .curation.export import export as export
 from .errors import UsageError as UsageError, WorkbenchError as WorkbenchError
-from .knowledge.lint import lint as lint
+from .findings import Check as Check
 from .measurement.value import Measurement as Measurement, measure as measure
 from .report.page import report as report
 from .settings import LIVE_SCAN_WEIGHT as LIVE_SCAN_WEIGHT
-from .sources.audit import Check as Check, audit as audit
+from .sources.audit import audit as audit
 from .sources.counter import ScanCounter as ScanCounter
 from .sources.scans import Scans as Scans
 from .sources.snapshot import snapshot as snapshot

@@ -1,6 +1,7 @@
 """Every setting, its default and its check. An argument beats a WORKBENCH_* variable, which beats workbench.toml."""
 
 import difflib
+import getpass
 import math
 import os
 import re
@@ -65,6 +66,14 @@ def _source(value: Any) -> str:
 
 def _paths(value: Any) -> tuple[str, ...]:
     return tuple(map(_path, value if isinstance(value, (list, tuple)) else [value]))
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = re.split(f"[,{os.pathsep}]", value)
+    if not isinstance(value, (list, tuple)):
+        raise ValueError("a list of names")
+    return tuple(map(_text, value))
 
 
 def _number(wanted: str, fits: Callable[[float], bool]) -> Callable[[Any], float]:
@@ -161,6 +170,13 @@ class Settings:
     drop_implied: bool = _setting(False, _switch, None, "Leave out stored ancestors of printed tags.")
     encoding: str = _setting("utf-8", _encoding, "NAME", "Of text files.")
     curator: str | None = _setting(None, _text, "NAME", "Who decides; your login name by default.")
+    reviewers: tuple[str, ...] = _setting(
+        (), _names, "NAME", "Who may approve. With any, an easing waits as a proposal.", True, "reviewer"
+    )
+    review: str = _setting(
+        "easing", _one_of("easing", "all"), "easing|all", "Which decisions wait for a reviewer.", parameter=None
+    )
+    avoid_settles: bool = _setting(False, _switch, None, "A product that holds an avoid has no gaps that matter.")
     scan_cap: int = _setting(SCAN_CAP, _whole(0), "N", "Keep the N most looked-up barcodes.")
     shelf_size: int = _setting(200_000, _whole(0), "N", "Products on the shelf beyond the looked-up ones.")
     scans_timeout: float = _setting(SCANS_TIMEOUT, _seconds, "SECONDS", "How long to wait for Redis.")
@@ -180,6 +196,13 @@ class Settings:
     def log_path(self) -> Path:
         """The demo has a log of its own, so that trying things out never touches real decisions."""
         return Path(self.decisions or ("demo-decisions.jsonl" if self.demo else "decisions.jsonl"))
+
+    @property
+    def who(self) -> str:
+        try:
+            return self.curator or getpass.getuser()
+        except (KeyError, OSError):
+            raise UsageError("Say who decides with --curator.") from None
 
     def with_taxonomy(self) -> "Settings":
         if not self.taxonomy:

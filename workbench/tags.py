@@ -10,6 +10,10 @@ _UNACCENT = str.maketrans("àáâãäåçèéêëìíîïñòóôõöùúûüý�
     ord("æ"): "ae",
     ord("ß"): "ss",
 }
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_STROKES = str.maketrans("łøđı", "lodi")
+# The signs that Open Food Facts turns into a hyphen. It keeps every other, such as "、" and "‐".
+_PUNCTUATION = re.compile(r"(?:&(?:quot|lt|gt);|[\s\0-/:-@\[-`{-~¡-¬®-¿×ˆ˜\u200b–—‘’‚“”„†‡•…‰‹›€™⅓⅔])+")
 _HYPHENS = re.compile("-{2,}")
 PREFIX = "[a-z]{2,3}(?:_[a-z]{2,4})?"
 _PREFIX = re.compile(f"({PREFIX}):(.*)", re.DOTALL)
@@ -28,15 +32,27 @@ _SEPARATORS = _Separators()
 
 
 def tag_form(language: str, name: str) -> str:
-    text = unicodedata.normalize("NFC", name).lower()
+    text = name.lower() if name.isascii() else unicodedata.normalize("NFC", name).replace("Σ", "σ").lower()
     if language in _UNACCENTED_LANGUAGES and not text.isascii():
         text = text.translate(_UNACCENT)
-    return f"{language}:{_HYPHENS.sub('-', text.translate(_SEPARATORS)).strip('-')}"
+    return f"{language}:{_PUNCTUATION.sub('-', text).strip('-')}"
 
 
 def folded(text: str) -> str:
-    """The tag form of a text in any language, without a prefix."""
-    return tag_form(ANY_LANGUAGE, text).partition(":")[2]
+    """For comparing texts: like a tag form in any language, but with no sign left that is not a letter or a digit."""
+    return _HYPHENS.sub("-", tag_form(ANY_LANGUAGE, text)[3:].translate(_SEPARATORS)).strip("-")
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).lower()
+    return text.translate(_STROKES | _UNACCENT)
+
+
+def plain(text: str) -> str:
+    """Lower-case words without accents or punctuation, one space apart."""
+    return folded(unaccented(text)).replace("-", " ")
 
 
 def split_tag(tag: str) -> tuple[str | None, str]:

@@ -3,9 +3,10 @@ import random
 import pytest
 
 import workbench
+from tests import oracle
 from tests.oracle import optimum
 from tests.reference import Reference
-from tests.worlds import THIS, TINY, World, messy, product, write
+from tests.worlds import LAST, THIS, TINY, World, bakery, messy, product, write
 from workbench import Decision
 
 
@@ -109,3 +110,45 @@ def test_the_earlier_state_drops_its_own_implied_tags(seed):
     earlier = write("earlier.json", '{"en:i0": {}, "en:i2": {"parents": ["en:i3"]}, "en:i3": {}}')
     change = workbench.compare_coverage(world.measure(drop_implied=True), before_taxonomy=earlier)
     assert change.before == workbench.coverage(world.measure(drop_implied=True, taxonomy=earlier))
+
+
+def test_a_family_step_closes_its_unscored_members_less_the_suspects():
+    world = bakery()
+    world.taxonomy["en:lemon-flavouring"] = {"parents": ["en:flavouring"]}
+    world.products.append(product(1010, ["en:lemon-flavouring", "en:vanilla-flavouring"]))
+    measurement = world.measure(condition="gluten")
+    [step] = workbench.plan(measurement, 1, families=True).steps.to_dicts()
+    closes = ["en:flavouring", "en:lemon-flavouring", "en:vanilla-flavouring"]
+    assert (step["closes"], step["suspects"], step["unlocks"]) == (closes, ["en:barley-malt-flavouring"], 105_610)
+    decision = workbench.Decision.give_verdict(step["tag"], "ok", "gluten", except_suspects=True)
+    found = workbench.preview(measurement, decision)
+    assert (found.completes, found.eases) == (1024 + 32, ())
+    # Wheat flour is a flour, so flour is no family step.
+    assert "en:flour" not in workbench.plan(measurement, 20, families=True).steps["tag"]
+    with pytest.raises(workbench.UsageError, match="--condition"):
+        workbench.plan(world.measure(), families=True)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_family_steps_unlock_what_they_say_and_nearly_the_optimum(seed):
+    dice = random.Random(seed)
+    ids = [f"en:i{number}" for number in range(30)]
+    taxonomy = {
+        key: {"parents": dice.sample(ids[:place], min(place, dice.choice([0, 1, 1, 2])))}
+        for place, key in enumerate(ids)
+    }
+    products = [product(1000 + n, dice.sample([*ids, "en:a", "en:b"], 3), dice.randrange(1, 99)) for n in range(60)]
+    rules = [("c", dice.choice(ids), verdict, "self") for verdict in ("avoid", "limit", "ok")]
+    measurement = World(products, [], taxonomy, rules).measure(condition="c")
+    found = workbench.plan(measurement, 4, families=True)
+    problem, steps = oracle.problem(measurement), oracle.family_steps(measurement)
+    closed = set(found.steps["closes"].explode())
+    assert all(set(own) == steps[tag] for tag, own in found.steps.filter("family").select("tag", "closes").rows())
+    assert found.unlocked == sum(demand for gaps, demand in problem if gaps <= closed)
+    assert found.unlocked >= 0.9 * oracle.optimum(problem, 4, steps.values())
+
+
+def test_last_month_s_plan_is_judged_by_this_month_s_lookups():
+    products = [product(1001, ["en:a"]), product(1002, ["en:b", "en:c"]), product(1003, ["en:d"])]
+    scans = [(LAST, 1001, 5), (LAST, 1002, 9), (THIS, 1001, 2), (THIS, 1002, 3), (THIS, 1003, 50)]
+    assert workbench.backtest_plan(World(products, scans).measure(), 1) == workbench.PlanBacktest(55, 2, 0)

@@ -1,6 +1,7 @@
 import csv
 import json
 import random
+import re
 import subprocess
 import sys
 import zipfile
@@ -55,17 +56,14 @@ def test_a_preview_shows_the_effect_and_saves_nothing(tiny):
     under_wheat = workbench.preview(tiny, Decision.add("en:sugr", "en:wheat-flour"))
     assert (under_wheat.completes, under_wheat.verdicts, under_wheat.warnings) == (1, {"coeliac": "avoid"}, ())
     easing = workbench.preview(tiny, Decision.give_verdict("en:wheat", "limit", "coeliac"))
-    assert "wheat, wheat flour would go from avoid to limit" in easing.warnings[0]
+    assert re.search("wheat( flour)?, wheat( flour)? would go from avoid to limit", easing.warnings[0])
     family = workbench.preview(tiny, Decision.give_verdict("en:dairy", "ok", "coeliac"))
-    assert "dairy, butter, milk would go from no verdict to ok" in family.warnings[0]
+    assert (family.warnings, family.eases) == ((), ())
     named = workbench.preview(tiny, Decision.add("en:aquafaba", "en:oat"))
     assert (named.completes, named.advances) == (0, 35)
-    for decision in (
-        Decision.alias("en:sugr", "en:salt"),
-        Decision.ignore("en:sugr"),
-        Decision.alias("fr:lait", "en:oat"),
-    ):
-        assert "safer" in workbench.preview(tiny, decision).warnings[0]
+    for ordinary in (Decision.alias("en:sugr", "en:salt"), Decision.ignore("en:sugr")):
+        assert workbench.preview(tiny, ordinary).warnings == ()
+    assert "safer" in workbench.preview(tiny, Decision.alias("fr:lait", "en:oat")).warnings[0]
     assert not LOG.exists()
 
 
@@ -94,7 +92,15 @@ def test_undo_takes_back_one_s_own_latest():
     assert workbench.undo(curator="first", **TINY).tags == ("en:sugr",)
     with pytest.raises(WorkbenchError, match="no decision to undo"):
         workbench.undo(curator="first", **TINY)
-    assert list(json.loads(LOG.read_text().splitlines()[0])) == ["format", "id", "at", "curator", "action", "tags"]
+    assert list(json.loads(LOG.read_text().splitlines()[0])) == [
+        "format",
+        "id",
+        "at",
+        "curator",
+        "action",
+        "tags",
+        "step",
+    ]
 
 
 WRITER = """
@@ -134,7 +140,7 @@ def test_a_torn_last_line_is_reported_and_blocks_nothing(kept):
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
-        ('{"format": 2, "id": "x"}\n', "newer workbench"),
+        ('{"format": 3, "id": "x"}\n', "newer workbench"),
         ("month,barcode\n", "not a decision log"),
         ('{"code": "1"}\n', "not a decision log"),
     ],

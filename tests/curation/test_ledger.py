@@ -14,7 +14,9 @@ LOG = Path("decisions.jsonl")
 
 def test_a_save_parses_only_what_others_have_added(tiny, monkeypatch):
     measurement = tiny.under(
-        saving.decide(tiny.ledger, tiny.settings, [Decision.ignore(f"en:w{n}") for n in range(50)]).ledger
+        saving.save(
+            tiny.ledger, tiny.settings, saving.deciding(*(Decision.ignore(f"en:w{n}") for n in range(50)))
+        ).ledger
     )
     workbench.decide(Decision.ignore("en:sugr"), curator="other", **TINY)
     parsed, parse = [], lines.from_line
@@ -33,7 +35,9 @@ def test_a_log_that_was_rewritten_in_place_is_read_anew(tiny, longer):
 
 def test_a_list_is_saved_whole_or_not_at_all(tiny):
     with pytest.raises(WorkbenchError, match="unknown id"):
-        saving.decide(tiny.ledger, tiny.settings, [Decision.ignore("en:sugr"), Decision.alias("en:x", "en:y")])
+        saving.save(
+            tiny.ledger, tiny.settings, saving.deciding(Decision.ignore("en:sugr"), Decision.alias("en:x", "en:y"))
+        )
     assert not LOG.exists()
 
 

@@ -11,7 +11,7 @@ from workbench.report import parameters
 
 PACKAGE = ROOT / "workbench"
 LAYERS = [
-    {"barcodes", "bundled", "errors", "limits", "months", "notices", "tags"},
+    {"barcodes", "bundled", "errors", "findings", "limits", "months", "notices", "tags"},
     {"files"},
     {"settings"},
     {"sources", "knowledge"},

@@ -12,7 +12,6 @@ from scipy import sparse
 from workbench.analysis import levels
 from workbench.analysis.defaults import ENOUGH_LOOKUPS, TOP
 from workbench.measurement.order import Integers, Lines, Standings
-from workbench.measurement.shelf import summed
 from workbench.measurement.value import Measurement
 from workbench.settings import checked_count
 
@@ -58,7 +57,7 @@ def backtest(measurement: Measurement, queue: str = "unnamed", top: int = TOP, *
     carriers = np.unique(product)
     lookups = int(before[carriers].sum()), int(now[carriers].sum())
 
-    trained = rows.with_columns(live=pl.Series(summed(row, before[product], rows.height))).with_row_index("row")
+    trained = measurement.with_live_of("before", queue).with_row_index("row")
     lines = Standings(trained).contenders(top)
     edges, steps = _steps(lines, top)
     # What each barcode gives each contender this month.

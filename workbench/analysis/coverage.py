@@ -6,12 +6,10 @@ from pathlib import Path
 
 import polars as pl
 
-from workbench.curation import log
-from workbench.curation.ledger import Ledger
-from workbench.errors import UsageError
-from workbench.knowledge import state
+from workbench.curation.standing import Files, earlier
+from workbench.measurement.judging import ANSWERS, SERVED
+from workbench.measurement.shelf import summed
 from workbench.measurement.value import Measurement
-from workbench.settings import with_values
 
 BUCKETS = (
     "invalid",
@@ -24,7 +22,6 @@ BUCKETS = (
     "unscored",
     "answerable",
 )
-Files = str | Path | Sequence[str | Path]
 
 
 @dataclass(frozen=True)
@@ -32,6 +29,8 @@ class Coverage:
     lookups: int
     # Every bucket, in order. They add up to `lookups`.
     buckets: Mapping[str, int]
+    # With a condition, the same lookups by the app's answer: `ok`, `limit`, `avoid` or `unknown`.
+    answers: Mapping[str, int] | None = None
 
     @property
     def share(self) -> float | None:
@@ -53,14 +52,28 @@ class CoverageChange:
 
 def coverage(measurement: Measurement) -> Coverage:
     """Each lookup of the window in exactly one bucket, for the measurement's condition."""
-    scans = measurement.scans
-    found = dict(measurement.lookups.group_by("bucket").agg(pl.sum("live")).iter_rows())
-    found |= {"invalid": scans.invalid, "over_cap": scans.over_cap}
-    return Coverage(scans.lookups, {bucket: found.get(bucket, 0) for bucket in BUCKETS})
+    return _coverages(measurement, [measurement.condition])[0]
 
 
 def coverage_by_condition(measurement: Measurement) -> dict[str, Coverage]:
-    return {condition: coverage(measurement.for_condition(condition)) for condition in measurement.conditions}
+    return dict(zip(measurement.conditions, _coverages(measurement, measurement.conditions), strict=True))
+
+
+def _coverages(measurement: Measurement, conditions: Sequence[str | None]) -> list[Coverage]:
+    scans, shelf = measurement.scans, measurement.shelf
+    unserved = dict(shelf.matches.group_by("problem").agg(pl.sum("live")).iter_rows())
+    unserved |= {"invalid": scans.invalid, "over_cap": scans.over_cap}
+    live = shelf.looked_up.products["live"].to_numpy()
+    found = []
+    for condition, judged in zip(conditions, measurement.judged(conditions), strict=True):
+        served = summed(judged.buckets(measurement.settings.avoid_settles), live, len(SERVED))
+        buckets = unserved | dict(zip(SERVED, served.tolist(), strict=True))
+        answers = dict(zip(ANSWERS, summed(judged.answers(), live, len(ANSWERS)).tolist(), strict=True))
+        answers["unknown"] += scans.lookups - sum(answers.values())
+        found.append(
+            Coverage(scans.lookups, {name: buckets.get(name, 0) for name in BUCKETS}, answers if condition else None)
+        )
+    return found
 
 
 def compare_coverage(
@@ -71,12 +84,8 @@ def compare_coverage(
     before_decisions: str | Path | None = None,
 ) -> CoverageChange:
     """The same lookups under earlier knowledge: these files, today's where none is given, and no other decisions."""
-    after = measurement
-    earlier = with_values(after.settings, taxonomy=before_taxonomy, rules=before_rules, decisions=before_decisions)
-    if before_decisions and not earlier.log_path.exists():
-        raise UsageError(f"{earlier.log_path} does not exist. Check the path.")
-    ledger = Ledger(state.load(earlier), log.Position(earlier.log_path))
-    return change_between(after.under(ledger.caught_up() if before_decisions else ledger), after)
+    ledger = earlier(measurement.ledger, measurement.settings, before_taxonomy, before_rules, before_decisions)
+    return change_between(measurement.under(ledger), measurement)
 
 
 def change_between(before: Measurement, after: Measurement) -> CoverageChange:

@@ -7,9 +7,10 @@ import polars as pl
 
 from workbench.analysis.labels import Marker
 from workbench.errors import WorkbenchError
-from workbench.knowledge.rules import find_ingredient
+from workbench.files.spreadsheets import texts
+from workbench.knowledge.placing import find_ingredient
 from workbench.knowledge.state import Knowledge
-from workbench.measurement import decoration
+from workbench.measurement import decoration, naming, order
 from workbench.measurement.value import Measurement
 from workbench.settings import checked_count
 
@@ -34,6 +35,8 @@ class Explanation:
     relatives: pl.DataFrame
     # For an unknown word, the other unnamed tags that one decision could cover, closest first.
     variants: list[str]
+    # `ingredient, name, score, verdicts, suspect, reason`: every descendant, which a family verdict would cover.
+    members: pl.DataFrame
 
 
 def explain(measurement: Measurement, tag: str, weight: float | None = None, limit: int = 8) -> Explanation:
@@ -56,7 +59,8 @@ def explain(measurement: Measurement, tag: str, weight: float | None = None, lim
     products = carriers.drop("ingredients_text").hstack(marked)
     near = decoration.neighbours(measurement, [row], limit).drop("row")
     alike = variants(measurement, tag) if state != "all" and not ingredient else []
-    return Explanation(tag, ingredient, state, rows, spellings, products, near, relatives(knowledge, ingredient), alike)
+    kin, family = relatives(knowledge, ingredient), members(measurement, ingredient, weight)
+    return Explanation(tag, ingredient, state, rows, spellings, products, near, kin, alike, family)
 
 
 def neighbours(measurement: Measurement, rows: Sequence[str], limit: int = 5) -> pl.DataFrame:
@@ -64,6 +68,32 @@ def neighbours(measurement: Measurement, rows: Sequence[str], limit: int = 5) ->
     return decoration.neighbours(
         measurement, [rows] if isinstance(rows, str) else list(rows), checked_count("limit", limit)
     )
+
+
+def members(measurement: Measurement, ingredient: str | None, weight: float) -> pl.DataFrame:
+    """By demand. `verdicts` has a field for each condition; `suspect` is for the chosen condition, or for any."""
+    knowledge, conditions = measurement.knowledge, measurement.conditions
+    keys = sorted(knowledge.taxonomy.descendants(ingredient)) if ingredient else []
+    totals = (
+        measurement.totals.filter(naming.among(keys, pl.col("ingredient")))
+        .group_by("ingredient")
+        .agg(pl.sum("seed", "live"))
+    )
+    in_view = [measurement.condition] if measurement.condition else conditions
+    reasons = (next(filter(None, (knowledge.suspicion(key, name) for name in in_view)), None) for key in keys)
+    rows = texts(zip(keys, map(knowledge.taxonomy.label, keys), reasons, strict=True), "ingredient", "name", "reason")
+    rows = rows.join(totals, on="ingredient", how="left", maintain_order="left").fill_null(0)
+    verdicts = [
+        pl.Series(name, [knowledge.rule_book.verdict(key, name) for key in keys], pl.String) for name in conditions
+    ]
+    return rows.select(
+        "ingredient",
+        "name",
+        score=pl.Series(order.scores(rows["seed"].to_numpy(), rows["live"].to_numpy(), weight)),
+        verdicts=pl.DataFrame(verdicts).to_struct() if verdicts else pl.Series([{}] * len(keys), dtype=pl.Struct([])),
+        suspect=pl.col("reason").is_not_null(),
+        reason="reason",
+    ).sort("score", "ingredient", descending=[True, False])
 
 
 def relatives(knowledge: Knowledge, ingredient: str | None) -> pl.DataFrame:
@@ -82,8 +112,7 @@ def relatives(knowledge: Knowledge, ingredient: str | None) -> pl.DataFrame:
         for relation, key in family
         for judgement in [(name, rule.verdict) for name, rule in book.verdicts(key).items()] or no_verdict
     ]
-    columns = ("relation", "ingredient", "name", "condition", "verdict")
-    return pl.DataFrame(rows, schema=dict.fromkeys(columns, pl.String), orient="row")
+    return texts(rows, "relation", "ingredient", "name", "condition", "verdict")
 
 
 def variants(measurement: Measurement, tag: str) -> list[str]:

@@ -1,18 +1,23 @@
-"""The week's plan: the gaps that complete the most demand, beside what queue order would complete."""
+"""The week's plan: the decisions that complete the most demand, beside what queue order would complete."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from workbench.analysis import planner
+from workbench.analysis import families as family_steps, planner
 from workbench.analysis.defaults import BUDGET
-from workbench.measurement import order
+from workbench.errors import UsageError
+from workbench.measurement import naming, order
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.order import Integers, Standings
-from workbench.measurement.shelf import summed
+from workbench.measurement.shelf import distinct, summed
 from workbench.measurement.value import Measurement
 from workbench.settings import checked_count
+
+_ROUNDS = 3
+_TAGS = pl.List(pl.String)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,66 +25,183 @@ class Plan:
     budget: int
     queue: str | None
     weight: float
-    # `step, tag, queue, unlocks, products, total, goes_with`, in working order. `total` is the demand unlocked so far.
+    # `step, tag, queue, unlocks, products, total, goes_with, family, closes, suspects`, in working order.
+    # `total` is the demand unlocked so far. A family step leaves out its `suspects`.
     steps: pl.DataFrame
     unlocked: float
-    # The same, without `goes_with`, for the first gaps in queue order.
+    # The first six columns, for the first gaps in queue order.
     queue_order: pl.DataFrame
     queue_order_unlocked: float
     # Of the demand of all served products, the share that the shelf holds.
     shelf_share: float
+    families: bool = False
 
 
-def plan(measurement: Measurement, budget: int = BUDGET, queue: str | None = None, weight: float | None = None) -> Plan:
-    """At most `budget` gaps, of one queue or of both, chosen to unlock the most demand. It needs the shelf."""
-    weight, budget, all_seed = measurement.weight_or(weight), checked_count("budget", budget), _all_seed(measurement)
-    queues = GAP_QUEUES if queue is None else (queue,)
-    leaders = pl.concat(
-        measurement.standings(name, GAP_QUEUES).top(weight, budget).drop("rank", "score") for name in queues
+@dataclass(frozen=True)
+class PlanBacktest:
+    # This month's lookups of products with a gap in scope, and those that last month's choices would have unlocked.
+    lookups: int
+    unlocked: int
+    queue_order_unlocked: int
+
+
+def plan(
+    measurement: Measurement,
+    budget: int = BUDGET,
+    queue: str | None = None,
+    weight: float | None = None,
+    *,
+    families: bool = False,
+) -> Plan:
+    """At most `budget` decisions, in one queue or both, chosen to unlock the most demand. It needs the shelf."""
+    problem = _Problem(measurement, budget, queue, weight, families, "live")
+    bundles = problem.solved()
+    sequence = [step for bundle in bundles for step in bundle]
+    steps, baseline = problem.worked(sequence), problem.worked(problem.in_order.tolist())
+    tags = dict(zip(sequence, steps["tag"], strict=True))
+    closed = [
+        family_steps.closing(measurement.knowledge, measurement.condition or "", tag)
+        if step >= problem.count
+        else ([tag], [])
+        for step, tag in tags.items()
+    ]
+    steps = steps.with_columns(
+        goes_with=pl.Series(
+            [[tags[other] for other in own if other != step] for own in bundles for step in own], dtype=_TAGS
+        ),
+        family=pl.Series([step >= problem.count for step in sequence], dtype=pl.Boolean),
+        closes=pl.Series([each[0] for each in closed], dtype=_TAGS),
+        suspects=pl.Series([each[1] for each in closed], dtype=_TAGS),
     )
-    # The engines give tags in no order, and the search must not depend on that.
-    gaps = measurement.gaps.with_row_index("stored").sort("tag").with_row_index("gap")
-    in_order = Standings(leaders).top(weight, budget).join(gaps, on="tag", maintain_order="left")["gap"].to_numpy()
+    _, seeds = measurement.shelf.stocked()
+    all_seed, looked_up = (
+        int((seeds["seed"] * seeds["products"]).sum()),
+        order.exact(problem.weight) * int(problem.live.sum()),
+    )
+    share = float((int(problem.seed.sum()) + looked_up) / (all_seed + looked_up)) if all_seed else 1.0
+    return Plan(
+        problem.budget, queue, problem.weight, steps, _total(steps), baseline, _total(baseline), share, families
+    )
 
-    in_scope = gaps["queue"].is_in(queues).to_numpy()
-    product, stored = measurement.shelf_gaps
-    gap = np.argsort(gaps["stored"].to_numpy())[stored]
-    product, gap = product[in_scope[gap]], gap[in_scope[gap]]
-    seed, live = (measurement.shelf.products[column].to_numpy() for column in ("seed", "live"))
-    # Scaled, so that no finite weight overflows.
-    demand = seed / max(weight, 1) + live * float(min(weight, 1))
-    allowed = in_scope & ~gaps["tag"].is_in(list(measurement.ledger.hidden())).to_numpy()
-    bundles = planner.choose(planner.Sets.of(product, gap, demand, gaps.height), allowed, budget, in_order)
 
-    def worked(sequence: Integers) -> pl.DataFrame:
-        place = np.full(gaps.height, len(sequence))
-        place[sequence] = np.arange(len(sequence))
-        last = np.full(len(seed), -1)
-        np.maximum.at(last, product, place[gap])
-        done = (last >= 0) & (last < len(sequence))
-        seeds, lives = (summed(last[done], values[done], len(sequence)) for values in (seed, live))
-        return gaps[sequence].select(
+def backtest_plan(
+    measurement: Measurement,
+    budget: int = BUDGET,
+    queue: str | None = None,
+    weight: float | None = None,
+    *,
+    families: bool = False,
+) -> PlanBacktest:
+    """A plan is fitted to the lookups that it sees. This makes one from last month's, and judges it by this month's."""
+    problem = _Problem(measurement, budget, queue, weight, families, "before")
+    now = measurement.shelf.products["now"].to_numpy()
+    sequences = [step for bundle in problem.solved() for step in bundle], problem.in_order.tolist()
+    unlocked = (int(now[problem.finishing(each) >= 0].sum()) for each in sequences)
+    return PlanBacktest(int(now[np.unique(problem.product)].sum()), *unlocked)
+
+
+class _Problem:
+    """Gaps are numbered, and so are steps: below `count` a step closes that gap, and from there on a family."""
+
+    def __init__(
+        self, measurement: Measurement, budget: int, queue: str | None, weight: float | None, families: bool, month: str
+    ) -> None:
+        self.weight, self.budget = measurement.weight_or(weight), checked_count("budget", budget)
+        self.seed, self.live = (measurement.shelf.products[column].to_numpy() for column in ("seed", month))
+        # Scaled, so that no finite weight overflows.
+        self._demand = self.seed / max(self.weight, 1) + self.live * float(min(self.weight, 1))
+        queues = GAP_QUEUES if queue is None else (queue,)
+        passed_over = {*measurement.ledger.hidden(), *measurement.proposed}
+        leaders = pl.concat(self._leaders(measurement, name, month) for name in queues)
+        # The engines give tags in no order, and the search must not depend on that.
+        self._gaps = gaps = measurement.gaps.with_row_index("stored").sort("tag", "queue").with_row_index("gap")
+        self.count = gaps.height
+        first = Standings(leaders).top(self.weight, self.budget)
+        self.in_order: Integers = first.join(gaps, on="tag", maintain_order="left")["gap"].to_numpy().astype(np.int64)
+
+        in_scope = gaps["queue"].is_in(queues).to_numpy()
+        product, stored = measurement.shelf_gaps
+        gap = np.argsort(gaps["stored"].to_numpy())[stored]
+        self.product, self._gap = product[in_scope[gap]], gap[in_scope[gap]]
+        self._allowed = in_scope & ~gaps["tag"].is_in(list(passed_over)).to_numpy()
+        self._families: list[family_steps.Family] = []
+        if families:
+            if not measurement.condition:
+                raise UsageError("A family verdict is for one condition. Add --condition.")
+            unscored = dict(gaps[np.unique(self._gap)].filter(queue="unscored").select("tag", "gap").iter_rows())
+            self._families = family_steps.on_offer(measurement.knowledge, measurement.condition, unscored, passed_over)
+
+    def _leaders(self, measurement: Measurement, queue: str, month: str) -> pl.DataFrame:
+        standings = measurement.standings(queue, GAP_QUEUES)
+        if month != "live":
+            standings = Standings(measurement.with_live_of(month, queue))
+        rows = standings.top(self.weight, self.budget + len(measurement.proposed)).drop("rank", "score")
+        return rows.filter(~naming.among(list(measurement.proposed), pl.col("tag")))
+
+    def solved(self) -> list[list[int]]:
+        """Bundles of steps, in working order."""
+        allowed = np.concatenate([self._allowed, np.ones(len(self._families), bool)])
+        weights = np.bincount(self._gap, self._demand[self.product], self.count)
+        preferred = sorted(range(len(self._families)), key=lambda place: weights[self._families[place].gaps].sum())
+        tried: list[list[list[int]]] = []
+        owners = None
+        # Families overlap. Each gap is given to one, and then to one that was chosen, to see what that frees.
+        for _ in range(_ROUNDS):
+            owners, last = family_steps.owners(self._families, self.count, preferred), owners
+            if last is not None and np.array_equal(owners, last):
+                break
+            product, step = distinct(self.product, owners[self._gap]) if self._families else (self.product, self._gap)
+            sets = planner.Sets.of(product, step, self._demand, len(allowed))
+            tried.append([each.tolist() for each in planner.choose(sets, allowed, self.budget, owners[self.in_order])])
+            chosen = {step - self.count for bundle in tried[-1] for step in bundle}
+            preferred.sort(key=lambda place: place in chosen)
+        best = max(
+            tried, key=lambda bundles: self._demand[self.finishing([s for own in bundles for s in own]) >= 0].sum()
+        )
+        return self._narrowed(best) if self._families else best
+
+    def _narrowed(self, bundles: list[list[int]]) -> list[list[int]]:
+        sequence = [step for bundle in bundles for step in bundle]
+        useful = np.unique(self._gap[self.finishing(sequence)[self.product] >= 0])
+        places = self._places(sequence)[useful]
+
+        def narrow(step: int) -> list[int]:
+            needed = useful[places == sequence.index(step)]
+            if len(needed) == 0 or (len(needed) == 1 and self._allowed[needed[0]]):
+                return list(needed.tolist())
+            return [self.count + family_steps.narrowest(self._families, needed)]
+
+        narrowed = {step: narrow(step) for step in sequence}
+        firsts = {new: step for step in reversed(sequence) for new in narrowed[step]}
+        return [[new for step in bundle for new in narrowed[step] if firsts[new] == step] for bundle in bundles]
+
+    def _places(self, sequence: Sequence[int]) -> Integers:
+        """For each gap, the place of the first step that closes it, or the number of steps."""
+        places = np.full(self.count, len(sequence))
+        for place, step in reversed(list(enumerate(sequence))):
+            places[step if step < self.count else self._families[step - self.count].gaps] = place
+        return places
+
+    def finishing(self, sequence: Sequence[int]) -> Integers:
+        """For each product, the place of the step that unlocks it, or -1."""
+        last = np.full(len(self.seed), -1)
+        np.maximum.at(last, self.product, self._places(sequence)[self._gap])
+        return np.where(last < len(sequence), last, -1)
+
+    def worked(self, sequence: Sequence[int]) -> pl.DataFrame:
+        last = self.finishing(sequence)
+        done = last >= 0
+        seeds, lives = (summed(last[done], values[done], len(sequence)) for values in (self.seed, self.live))
+        roots = pl.DataFrame({"tag": [each.ingredient for each in self._families]}, {"tag": pl.String})
+        steps = pl.concat([self._gaps.select("tag", "queue"), roots.with_columns(queue=pl.lit("unscored"))])
+        return steps[np.array(sequence, np.int64)].select(
             pl.Series("step", np.arange(1, len(sequence) + 1)),
             "tag",
             "queue",
-            unlocks=pl.Series(order.scores(seeds, lives, weight)),
+            unlocks=pl.Series(order.scores(seeds, lives, self.weight)),
             products=pl.Series(np.bincount(last[done], minlength=len(sequence))),
-            total=pl.Series(order.scores(seeds.cumsum(), lives.cumsum(), weight)),
+            total=pl.Series(order.scores(seeds.cumsum(), lives.cumsum(), self.weight)),
         )
-
-    tags = [gaps["tag"].gather(bundle).to_list() for bundle in bundles]
-    partners = [[other for other in bundle if other != tag] for bundle in tags for tag in bundle]
-    steps = worked(np.concatenate([np.empty(0, np.int64), *bundles]))
-    steps = steps.hstack([pl.Series("goes_with", partners, pl.List(pl.String))])
-    baseline = worked(in_order.astype(np.int64))
-    looked_up = order.exact(weight) * int(live.sum())
-    share = float((int(seed.sum()) + looked_up) / (all_seed + looked_up)) if all_seed else 1.0
-    return Plan(budget, queue, weight, steps, _total(steps), baseline, _total(baseline), share)
-
-
-def _all_seed(measurement: Measurement) -> int:
-    _, seeds = measurement.shelf.stocked()
-    return int((seeds["seed"] * seeds["products"]).sum())
 
 
 def _total(steps: pl.DataFrame) -> float:

@@ -6,7 +6,6 @@ from pathlib import Path
 import polars as pl
 
 from workbench.analysis import wording
-from workbench.errors import UsageError
 from workbench.files import spreadsheets, text
 from workbench.measurement import order
 from workbench.measurement.value import Measurement
@@ -40,12 +39,6 @@ def for_table(measurement: Measurement, queue: str, rows: pl.DataFrame, weight: 
     )
 
 
-def stacked(queues: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(
-        [rows.select(pl.lit(name).alias("queue"), pl.all()) for name, rows in queues.items()], how="diagonal"
-    )
-
-
 def with_outage(frame: pl.DataFrame, measurement: Measurement) -> pl.DataFrame:
     """A table travels without the warning that came with it, so it carries the reason itself."""
     scans = measurement.scans
@@ -53,15 +46,7 @@ def with_outage(frame: pl.DataFrame, measurement: Measurement) -> pl.DataFrame:
 
 
 def queue_file(measurement: Measurement, queues: Mapping[str, pl.DataFrame], kind: str) -> bytes:
-    queues = {name: with_outage(rows, measurement) for name, rows in queues.items()}
-    if kind == ".csv":
-        # Without the byte-order mark, Excel garbles accents.
-        return spreadsheets.csv(stacked(queues), for_spreadsheet=True).encode("utf-8-sig")
-    if kind != ".xlsx":
-        raise UsageError("Queues are saved as .csv or .xlsx. End the file's name with one of those.")
-    from workbench.files import workbooks
-
-    return workbooks.build(queues)
+    return spreadsheets.content({name: with_outage(rows, measurement) for name, rows in queues.items()}, kind)
 
 
 def save_queues(
@@ -76,6 +61,4 @@ def save_queues(
     content = queue_file(
         measurement, {name: measurement.queue(name, weight, limit) for name in names}, Path(out).suffix.lower()
     )
-    with text.replacing(Path(out)) as draft:
-        draft.write_bytes(content)
-    return Path(out)
+    return text.write(Path(out), content)

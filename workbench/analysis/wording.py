@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import polars as pl
 
 from workbench import months
 from workbench.analysis.defaults import ENOUGH_LOOKUPS, PLAN_CAVEATS
+from workbench.curation.acts import same_person
 from workbench.notices import some
 from workbench.sources.scans import Scans, outage
 
 if TYPE_CHECKING:
     from workbench.analysis.backtest import Backtest, Range
     from workbench.analysis.coverage import Coverage, CoverageChange
-    from workbench.analysis.plan import Plan
-    from workbench.analysis.preview import Preview
+    from workbench.analysis.plan import Plan, PlanBacktest
+    from workbench.analysis.preview import Easing, Preview
+    from workbench.analysis.sheets import Applied
     from workbench.analysis.weights import Span, WeightComparison, WeightMap
     from workbench.curation.decision import Decision
+    from workbench.curation.trial import Outcome
     from workbench.measurement.value import Measurement
 
 DEMO = (
@@ -182,7 +185,12 @@ def change(found: CoverageChange) -> str:
 def plan(found: Plan) -> str:
     if found.steps.is_empty():
         return f"With a budget of {found.budget:,}, no product on the shelf can be unlocked."
-    start = f"Closing these {counted(found.steps.height, 'gap')} unlocks a demand of {number(found.unlocked)}"
+    steps = (
+        f"Taking these {counted(found.steps.height, 'step')}"
+        if found.families
+        else f"Closing these {counted(found.steps.height, 'gap')}"
+    )
+    start = f"{steps} unlocks a demand of {number(found.unlocked)}"
     if not found.queue_order_unlocked:
         return f"{start}, where queue order unlocks nothing."
     gain = found.unlocked / found.queue_order_unlocked
@@ -190,7 +198,9 @@ def plan(found: Plan) -> str:
 
 
 def plan_notes(found: Plan) -> str:
-    return " ".join([f"The shelf holds {percent(found.shelf_share)} of all demand.", *PLAN_CAVEATS])
+    return " ".join(
+        [f"The shelf holds {percent(found.shelf_share)} of all demand.", *PLAN_CAVEATS[: 2 - found.families]]
+    )
 
 
 def intervals(curve: pl.DataFrame) -> list[str]:
@@ -210,15 +220,72 @@ def effects(found: Preview, decision: Decision) -> list[str]:
     if decision.action == "defer":
         return ["The row is hidden until then, and is still a gap."]
     sentences = [f"It also covers {some(decision.tags[1:])}."] if decision.tags[1:] else []
-    if found.completes is not None:
-        sentences.append(f"It completes {counted(found.completes, 'lookup')}.")
+    sentences += completing(found)
+    if found.verdicts:
+        sentences.append(f"It {'is then' if decision.action == 'verdict' else 'inherits'} {verdicts(found.verdicts)}.")
+    elif decision.action != "ignore":
+        sentences.append("It inherits no verdict, so it moves to the ingredients we cannot score.")
+    return sentences
+
+
+def verdicts(by_condition: Mapping[str, str]) -> str:
+    return some([f"{verdict} for {condition}" for condition, verdict in by_condition.items()], 8) or "no verdict"
+
+
+def completing(found: Preview) -> list[str]:
+    sentences = [] if found.completes is None else [f"It completes {counted(found.completes, 'lookup')}."]
     if found.advances:
         sentences.append(f"It leaves {counted(found.advances, 'lookup')} lacking only verdicts.")
     if found.loses:
         sentences.append(f"{counted(found.loses, 'lookup')} can no longer be answered.")
-    if found.verdicts:
-        verdicts = ", ".join(f"{verdict} for {condition}" for condition, verdict in found.verdicts.items())
-        sentences.append(f"It {'is then' if decision.action == 'verdict' else 'inherits'} {verdicts}.")
-    elif decision.action != "ignore":
-        sentences.append("It inherits no verdict, so it moves to the ingredients we cannot score.")
     return sentences
+
+
+def easing_row(found: Easing) -> dict[str, str | int]:
+    row: dict[str, str | int] = {"subject": found.subject, "condition": found.condition}
+    row |= {
+        "before": found.before or "no verdict",
+        "after": "ignored" if found.ignored else found.after or "no verdict",
+    }
+    demand = {} if found.lookups is None else {"products": found.products or 0, "lookups": found.lookups}
+    return row | demand | {"suspect, since": found.reason}
+
+
+def batch_id(outcome: Outcome) -> str | None:
+    """What names all of its lines at once."""
+    return outcome.records[0].batch or outcome.records[0].id if outcome.records else None
+
+
+def review(outcome: Outcome, dry_run: bool = False) -> list[str]:
+    """Whom a proposal waits for."""
+    for record in (each for each in outcome.records if each.proposed_to):
+        others = " or ".join(name for name in record.proposed_to if not same_person(name, record.curator))
+        if not others:
+            return ["It needs review, and its author is the only reviewer. Name another with --reviewer."]
+        if dry_run:
+            return [f"It would wait as a proposal, for {others} to review."]
+        return [f"It waits as a proposal, and changes nothing until {others} approves {batch_id(outcome)}."]
+    return []
+
+
+def applied(found: Applied, outcome: Outcome, dry_run: bool) -> str:
+    counts = f"{counted(found.saved, 'row')} applied, {found.proposed:,} proposed and {found.skipped:,} skipped"
+    if dry_run or not outcome.records:
+        return f"Nothing was saved. It would come to {counts}." if dry_run else f"Nothing changes: {counts}."
+    return f"Saved {batch_id(outcome)}: {counts}. One undo takes it back."
+
+
+def hindsight(found: PlanBacktest) -> str:
+    if not found.lookups:
+        return "There are no lookups this month by which to judge last month's plan."
+    return (
+        f"Made from last month's lookups alone, a plan would have unlocked {counted(found.unlocked, 'lookup')} this "
+        f"month, and queue order {found.queue_order_unlocked:,}, of the {found.lookups:,} that have a gap."
+    )
+
+
+def answered(conditions: Mapping[str, Coverage]) -> str:
+    """With no condition chosen, `answerable` overstates what the app can say, so people read this first."""
+    shares = [f"{percent(own.share or 0)} for {name}" for name, own in conditions.items()]
+    lookups = next(iter(conditions.values())).lookups
+    return f"Of {counted(lookups, 'lookup')}, the app can answer {some(shares, 6)}."

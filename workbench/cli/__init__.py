@@ -29,7 +29,7 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         sys.exit(app.main(arguments, "workbench", standalone_mode=False) or 0)
     except WorkbenchError as error:
-        print(f"error: {notices.inert(str(error))}", file=sys.stderr)
+        print("error:", "\n  ".join(map(notices.inert, error.lines)), file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except click.ClickException as error:
         # click repeats a misplaced argument, which may be a URL with its password.

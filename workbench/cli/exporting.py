@@ -1,4 +1,4 @@
-"""Commands about the files that the app loads: export and lint."""
+"""The command that hands the decisions on."""
 
 from pathlib import Path
 
@@ -12,13 +12,8 @@ from workbench.settings import Settings
 
 @command("export")
 @click.option("--out", type=PATH, required=True, metavar="FOLDER", help="Where to write.")
-def export(settings: Settings, out: Path) -> Result:
+@click.option("--full", is_flag=True, help="Also write the app's own files, and a patch for a .txt taxonomy.")
+@click.option("--before-decisions", metavar="FILE", help="Summarise only what is new since this copy of the log.")
+def export(settings: Settings, out: Path, full: bool, before_decisions: str | None) -> Result:
     """Write the decisions as a taxonomy and a rules table that load on top of the originals."""
-    return Result.of_files(workbench.export(out, settings=settings))
-
-
-@command("lint")
-def lint(settings: Settings) -> Result:
-    """List the taxonomy's unknown parents, cycles and shared names."""
-    problems = workbench.lint(settings=settings)
-    return Result({"problems": problems}, problems, [("Left out of the taxonomy", problems)])
+    return Result.of_files(workbench.export(out, full=full, before_decisions=before_decisions, settings=settings))

@@ -1,13 +1,10 @@
 """Commands for whoever runs the servers: snapshot and audit."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import click
-import polars as pl
 
 import workbench
-from workbench.cli import terminal
 from workbench.cli.options import PATH, command
 from workbench.cli.terminal import Result
 from workbench.settings import Settings
@@ -21,9 +18,6 @@ def snapshot(settings: Settings, out: Path) -> Result:
 
 
 @command("audit")
-def audit(settings: Settings) -> None:
+def audit(settings: Settings) -> Result:
     """Check a live counter against the privacy notice. Exits with 1 if a check fails."""
-    rows = pl.DataFrame([asdict(check) for check in workbench.audit(settings=settings)])
-    terminal.show(Result({"checks": rows}, rows, [("The counter against the privacy notice", rows)]), settings.format)
-    if "fail" in rows["result"]:
-        raise click.exceptions.Exit(1)
+    return Result.of_checks("The counter against the privacy notice", workbench.audit(settings=settings))

@@ -45,6 +45,15 @@ def queue_option(*choices: str, default: str | None = None) -> Decorator:
 
 
 top_option = count_option("--top", TOP, "How many rows make the top.", least=1)
+families_option = click.option("--families", is_flag=True, help="Let a step be a family verdict, for the --condition.")
+
+
+def before_options(function: Command) -> Command:
+    function = click.option("--before-decisions", metavar="FILE", help="Compare with this log.")(function)
+    for name in ("rules", "taxonomy"):
+        about = f"Compare with {'these rules' if name == 'rules' else 'this taxonomy'}."
+        function = click.option(f"--before-{name}", multiple=True, metavar="FILE|FOLDER", help=about)(function)
+    return function
 
 
 def command(name: str, group: click.Group = app) -> Decorator:
@@ -58,6 +67,8 @@ def command(name: str, group: click.Group = app) -> Decorator:
                 notices.progress(wording.DEMO)
             if result := function(settings, **values):
                 terminal.show(result, settings.format)
+                if result.failed:
+                    raise click.exceptions.Exit(1)
 
         group.command(name)(run).params += _SHARED_OPTIONS
         return function

@@ -10,18 +10,17 @@ import polars as pl
 
 import workbench
 from workbench import notices
-from workbench.analysis import tables, wording
+from workbench.analysis import wording
 from workbench.analysis.coverage import Coverage
 from workbench.analysis.defaults import BUDGET
 from workbench.analysis.tables import named
-from workbench.cli.options import PATH, command, count_option, queue_option
-from workbench.cli.terminal import Result
+from workbench.cli.options import PATH, before_options, command, count_option, families_option, queue_option
+from workbench.cli.terminal import Parts, Result
+from workbench.files import spreadsheets
 from workbench.measurement.naming import GAP_QUEUES, QUEUES
 from workbench.measurement.value import Measurement
 from workbench.notices import some
 from workbench.settings import Settings
-
-Parts = list[str | tuple[str, pl.DataFrame]]
 
 
 @command("rank")
@@ -40,7 +39,7 @@ def rank(settings: Settings, queue: str | None, limit: int, only_gap: bool, out:
 def queues_result(measurement: Measurement, queue: str | None, limit: int) -> Result:
     queues = {name: measurement.queue(name, limit=limit) for name in ([queue] if queue else measurement.default_queues)}
     parts = [(f"{wording.QUEUE_TITLES[name]} ({name})", named(measurement, rows)) for name, rows in queues.items()]
-    return Result({"queues": queues}, tables.stacked(queues), parts, measurement)
+    return Result({"queues": queues}, spreadsheets.stacked(queues), parts, measurement)
 
 
 @command("explain")
@@ -60,12 +59,24 @@ def explain(settings: Settings, tag: str) -> Result:
         ("Its neighbours", named(measurement, found.neighbours)),
     ]
     document: dict[str, Any] = vars(found) | {"products": products}
+    document["members"] = members = [
+        row | {"verdicts": {name: verdict for name, verdict in (row["verdicts"] or {}).items() if verdict}}
+        for row in found.members.iter_rows(named=True)
+    ]
     if found.ingredient:
         parts += [f"Stored as {some(found.spellings, 10) or 'nothing'}.", ("Its relatives", found.relatives)]
+        if members:
+            verdicts = [wording.verdicts(row["verdicts"]) for row in members]
+            rows = (
+                found.members.with_columns(verdicts=pl.Series(verdicts)).drop("suspect").rename({"reason": "suspect"})
+            )
+            parts.append((f"A family verdict would cover its {wording.counted(len(members), 'member')}", rows))
     elif found.state != "all":
         from workbench.suggestions import Suggester  # It imports SciPy, which `rank` need not pay for.
 
-        suggestions = [asdict(each) for each in Suggester(measurement.knowledge.taxonomy).suggest(tag)]
+        suggestions = [
+            asdict(each) for each in Suggester(measurement.knowledge.taxonomy).suggest(tag, 5, measurement.knowledge)
+        ]
         parts.append(("Where it may belong", pl.DataFrame(suggestions)))
         document["suggestions"] = suggestions
         if found.variants:
@@ -76,9 +87,7 @@ def explain(settings: Settings, tag: str) -> Result:
 
 
 @command("coverage")
-@click.option("--before-taxonomy", multiple=True, metavar="FILE|FOLDER", help="Compare with this taxonomy.")
-@click.option("--before-rules", multiple=True, metavar="FILE|FOLDER", help="Compare with these rules.")
-@click.option("--before-decisions", metavar="FILE", help="Compare with this log.")
+@before_options
 def coverage(
     settings: Settings, before_taxonomy: Sequence[str], before_rules: Sequence[str], before_decisions: str | None
 ) -> Result:
@@ -91,7 +100,14 @@ def coverage(
         [pl.Series(f"scored for {name}", list(own.buckets.values())) for name, own in conditions.items()]
     )
     document = _covered(found) | {"conditions": {name: _covered(own) for name, own in conditions.items()}}
-    parts: Parts = [wording.coverage(found), ("Where the lookups went", rows)]
+    lead = (
+        wording.answered(conditions) if conditions and found.lookups and not found.answers else wording.coverage(found)
+    )
+    parts: Parts = [lead, ("Where the lookups went", rows)]
+    if conditions:
+        shown = {name: own for name, own in conditions.items() if measurement.condition in (None, name)}
+        answers = [{"condition": name, **(own.answers or {})} for name, own in shown.items()]
+        parts.append(("What the app would answer, in lookups", pl.DataFrame(answers)))
     if before_taxonomy or before_rules or before_decisions:
         change = workbench.compare_coverage(
             measurement,
@@ -109,15 +125,36 @@ def coverage(
 
 
 def _covered(found: Coverage) -> dict[str, Any]:
-    return {"lookups": found.lookups, "share": found.share, "buckets": found.buckets}
+    return {"lookups": found.lookups, "share": found.share, "buckets": found.buckets, "answers": found.answers}
 
 
 @command("plan")
 @count_option("--budget", BUDGET, "How many gaps can be closed.")
 @queue_option(*GAP_QUEUES)
-def plan(settings: Settings, budget: int, queue: str | None) -> Result:
+@families_option
+def plan(settings: Settings, budget: int, queue: str | None, families: bool) -> Result:
     """Choose the gaps that complete the most demand."""
     measurement = workbench.measure(settings=settings, shelf=True)
-    found = workbench.plan(measurement, budget, queue)
-    parts: Parts = [wording.plan(found), ("The plan", named(measurement, found.steps)), wording.plan_notes(found)]
-    return Result(vars(found) | {"notes": wording.plan_notes(found)}, found.steps, parts, measurement)
+    found = workbench.plan(measurement, budget, queue, families=families)
+    tested = workbench.backtest_plan(measurement, budget, queue, families=families)
+    steps = found.steps.drop("family", "closes", "suspects")
+    if families:
+        closes = found.steps.select(pl.col("closes").list.len(), pl.col("suspects").alias("leaves out"))
+        steps = steps.drop("goes_with").hstack(closes)
+    parts: Parts = [wording.plan(found), ("The plan", named(measurement, steps)), wording.hindsight(tested)]
+    document = vars(found) | {"notes": wording.plan_notes(found), "backtest": asdict(tested)}
+    return Result(document, found.steps, [*parts, wording.plan_notes(found)], measurement)
+
+
+@command("sheet")
+@click.option("--out", type=PATH, required=True, metavar="FILE", help="Where to write: .csv or .xlsx.")
+@queue_option(*GAP_QUEUES)
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="Rows of each queue.  [default: 50]")
+@click.option("--budget", type=click.IntRange(0), metavar="N", help="Write a plan of this many steps instead.")
+@families_option
+def sheet(
+    settings: Settings, out: Path, queue: str | None, limit: int | None, budget: int | None, families: bool
+) -> Result:
+    """Write gaps to a spreadsheet, for `decide apply` to read back."""
+    measurement = workbench.measure(settings=settings, shelf=budget is not None)
+    return Result.of_files([workbench.sheet(measurement, out, queue, limit, budget, families=families)])

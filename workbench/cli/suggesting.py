@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 import polars as pl
@@ -28,6 +29,17 @@ def suggest(settings: Settings, tags: tuple[str, ...], source: Path | None, limi
     found = {
         tag: [asdict(each) for each in own] for tag, own in workbench.suggest(wanted, limit, settings=settings).items()
     }
-    schema = {"tag": pl.String, "id": pl.String, "action": pl.String, "confidence": pl.Float64, "reason": pl.String}
+    schema: dict[str, Any] = {
+        "tag": pl.String,
+        "id": pl.String,
+        "action": pl.String,
+        "confidence": pl.Float64,
+        "reason": pl.String,
+        "warnings": pl.List(pl.String),
+    }
     rows = pl.DataFrame([{"tag": tag, **each} for tag, own in found.items() for each in own], schema=schema)
-    return Result({"suggestions": found}, rows, [(tag, pl.DataFrame(own)) for tag, own in found.items()])
+    return Result(
+        {"suggestions": found},
+        rows,
+        [(tag, pl.DataFrame(own, schema=list(schema.items())[1:])) for tag, own in found.items()],
+    )

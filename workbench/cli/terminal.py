@@ -16,6 +16,7 @@ from rich.text import Text
 
 from workbench.analysis import tables, wording
 from workbench.files import spreadsheets
+from workbench.findings import Check
 from workbench.measurement.value import Measurement
 from workbench.notices import inert
 
@@ -27,13 +28,23 @@ _GAP = "  "
 _UNBROKEN = 24
 
 
+# For people: sentences, and tables under their titles.
+Parts = list[str | tuple[str, pl.DataFrame]]
+
+
 @dataclass(frozen=True)
 class Result:
     document: Mapping[str, Any]
     rows: pl.DataFrame
-    # For people: sentences, and tables under their titles.
     parts: Sequence[str | tuple[str, pl.DataFrame]] = field(default=())
     measurement: Measurement | None = None
+    # Whether the command exits with 1 once this is shown.
+    failed: bool = False
+
+    @classmethod
+    def of_checks(cls, title: str, checks: Sequence[Check]) -> "Result":
+        rows = pl.DataFrame(checks)
+        return cls({"checks": rows}, rows, [(title, rows)], failed="fail" in rows["result"])
 
     @classmethod
     def of_files(cls, paths: Sequence[Path]) -> "Result":

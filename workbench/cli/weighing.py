@@ -13,8 +13,7 @@ from workbench.analysis.defaults import BACKTEST_CAVEAT
 from workbench.analysis.tables import named
 from workbench.cli import terminal
 from workbench.cli.options import command, queue_option, top_option
-from workbench.cli.ranking import Parts
-from workbench.cli.terminal import Result
+from workbench.cli.terminal import Parts, Result
 from workbench.measurement.naming import TAG_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings, checked_weight

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 from workbench.errors import UsageError
 from workbench.knowledge.rules import SCOPES, VERDICTS
+from workbench.notices import some
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,9 +15,11 @@ class Alias:
     # The word, then the spelling variants that the decision also covers.
     tags: tuple[str, ...]
     ingredient: str
+    # For the app alone, as a misspelling is: it is not offered to Open Food Facts.
+    local: bool = False
 
     def __str__(self) -> str:
-        return f"{', '.join(self.tags)}: another name for {self.ingredient}"
+        return f"{', '.join(self.tags)}: another name for {self.ingredient}{' (local)' * self.local}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +65,18 @@ class Verdict:
     condition: str
     verdict: str
     scope: str
+    # The members that it leaves out, with their descendants.
+    excepted: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.verdict not in VERDICTS or self.scope not in SCOPES:
             raise UsageError("A verdict is ok, limit or avoid, and its scope is family or self.")
+        if self.excepted and self.scope != "family":
+            raise UsageError("Only a family verdict has members to leave out. Drop the exceptions, or the scope self.")
 
     def __str__(self) -> str:
-        return f"{self.ingredient}: {self.verdict} for {self.condition} ({self.scope})"
+        but = f", except {some(self.excepted)}" if self.excepted else ""
+        return f"{self.ingredient}: {self.verdict} for {self.condition} ({self.scope}{but})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,26 +88,66 @@ class Undo:
         return f"undo {self.undoes}"
 
 
-Act = Alias | Addition | Ignoring | Deferral | Verdict | Undo
-KINDS: dict[str, type[Act]] = {kind.action: kind for kind in (Alias, Addition, Ignoring, Deferral, Verdict, Undo)}
+@dataclass(frozen=True, slots=True)
+class Approval:
+    action: ClassVar[str] = "approve"
+    proposal: str
+
+    def __str__(self) -> str:
+        return f"approve {self.proposal}"
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    action: ClassVar[str] = "reject"
+    proposal: str
+
+    def __str__(self) -> str:
+        return f"reject {self.proposal}"
+
+
+# What says what a word is; what is about another line; and all of them.
+Naming = Alias | Addition | Ignoring
+Control = Undo | Approval | Rejection
+Act = Naming | Deferral | Verdict | Control
+KINDS: dict[str, type[Act]] = {kind.action: kind for kind in get_args(Act)}
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
     """One line of the log."""
 
-    id: str
-    # When it was saved, in UTC.
-    at: str
-    curator: str
     act: Act
+    id: str = ""
+    # When it was saved, in UTC.
+    at: str = ""
+    curator: str = ""
     source: str = ""
     note: str = ""
+    # One more than the highest step in the log when it was saved. A line of format 1 has 0.
+    step: int = 0
+    # The decisions that stood on its subjects then.
+    saw: tuple[str, ...] = ()
+    # For a verdict, what the files' own rules then gave the ingredient and its members; "" is no verdict.
+    over: tuple[str, ...] = ()
+    # For a proposal, the reviewers.
+    proposed_to: tuple[str, ...] = ()
+    # The lines that were saved together share a name, and know their number.
+    batch: str = ""
+    size: int = 0
 
     @property
-    def order(self) -> tuple[str, str]:
-        """Records apply in this order, so that the order of merged lines does not matter."""
-        return self.at, self.id
+    def order(self) -> tuple[int, str, str]:
+        """Each comes after all that it saw, whatever the clocks said and however the lines were merged."""
+        return self.step, self.at, self.id
+
+
+def target(act: Control) -> str:
+    return act.undoes if isinstance(act, Undo) else act.proposal
+
+
+def same_person(one: str, other: str) -> bool:
+    return one.casefold().split() == other.casefold().split()
 
 
 def ids_used(act: Act) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """A curator's decision as programs make it and read it: one flat value for every kind."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
 from datetime import date
 
 from workbench.curation import lines
@@ -28,14 +29,23 @@ class Decision:
     source: str = ""
     note: str = ""
     undoes: str = ""
+    # The members that a family verdict leaves out. Saving adds the suspects to them, if that is asked for.
+    excepted: tuple[str, ...] = ()
+    except_suspects: bool = False
+    local: bool = False
+    batch: str = ""
+    # What has become of it: `standing`, `superseded`, `proposed`, `conflict`, `unapplied`, `undone` or `rejected`.
+    status: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         lines.typed(vars(self))
 
     @classmethod
-    def alias(cls, tag: str, ingredient: str, *, variants: tuple[str, ...] = (), note: str = "") -> "Decision":
-        """`tag` is another name for `ingredient`."""
-        return cls(action="alias", tags=(tag, *variants), ingredient=ingredient, note=note)
+    def alias(
+        cls, tag: str, ingredient: str, *, variants: tuple[str, ...] = (), note: str = "", local: bool = False
+    ) -> "Decision":
+        """`tag` is another name for `ingredient`. A `local` one, such as a misspelling, is not offered upstream."""
+        return cls(action="alias", tags=(tag, *variants), ingredient=ingredient, note=note, local=local)
 
     @classmethod
     def add(cls, tag: str, *parents: str, variants: tuple[str, ...] = (), note: str = "") -> "Decision":
@@ -54,7 +64,16 @@ class Decision:
 
     @classmethod
     def give_verdict(
-        cls, ingredient: str, verdict: str, condition: str, *, scope: str = "family", source: str = "", note: str = ""
+        cls,
+        ingredient: str,
+        verdict: str,
+        condition: str,
+        *,
+        scope: str = "family",
+        source: str = "",
+        note: str = "",
+        excepted: Iterable[str] = (),
+        except_suspects: bool = False,
     ) -> "Decision":
         return cls(
             action="verdict",
@@ -64,11 +83,16 @@ class Decision:
             scope=scope.strip().lower(),
             source=source,
             note=note,
+            excepted=(excepted,) if isinstance(excepted, str) else tuple(excepted),
+            except_suspects=except_suspects,
         )
 
     def __str__(self) -> str:
         return str(lines.typed(vars(self)).act)
 
 
-def public(record: Record) -> Decision:
-    return Decision(**lines.flat(record))
+_PUBLIC = {item.name for item in fields(Decision)}
+
+
+def public(record: Record, status: str = "") -> Decision:
+    return Decision(**{name: value for name, value in lines.flat(record).items() if name in _PUBLIC}, status=status)

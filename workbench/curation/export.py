@@ -1,60 +1,29 @@
-"""Decisions as files that load on top of the originals, and a summary to review."""
+"""Decisions as files that load on top of the originals, and give what the log gives."""
 
 import csv
 import io
 import json
-import re
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
-from workbench.curation.ledger import Ledger, load
-from workbench.errors import WorkbenchError
-from workbench.files import cells, text
+from workbench.curation.ledger import Ledger
+from workbench.files import cells
 from workbench.knowledge import rules
+from workbench.knowledge.rules import Given, Rule
 from workbench.knowledge.taxonomy_formats import OWN_KEY, OWN_VERSION
-from workbench.settings import Settings, resolve
+from workbench.knowledge.verdicts import RuleBook
 from workbench.tags import own_name
 
-_TITLE = "# Exported decisions"
-_HEADINGS = {
-    "add": "New ingredients",
-    "alias": "New names",
-    "ignore": "Not ingredients",
-    "verdict": "Verdicts",
-    "defer": "Deferred (these stay in the log)",
-}
 
-
-def export(out: str | Path, **settings: Any) -> list[Path]:
-    """Write the decisions as taxonomy.json, rules.csv and summary.md, which load on top of the originals."""
-    chosen = resolve(**settings).with_taxonomy()
-    return write(load(chosen), chosen, Path(out))
-
-
-def write(ledger: Ledger, settings: Settings, folder: Path) -> list[Path]:
-    contents = {
-        "summary.md": _summary(ledger),
-        "taxonomy.json": _taxonomy(ledger),
-        "rules.csv": _rules(ledger),
-    }
-    read = {Path(path).resolve() for path in (*settings.taxonomy, *settings.rules)}
-    summary = folder / "summary.md"
-    ours = summary.is_file() and text.document(summary, "utf-8").startswith(_TITLE)
-    for path in (folder / name for name in contents):
-        if read & {path.resolve(), folder.resolve()} or (path.exists() and not ours):
-            raise WorkbenchError(
-                f"Exporting would overwrite {path}, an input or a file of your own. Choose another --out folder."
-            )
-    return [text.write(folder / name, content) for name, content in contents.items()]
-
-
-def _taxonomy(ledger: Ledger) -> str:
-    taxonomy = ledger.knowledge.taxonomy
+def taxonomy(ledger: Ledger) -> str:
+    known = ledger.knowledge.taxonomy
     decided = ledger.decided_words()
     document: dict[str, Any] = {
         key: {"name": {language: names[0] for language, names in entry.names.items()}, "parents": list(entry.parents)}
-        for key, entry in taxonomy.entries.items()
-        if key not in taxonomy.files.entries
+        for key, entry in known.entries.items()
+        if key not in known.files.entries
     }
     named = {tag: key for tag, key in sorted(decided.items()) if key}
     for tag, key in named.items():
@@ -64,36 +33,60 @@ def _taxonomy(ledger: Ledger) -> str:
     return json.dumps(document, ensure_ascii=False, indent=2, sort_keys=True) + "\n"
 
 
-def _rules(ledger: Ledger) -> str:
+def rule_table(ledger: Ledger) -> str:
+    found = sorted(plain_rules(ledger.knowledge.rule_book), key=lambda rule: (rule.condition, rule.ingredient))
+    rows = ((rule.condition, rule.ingredient, rule.verdict, rule.scope, one_line(rule.source), "yes") for rule in found)
+    return table(rules.COLUMNS, (map(cells.defused, row) for row in rows))
+
+
+def table(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
     content = io.StringIO()
-    writer = csv.writer(content, lineterminator="\n")
-    writer.writerow(rules.COLUMNS)
-    decided = (rule for held in ledger.knowledge.rule_book.decided.values() for own in held.values() for rule in own)
-    for rule in sorted(decided, key=lambda rule: (rule.condition, rule.ingredient)):
-        source = " ".join(rule.source.split())
-        writer.writerow(map(cells.defused, (rule.condition, rule.ingredient, rule.verdict, rule.scope, source, "yes")))
+    csv.writer(content, lineterminator="\n").writerows(chain([header], rows))
     return content.getvalue()
 
 
-def _summary(ledger: Ledger) -> str:
-    applied = [each for each in ledger.standing() if each.id not in ledger.refused]
-    lines = [_TITLE, "", f"Standing decisions: {len(applied):,}. Of two about the same word, the later one holds."]
-    for action, heading in _HEADINGS.items():
-        if own := [decision for decision in applied if decision.act.action == action]:
-            lines += ["", f"## {heading}", ""]
-        for decision in own:
-            remarks = [
-                f"{decision.curator}, {decision.at[:10]}",
-                decision.source and f"source: {decision.source}",
-                decision.note,
-            ]
-            lines.append(f"- {_inert(str(decision.act))} ({_inert('; '.join(filter(None, remarks)))})")
-    if ledger.refused:
-        lines += ["", "## Left out, because they no longer apply", ""]
-        lines += [f"- {key}: {_inert(why)}" for key, why in ledger.refused.items()]
-    return "\n".join(lines) + "\n"
+def one_line(words: str) -> str:
+    return " ".join(words.replace("\0", " ").split())
 
 
-def _inert(words: str) -> str:
-    """Text that Markdown shows as it is."""
-    return re.sub(r"[\\`*_\[\]<>&|#~]", r"\\\g<0>", " ".join(words.split()))
+def plain_rules(book: RuleBook) -> list[Rule]:
+    """`family` and `self` rules that say what the log's verdicts say, their exceptions and conflicts included."""
+    contested = {(given.ingredient, given.condition) for given, _ in book.hidden() if given.over}
+    found: dict[tuple[str, str], Rule] = {}
+    doubtful: set[tuple[str, str]] = set()
+    for holder, held in book.decided.items():
+        for condition, own in held.items():
+            alike = len({(each.verdict, each.scope) for each in own}) == 1
+            if alike and not any(each.excepted for each in own) and (holder, condition) not in contested:
+                found[holder, condition] = own[0]
+                continue
+            doubtful |= {(key, condition) for key in book.taxonomy.family(holder)}
+            for given in own:
+                for rule in _moved_down(book, given):
+                    found.setdefault((rule.ingredient, condition), rule)
+    # A rule that has moved down overrides what its members have from other parents. Rules on themselves restore that.
+    trial = RuleBook.of([*book.filed, *found.values()], book.taxonomy) if doubtful else book
+    for key, condition in doubtful:
+        if (right := book.verdicts(key).get(condition)) and right.verdict != trial.verdict(key, condition):
+            found[key, condition] = replace(right, ingredient=key, scope="self", decided=True)
+    return list(found.values())
+
+
+def _moved_down(book: RuleBook, given: Given) -> Iterator[Rule]:
+    """A family rule on each highest member that it gives its verdict, if all below that one have some verdict."""
+    taxonomy, condition = book.taxonomy, given.condition
+    level = {given.ingredient}
+    seen: set[str] = set()
+    while level := level - seen:
+        seen |= level
+        below: set[str] = set()
+        for key in sorted(level):
+            holds = book.verdicts(key).get(condition) is given
+            family = taxonomy.family(key)
+            left_out = any(not given.excepted.isdisjoint({each, *taxonomy.ancestors(each)}) for each in family)
+            whole = given.scope == "family" and not left_out and all(book.verdict(each, condition) for each in family)
+            if holds:
+                yield replace(given, ingredient=key, scope="family" if whole else "self")
+            if not (holds and whole) and given.scope == "family":
+                below.update(taxonomy.children.get(key, ()))
+        level = below

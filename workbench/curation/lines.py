@@ -11,11 +11,15 @@ from workbench import limits
 from workbench.curation.acts import KINDS, Record
 from workbench.errors import UsageError
 from workbench.files import text
+from workbench.knowledge.rules import VERDICTS
 
-FORMAT = 1
-_LISTS = frozenset({"tags", "parents"})
+FORMAT = 2
+_LISTS = frozenset({"tags", "parents", "excepted", "saw", "over", "proposed_to"})
+_SCALARS: Mapping[str, type[int]] = {"step": int, "size": int, "local": bool}
 # Each kind's fields, and whether it needs them.
 _FIELDS = {action: {item.name: item.default is MISSING for item in fields(kind)} for action, kind in KINDS.items()}
+_HEAD = ("id", "at", "curator")
+_TAIL = [item.name for item in fields(Record) if item.name not in ("act", *_HEAD)]
 
 
 class NewerFormat(Exception):
@@ -31,10 +35,9 @@ def stamp(moment: datetime) -> str:
 
 
 def flat(record: Record) -> dict[str, Any]:
+    head, tail = ({name: getattr(record, name) for name in names} for names in (_HEAD, _TAIL))
     act = record.act
-    own = {name: getattr(act, name) for name in _FIELDS[act.action]}
-    head = {"id": record.id, "at": record.at, "curator": record.curator, "action": act.action}
-    return head | own | {"source": record.source, "note": record.note}
+    return head | {"action": act.action} | {name: getattr(act, name) for name in _FIELDS[act.action]} | tail
 
 
 def typed(values: Mapping[str, Any]) -> Record:
@@ -42,12 +45,15 @@ def typed(values: Mapping[str, Any]) -> Record:
     action = values["action"]
     if action not in KINDS:
         raise UsageError(f"{action!r} is not a decision. Expected one of {', '.join(KINDS)}.")
-    own = {name: _checked(name, values, needed) for name, needed in _FIELDS[action].items()}
-    key, at, curator, source, note = (_checked(name, values) for name in ("id", "at", "curator", "source", "note"))
-    return Record(key, at, curator, KINDS[action](**own), source, note)
+    act = KINDS[action](**{name: _checked(name, values, needed) for name, needed in _FIELDS[action].items()})
+    return Record(act, **{name: _checked(name, values) for name in (*_HEAD, *_TAIL) if name in values})
 
 
 def _checked(name: str, values: Mapping[str, Any], needed: bool = False) -> Any:
+    if kind := _SCALARS.get(name):
+        if type(number := values.get(name, kind())) is not kind or number < 0:
+            raise UsageError(f"A decision's {name} cannot be {number!r}.")
+        return number
     listed = name in _LISTS
     value = values.get(name, () if listed else "")
     texts = value if listed and isinstance(value, (tuple, list)) else (None if listed else value,)
@@ -75,6 +81,13 @@ def from_line(line: str) -> Record:
         if not line.isascii():
             values |= {name: text.mended(values[name]) for name in values.keys() & {"curator", "source", "note"}}
         at = datetime.fromisoformat(values["at"])
-        return typed(values | {"id": values["id"], "at": stamp(at if at.tzinfo else at.replace(tzinfo=UTC))})
+        record = typed(values | {"id": values["id"], "at": stamp(at if at.tzinfo else at.replace(tzinfo=UTC))})
+        if (values["format"] > 1) != (record.step > 0) or not (record.over == () or _is_pair(record.over)):
+            raise ValueError(line)
+        return record
     except (AttributeError, LookupError, TypeError, RecursionError, OverflowError) as error:
         raise ValueError(error) from None
+
+
+def _is_pair(verdicts: tuple[str, ...]) -> bool:
+    return len(verdicts) == 2 and set(verdicts) <= {"", *VERDICTS}

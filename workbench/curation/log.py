@@ -1,6 +1,7 @@
 """The decision log: JSON Lines that are only ever appended, under a lock, and synced before they are acknowledged."""
 
 import os
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from workbench.errors import WorkbenchError
 from workbench.files import text
 
 _LOCK_SECONDS = 30
+# What git leaves around two runs of appended lines. Both runs count, so the marks can stay.
+_MERGE_MARK = re.compile(r"([<>|])\1{6}(?: .*)?$|={7}$")
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def read(since: Position) -> tuple[list[Record], Position, bool]:
     for number, raw in enumerate(added, since.lines + 1):
         line = raw[: limits.LINE_LENGTH].decode("utf-8-sig", "surrogateescape").strip()
         try:
-            records += [lines.from_line(line)] if line else []
+            records += [lines.from_line(line)] if line and not _MERGE_MARK.match(line) else []
         except lines.NewerFormat as version:
             raise WorkbenchError(
                 f"{path}, line {number}: written in format {version} by a newer workbench, and this one reads "
@@ -51,7 +54,7 @@ def read(since: Position) -> tuple[list[Record], Position, bool]:
             ) from None
         except ValueError:
             first = not (records or damaged or since.size)
-            if first and not line.startswith(('{"format"'[: len(line)], "<<<<<<<", "\0")):
+            if first and not line.startswith(('{"format"'[: len(line)], "\0")):
                 raise WorkbenchError(f"{path} is not a decision log. Check --decisions.") from None
             damaged.append(f"{path}, line {number}: torn or damaged, so it is skipped. Mend or delete that line.")
     ended, count = content[-1:] in (b"", b"\n"), since.lines + len(added)

@@ -1,105 +1,97 @@
 """The one path by which decisions are checked and saved, for the command line, the API and the desk alike."""
 
-import difflib
-import getpass
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
 
-from workbench import months
-from workbench.curation import lines, log
-from workbench.curation.acts import Addition, Deferral, Record, Undo, ids_used
+from workbench.curation import lines, log, trial
+from workbench.curation.acts import Approval, Control, Record, Rejection, Undo, same_person
 from workbench.curation.decision import Decision
 from workbench.curation.ledger import Ledger
+from workbench.curation.trial import Outcome
 from workbench.errors import UsageError, WorkbenchError
-from workbench.knowledge.layered import differing
-from workbench.knowledge.rules import find_ingredient
-from workbench.knowledge.taxonomy import Taxonomy
 from workbench.settings import Settings
 
-
-@dataclass(frozen=True)
-class Outcome:
-    # With the new records, and with what others have saved meanwhile.
-    ledger: Ledger
-    records: Sequence[Record]
+# What someone wants done. Given a ledger, it says what would come of that, and saves nothing.
+Wish = Callable[[Ledger, Settings], Outcome]
+_LISTED = "`workbench decide list` shows the ids."
 
 
-def decide(ledger: Ledger, settings: Settings, decisions: Sequence[Decision]) -> Outcome:
-    records = drafts(decisions)
-    return save(ledger, settings, lambda _: records)
-
-
-def drafts(decisions: Sequence[Decision]) -> list[Record]:
-    if not all(isinstance(each, Decision) and each.action != "undo" for each in decisions):
-        raise UsageError("Expected a Decision, such as Decision.alias(tag, ingredient).")
-    return [lines.typed(vars(each)) for each in decisions]
-
-
-def undo(ledger: Ledger, settings: Settings, key: str | None = None) -> Outcome:
-    """Take back a decision, by default this curator's latest."""
-    name = curator(settings)
-
-    def choose(now: Ledger) -> list[Record]:
-        records = filter(None, [now.records.get(key)]) if key else now.newest_first()
-        for each in records:
-            if not isinstance(each.act, Undo) and now.stands(each) and (key or each.curator == name):
-                return [Record("", "", "", Undo(each.id))]
-        what = f"There is no standing decision {key}" if key else f"{name} has no decision to undo"
-        raise WorkbenchError(f"{what} in {settings.log_path}. `workbench decide list` shows the ids.")
-
-    return save(ledger, settings, choose)
-
-
-def save(ledger: Ledger, settings: Settings, choose: Callable[[Ledger], Sequence[Record]]) -> Outcome:
-    """Save all or none of what `choose` makes of the log as it is under the lock."""
-    name = curator(settings)
+def save(ledger: Ledger, settings: Settings, wish: Wish) -> Outcome:
+    """Save all or none of what a wish makes of the log as it is under the lock."""
     with log.locked(ledger.position.path):
         ledger = ledger.caught_up()
-        outcome = tried(ledger, choose(ledger), name)
-        return replace(outcome, ledger=outcome.ledger.after((), log.append(ledger.position, outcome.records)))
+        outcome = wish(ledger, settings)
+        if not outcome.records:
+            return outcome
+        return replace(outcome, ledger=outcome.ledger.at(log.append(ledger.position, outcome.records)))
 
 
-def tried(ledger: Ledger, records: Sequence[Record], name: str = "") -> Outcome:
-    """What saving would come to, or the reason why it cannot be done. A record may build on an earlier one."""
-    made = []
-    for record in records:
-        # Later than all that it has seen, even where another curator's clock runs ahead.
-        after = [datetime.fromisoformat(ledger.last.at) + timedelta(milliseconds=1)] if ledger.last else []
-        # A fresh id, so that making an undone decision again is a new decision.
-        made.append(replace(record, id=lines.new_id(), at=lines.stamp(max([datetime.now(UTC), *after])), curator=name))
-        ledger = _checked(ledger, made[-1])
-    return Outcome(ledger, made)
+def deciding(*decisions: Decision, batch: bool = False) -> Wish:
+    return lambda ledger, settings: trial.decisions(ledger, settings, decisions, batch)
 
 
-def curator(settings: Settings) -> str:
-    try:
-        return settings.curator or getpass.getuser()
-    except (KeyError, OSError):
-        raise UsageError("Say who decides with --curator.") from None
+def undoing(key: str | None = None) -> Wish:
+    """A decision or a batch, by its id; by default this curator's latest."""
+
+    def wish(ledger: Ledger, settings: Settings) -> Outcome:
+        history = ledger.history
+        records = [each for each in _named(ledger, key or latest(ledger, settings.who) or "") if _open(ledger, each)]
+        if not records:
+            what = f"There is no standing decision {key}" if key else f"{settings.who} has no decision to undo"
+            raise WorkbenchError(f"{what} in {settings.log_path}. {_LISTED}")
+        for record in records if settings.reviewers else ():
+            for undo in (each for each in history.controls.get(record.id, ()) if each.id in history.waiting):
+                raise WorkbenchError(f"Undoing {record.id} already waits for review, as {undo.batch or undo.id}.")
+        return trial.controls(ledger, settings, [Record(Undo(each.id)) for each in reversed(records)])
+
+    return wish
 
 
-def _checked(before: Ledger, record: Record) -> Ledger:
-    act, after = record.act, before.after([record])
-    taxonomy = after.knowledge.taxonomy
-    if isinstance(act, Deferral) and act.until <= months.today().isoformat():
-        raise WorkbenchError(f"{act.until} is not in the future, so nothing would be hidden. Choose a later date.")
-    why = after.refused.get(record.id, "")
-    if isinstance(act, Addition) and act.tags[0] in taxonomy.files.entries and "cycle" not in why:
-        raise WorkbenchError(f"{act.tags[0]} is already in the taxonomy. Give it a verdict instead.")
-    if why:
-        unknown = [key for key in ids_used(act) if key not in taxonomy.entries]
-        close = nearest_ids(unknown[0], taxonomy) if unknown else []
-        hint = f" Did you mean {' or '.join(close)}?" if close else "" if taxonomy.entries else " Give --taxonomy."
-        raise WorkbenchError(why + hint)
-    if broken := sorted(key for key in differing(before.refused, after.refused) if key not in before.refused):
-        dependents = "; ".join(f"{key} ({after.records[key].act})" for key in broken)
-        raise WorkbenchError(f"Later decisions build on this one. Undo them first: {dependents}.")
-    if isinstance(act, Addition):
-        taxonomy.ancestors(act.tags[0])  # Refuses nesting past the limit before it is in the log.
-    return after
+def reviewing(keys: Sequence[str], approve: bool, note: str = "") -> Wish:
+    """Proposals or batches of them, by their ids."""
+    if not keys:
+        raise UsageError(f"Name at least one proposal. {_LISTED}")
+
+    def wish(ledger: Ledger, settings: Settings) -> Outcome:
+        records: dict[str, Record] = {}
+        for key in keys:
+            named = _named(ledger, key)
+            if not (waiting := {each.id: each for each in named if each.id in ledger.history.waiting}):
+                raise WorkbenchError(f"No proposal {key} is waiting in {settings.log_path}. {_LISTED}")
+            records |= waiting
+        for record in records.values():
+            if why := cannot_review(record, settings):
+                raise WorkbenchError(why)
+        acts = (Approval(key) if approve else Rejection(key) for key in records)
+        drafts = [lines.typed(lines.flat(Record(act, note=note))) for act in acts]
+        return trial.controls(ledger, settings, drafts)
+
+    return wish
 
 
-def nearest_ids(key: str, taxonomy: Taxonomy) -> list[str]:
-    named = find_ingredient(key, taxonomy)
-    return [named] if named else difflib.get_close_matches(key[:100], taxonomy.entries, n=3, cutoff=0.75)
+def cannot_review(proposal: Record, settings: Settings) -> str | None:
+    reviewers = settings.reviewers or proposal.proposed_to
+    if same_person(proposal.curator, settings.who):
+        return f"{proposal.id} is {settings.who}'s own proposal, so another reviewer must judge it. Undo withdraws it."
+    if not any(same_person(name, settings.who) for name in reviewers):
+        return f"{settings.who} is not a reviewer. Ask {' or '.join(reviewers)}."
+    return None
+
+
+def latest(ledger: Ledger, curator: str) -> str | None:
+    """The id of what a curator's undo would take back."""
+    for record in ledger.history.records.newest_first():
+        if record.curator == curator and not isinstance(record.act, Control) and _open(ledger, record):
+            return record.batch or record.id
+    return None
+
+
+def _named(ledger: Ledger, key: str) -> Sequence[Record]:
+    history = ledger.history
+    return [history.records[key]] if key in history.records else history.batches.get(key, ())
+
+
+def _open(ledger: Ledger, record: Record) -> bool:
+    """Whether it can be undone."""
+    fate = ledger.history.fate(record)
+    return fate == "proposed" or (fate == "counts" and not isinstance(record.act, Control))

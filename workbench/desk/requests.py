@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from workbench import months, notices
-from workbench.analysis import explain, tables, wording
+from workbench.analysis import explain, exporting, tables, wording
 from workbench.analysis.preview import preview
 from workbench.analysis.tables import named
-from workbench.curation import export, saving
-from workbench.curation.decision import Decision, public
+from workbench.curation import saving
+from workbench.curation.deciding import concerned
+from workbench.curation.decision import Decision
 from workbench.desk.session import Desk
 from workbench.suggestions import Suggester
 
@@ -92,9 +93,9 @@ class Requests:
 
     def undo(self, key: str | None = None) -> Answer:
         measurement = self._desk.measurement
-        outcome = saving.undo(measurement.ledger, measurement.settings, key)
+        outcome = saving.save(measurement.ledger, measurement.settings, saving.undoing(key))
         self._desk.measurement = measurement.under(outcome.ledger)
-        undone = public(outcome.ledger.records[public(outcome.records[0]).undoes])
+        undone = concerned(outcome)[0]
         return self.view() | {"message": f"Undone. {undone}.", "tag": (*undone.tags, undone.ingredient)[0]}
 
     def refresh(self) -> Answer:
@@ -105,7 +106,7 @@ class Requests:
 
     def export(self) -> Answer:
         measurement = self._desk.measurement
-        export.write(measurement.ledger, measurement.settings, _EXPORT_FOLDER)
+        exporting.write(_EXPORT_FOLDER, measurement.ledger, measurement.settings, None, False)
         return {"message": f"Wrote taxonomy.json, rules.csv and summary.md to {_EXPORT_FOLDER.resolve()}."}
 
     def download(self, kind: str) -> Answer:

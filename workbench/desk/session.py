@@ -14,6 +14,7 @@ from workbench.analysis.coverage import coverage
 from workbench.analysis.defaults import BUDGET
 from workbench.analysis.plan import plan
 from workbench.analysis.tables import for_table, labels
+from workbench.curation.standing import listed
 from workbench.measurement import order
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
@@ -136,7 +137,7 @@ def _header(measurement: Measurement) -> dict[str, Any]:
     found = coverage(measurement)
     counts = {queue: measurement.standings(queue).rows.height for queue in GAP_QUEUES}
     counts["products"] = measurement.queue("products", limit=None).height
-    scans, standing = measurement.scans, measurement.ledger.standing()
+    scans, standing = measurement.scans, [each for each, _ in listed(measurement.ledger)][::-1]
     about = [
         scans.status == "ok" and wording.scans(scans),
         wording.scope(measurement),

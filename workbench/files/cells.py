@@ -18,6 +18,7 @@ _SPLIT_TAGS = re.compile(r",|[;|\s]\s*(?=[a-z]{2}:)")
 _ARRAY_ITEM = re.compile(r'\s*(?:"((?:[^"\\]|\\.)*)"\s*|([^,"]*))(?:,|\Z)', re.DOTALL)
 _MONTH_FORMATS = ("%Y-%m", "%m-%Y", "%b-%Y", "%B-%Y", "%Y-%b", "%b-%y", "%B-%y")
 _DATE_FORMATS = ("%Y-%m-%d", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y")
+_DAY_FORMATS = ("%d-%b-%y", "%d-%B-%y", "%Y%m%d")
 _FIRST_OF_MONTH_FORMATS = ("%d-%m-%Y", "%m-%d-%Y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y")
 
 
@@ -94,11 +95,9 @@ def seed(value: Any, decimal_comma: bool = False) -> int:
 
 def month(value: str) -> str:
     """A month, or the date that a spreadsheet made of it."""
-    spelled = re.sub(r"[T ]00:00(?::00(?:\.0+)?)?(?: ?AM|Z|\+00(?::?00)?)?$", "", value.strip().lstrip("'"))
-    spelled = re.sub(r"^(\d{4})(\d{2})$", r"\1-\2", re.sub(r"[\s/.,–-]+", "-", spelled))
-    spelled = re.sub("(?i)sept\\b", "Sep", spelled)
-    if re.fullmatch(r"[0-9]{5}", spelled):
-        readings = [day for day in [date(1899, 12, 30) + timedelta(int(spelled))] if day.day == 1]
+    spelled = re.sub(r"^(\d{4})(\d{2})$", r"\1-\2", _hyphenated(value))
+    if serial := _serial(spelled):
+        readings = [serial] * (serial.day == 1)
     else:
         # 01/08/2026 could be 8 January, but a month that became a date is always a 1st.
         firsts = [day for day in _dates(spelled, _FIRST_OF_MONTH_FORMATS) if day.day == 1]
@@ -107,6 +106,32 @@ def month(value: str) -> str:
     if len(found) != 1:
         raise CellError(f"{shown(value)} is not clearly a month. Write months as YYYY-MM, in a text column.")
     return found.pop()
+
+
+def days(value: str) -> dict[str, date]:
+    """What a date means if days come first, and if months do. One of the two may be impossible."""
+    spelled = _hyphenated(value)
+    if not (sure := _serial(spelled) or next(iter(_dates(spelled, (*_DATE_FORMATS, *_DAY_FORMATS))), None)):
+        orders = {"day first": ("%d-%m-%Y", "%d-%m-%y"), "month first": ("%m-%d-%Y", "%m-%d-%y")}
+        # Nobody who writes dots puts the month first.
+        usable = [order for order in orders if order == "day first" or "." not in value]
+        if found := {order: day for order in usable for day in _dates(spelled, orders[order])}:
+            return found
+        raise CellError(f"{shown(value)} is not a date. Write it as YYYY-MM-DD.")
+    return {"day first": sure, "month first": sure}
+
+
+def _hyphenated(value: str) -> str:
+    spelled = re.sub(
+        r"[T ](?:0?0:00|12:00(?=[:0]* ?AM))(?::00(?:\.0+)?)?(?: ?AM|Z|\+00(?::?00)?)?$", "", value.strip().lstrip("'")
+    )
+    spelled = re.sub(r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |(?<=\d)(?:st|nd|rd|th)\b", "", spelled)
+    return re.sub("(?i)sept\\b", "Sep", re.sub(r"[\s/.,–-]+", "-", spelled))
+
+
+def _serial(spelled: str) -> date | None:
+    """A spreadsheet keeps a date as a number of days."""
+    return date(1899, 12, 30) + timedelta(int(spelled)) if re.fullmatch(r"[0-9]{5}", spelled) else None
 
 
 def _dates(spelled: str, formats: tuple[str, ...]) -> list[date]:

@@ -1,7 +1,10 @@
 """Tables as CSV in which no text becomes a formula and no barcode becomes a number."""
 
+from collections.abc import Iterable, Mapping, Sequence
+
 import polars as pl
 
+from workbench.errors import UsageError
 from workbench.files import cells
 
 
@@ -21,3 +24,27 @@ def csv(frame: pl.DataFrame, *, for_spreadsheet: bool = False) -> str:
 
 def flat(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(pl.col(pl.List(pl.String)).list.join(", "))
+
+
+def texts(rows: Iterable[Sequence[str | None]], *columns: str) -> pl.DataFrame:
+    return pl.DataFrame(list(rows), schema=dict.fromkeys(columns, pl.String), orient="row")
+
+
+def content(frames: Mapping[str, pl.DataFrame], kind: str, choices: Mapping[str, Sequence[str]] | None = None) -> bytes:
+    """A file for a spreadsheet. In CSV, several frames are stacked under a column `queue`."""
+    if kind == ".csv":
+        # Without the byte-order mark, Excel garbles accents.
+        return csv(next(iter(frames.values())) if choices else stacked(frames), for_spreadsheet=True).encode(
+            "utf-8-sig"
+        )
+    if kind != ".xlsx":
+        raise UsageError("This is saved as .csv or .xlsx. End the file's name with one of those.")
+    from workbench.files import workbooks  # Only workbooks pay for importing their libraries.
+
+    return workbooks.build(frames, choices)
+
+
+def stacked(queues: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(
+        [rows.select(pl.lit(name).alias("queue"), pl.all()) for name, rows in queues.items()], how="diagonal"
+    )

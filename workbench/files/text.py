@@ -119,7 +119,7 @@ def replacing(path: Path) -> Iterator[Path]:
         raise WorkbenchError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from None
 
 
-def write(path: Path, text: str) -> Path:
+def write(path: Path, content: str | bytes) -> Path:
     with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8", newline="")
+        draft.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path

@@ -1,6 +1,7 @@
 """A dict whose copies are cheap, so that a decision costs the same however many came before it."""
 
-from collections.abc import Iterator, Mapping, MutableMapping
+import copy
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -23,9 +24,9 @@ class Layered(MutableMapping[K, V]):
     def copy(self) -> "Layered[K, V]":
         if len(self._layers[1]) > _MOST_RECENT:
             self._layers = self._folded(), {}
-        copy: Layered[K, V] = Layered()
-        copy._layers = self._layers[0], dict(self._layers[1])
-        return copy
+        twin: Layered[K, V] = Layered()
+        twin._layers = self._layers[0], dict(self._layers[1])
+        return twin
 
     def get(self, key: K, default: Any = None) -> Any:
         older, recent = self._layers
@@ -36,6 +37,14 @@ class Layered(MutableMapping[K, V]):
         """None deletes."""
         if value is not None or key in self:
             self._layers[1][key] = _Gone if value is None else value
+
+    def extend(self: "Layered[K, Any]", pairs: Iterable[tuple[K, Any]]) -> None:
+        """For a mapping to tuples: adds each value at the end of its key's."""
+        groups: dict[K, list[Any]] = {}
+        for key, value in pairs:
+            groups.setdefault(key, []).append(value)
+        for key, values in groups.items():
+            self[key] = (*self.get(key, ()), *values)
 
     def newest_first(self) -> Iterator[V]:
         """The values, for a mapping whose keys are only ever added."""
@@ -73,10 +82,19 @@ class Layered(MutableMapping[K, V]):
         return whole
 
 
+def copied(owner: V) -> V:
+    """A copy of an object, whose layered parts can be changed without changing the original's."""
+    twin = copy.copy(owner)
+    vars(twin).update({name: part.copy() for name, part in vars(owner).items() if isinstance(part, Layered)})
+    return twin
+
+
 def differing(one: Mapping[K, V], other: Mapping[K, V]) -> set[K]:
     """The keys on which two mappings differ. Of two copies, only the recent keys need a look."""
     (first, mine), (second, theirs) = (
         each._layers if isinstance(each, Layered) else (each, {}) for each in (one, other)
     )
     keys = {*mine, *theirs} if first is second else {*first, *mine, *second, *theirs}
+    if first is second:
+        keys = {key for key in keys if mine.get(key, first) is not theirs.get(key, first)}
     return {key for key in keys if one.get(key, _Gone) != other.get(key, _Gone)}

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from workbench.errors import WorkbenchError
 from workbench.files import cells, tables, text
-from workbench.knowledge.taxonomy import Taxonomy
-from workbench.tags import split_tag, tag_form
 
 # In order of caution.
 VERDICTS = ("ok", "limit", "avoid")
+# No verdict blocks an answer, so it is more cautious than ok, and less so than a warning.
+CAUTION: dict[str | None, int] = {"ok": 0, None: 1, "limit": 2, "avoid": 3}
+CAUTIOUS = ("limit", "avoid")
 SCOPES = ("family", "self")
 COLUMNS = ("condition", "ingredient", "verdict", "scope", "source", "decided")
 _LAYOUT = tables.Layout(
@@ -30,6 +31,28 @@ class Rule:
     # A curator's verdict takes the place of the files' own rule on the same ingredient.
     decided: bool = False
     origin: str = ""
+    # The ingredient as its file has it, once it has been placed.
+    spelled: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.ingredient} is {self.verdict} ({self.scope}), by {self.origin}"
+
+    def covers(self, ingredient: str) -> bool:
+        """For itself or one of its descendants."""
+        return self.scope == "family" or ingredient == self.ingredient
+
+
+@dataclass(frozen=True)
+class Given(Rule):
+    """A verdict of the log."""
+
+    decision: str = ""
+    # The members that it leaves out, with their descendants.
+    excepted: frozenset[str] = frozenset()
+    # The earlier decisions that it replaces, which still hold for the members that it leaves out.
+    replaces: frozenset[str] = frozenset()
+    # What the files' own rules gave the ingredient and its members when it was decided. Format 1 does not say.
+    over: tuple[str | None, ...] | None = None
 
 
 def condition_name(spelled: str) -> str:
@@ -59,11 +82,3 @@ def _rule(row: Mapping[str, str], where: str) -> Rule:
         raise cells.CellError(f"the scope is {cells.shown(scope)}. Expected family or self.")
     source, decided = text.mended(row.get("source", "")), row.get("decided", "").lower() == "yes"
     return Rule(condition_name(condition), ingredient, verdict.lower(), scope, source, decided, where)
-
-
-def find_ingredient(spelled: str, taxonomy: Taxonomy) -> str | None:
-    """The entry that a person means by an id or a name, in English unless it has a prefix."""
-    if spelled in taxonomy.entries:
-        return spelled
-    language, name = split_tag(spelled.lower())
-    return taxonomy.identify(spelled) or taxonomy.identify(tag_form(language or "en", name))

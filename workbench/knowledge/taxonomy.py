@@ -1,16 +1,17 @@
 """The ingredients that the app can name, and how they descend from each other."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.knowledge.layered import differing
-from workbench.tags import ANY_LANGUAGE, split_tag, tag_form, words
+from workbench.tags import ANY_LANGUAGE, plain, split_tag, unaccented, words
 
+# What `decided` holds for a word on which curators are in conflict. It names nothing.
+DISPUTED = ""
 _E_NUMBER = re.compile(r"(?:E|INS)[ -]?\d{3}", re.IGNORECASE)
 
 
@@ -43,16 +44,19 @@ class Taxonomy:
     # Curators' word on a tag, which beats ids and names. None marks a word that is no ingredient.
     decided: Mapping[str, str | None] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
+    children: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # The tag form of each name that several entries have.
+    shared: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The entries that only an export of decisions gives.
+    exported: frozenset[str] = frozenset()
+    # For an ingredient, the tags that were ever decided to mean it.
+    aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # What this one extends, if it has the log's decisions.
     extends: "Taxonomy | None" = field(default=None, repr=False, compare=False)
 
     @property
     def files(self) -> "Taxonomy":
         return self.extends or self
-
-    def extended(self, entries: Mapping[str, Entry], decided: Mapping[str, str | None]) -> "Taxonomy":
-        """With more entries, under its own, and with more tags decided."""
-        return replace(self, entries=entries, decided=decided, extends=self.files)
 
     def differing(self, other: "Taxonomy") -> set[str]:
         """The tags that may mean something else in another taxonomy."""
@@ -62,9 +66,14 @@ class Taxonomy:
     def identify(self, tag: str) -> str | None:
         """The ingredient that a tag names."""
         if tag in self.decided:
-            return self.decided[tag]
-        if tag in self.entries:
-            return tag
+            return self.decided[tag] or None
+        return tag if tag in self.entries else self._named(tag)
+
+    def undecided(self, tag: str) -> str | None:
+        """The ingredient that a tag would name if nobody had ever decided anything."""
+        return tag if tag in self.files.entries and tag not in self.exported else self._named(tag)
+
+    def _named(self, tag: str) -> str | None:
         language, rest = split_tag(tag)
         return self.names.get(tag) or (self.names.get(f"{ANY_LANGUAGE}:{rest}") if language else None)
 
@@ -83,11 +92,17 @@ class Taxonomy:
 
     def search(self, text: str) -> list[str]:
         """The entries with this text in their id or a name: whole names first, then English ones, then short ones."""
-        wanted = {split_tag(tag_form(language, split_tag(text.strip())[1]))[1] for language in ("en", "de")} - {""}
-        named = [*((key, key) for key in self.entries), *self.names.items()]
-        hits = [(tag, key) for word in wanted for tag, key in named if word in tag]
-        hits.sort(key=lambda hit: (split_tag(hit[0])[1] not in wanted, not hit[0].startswith("en:"), len(hit[0]), hit))
-        return list(dict.fromkeys(key for _, key in hits))
+        wanted = plain(split_tag(text.strip())[1]).replace(" ", "-")
+        added = _searchable({key: (key,) for key in differing(self.entries, self.files.entries)})
+        hits = [hit for hit in (*self.files.spelled, *added) if wanted in hit[1]] if wanted else []
+        hits.sort(key=lambda hit: (hit[1] != wanted, hit[0] != "en", len(hit[1]), hit))
+        return list(dict.fromkeys(key for _, _, key in hits))
+
+    @cached_property
+    def spelled(self) -> list[tuple[str, str, str]]:
+        """Every id and name as its language, its tag form without accents, and its entry."""
+        owners = {tag: (key,) for tag, key in self.names.items()} | dict(self.shared)
+        return _searchable(owners | {key: tuple({key, *owners.get(key, ())}) for key in self.entries})
 
     def ancestors(self, ingredient: str) -> frozenset[str]:
         # No decision gives an entry of the files a parent, so what is known of those is shared.
@@ -115,14 +130,22 @@ class Taxonomy:
             found |= level
         return found
 
-    @cached_property
-    def children(self) -> Mapping[str, list[str]]:
-        children = defaultdict(list)
-        for entry in self.entries.values():
-            for parent in entry.parents:
-                children[parent].append(entry.id)
-        return dict(children)
+    def family(self, ingredient: str, excepted: Iterable[str] = ()) -> set[str]:
+        """What a family verdict covers."""
+        left_out = set(excepted).union(*map(self.descendants, excepted))
+        return {ingredient, *self.descendants(ingredient)} - left_out
 
     @cached_property
     def _ancestors(self) -> dict[str, frozenset[str]]:
         return {}
+
+
+def _searchable(owners: Mapping[str, Sequence[str]]) -> list[tuple[str, str, str]]:
+    # One pass over one long text is several times faster than a pass a name.
+    texts = unaccented("\n".join(tag.replace("\n", "-") for tag in owners)).split("\n")
+    parts = (text.rpartition(":") for text in texts)
+    return [
+        (language or "en", rest, key)
+        for (language, _, rest), keys in zip(parts, owners.values(), strict=False)
+        for key in sorted(keys)
+    ]

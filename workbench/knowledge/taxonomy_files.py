@@ -9,21 +9,45 @@ from workbench import notices
 from workbench.errors import WorkbenchError
 from workbench.files import text
 from workbench.knowledge.taxonomy import Entry, Problem, Taxonomy
-from workbench.knowledge.taxonomy_formats import Drafts, read_json, read_source
+from workbench.knowledge.taxonomy_formats import Draft, Drafts, read_json, read_source
 from workbench.tags import ANY_LANGUAGE, split_tag, tag_form
 
 # For each tag form, the entries that have such a name, and where each says so.
 Owners = dict[str, dict[str, str]]
+# Open Food Facts joins its source files in this order, which decides the id of an entry that several of them have.
+_FILES = (
+    "additives_classes additives minerals vitamins amino_acids nucleotides other_nutritional_substances ingredients"
+)
+_BUILD_ORDER = {name: place - len(_FILES.split()) for place, name in enumerate(_FILES.split())}
+
+
+def read(paths: Iterable[str | Path], encoding: str) -> Drafts:
+    drafts = Drafts()
+    files = text.expand(paths, (".json", ".txt"))
+    ranked = iter(sorted(filter(_is_source, files), key=lambda path: _BUILD_ORDER.get(path.name.partition(".")[0], 0)))
+    for path in files:
+        read_source(next(ranked), encoding, drafts) if _is_source(path) else read_json(path, encoding, drafts)
+    if files and not drafts.entries and not drafts.decided:
+        raise WorkbenchError(f"No taxonomy entry in {files[0]}. Expected Open Food Facts JSON or its .txt source.")
+    _merge([draft for draft in drafts.entries if draft.path])
+    return drafts
+
+
+def _is_source(path: Path) -> bool:
+    return text.kind(path) == ".txt"
+
+
+def _merge(sourced: list[Draft]) -> None:
+    """As Open Food Facts' build does, an entry joins the earlier one that already has its first name."""
+    first_owner: dict[str, str] = {}
+    for draft in sourced:
+        draft.id = first_owner.get(draft.id, draft.id)
+        for language, name, _ in draft.names:
+            first_owner.setdefault(tag_form(language, name), draft.id)
 
 
 def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> Taxonomy:
-    drafts = Drafts()
-    files = text.expand(paths, (".json", ".txt"))
-    for path in files:
-        (read_source if text.kind(path) == ".txt" else read_json)(path, encoding, drafts)
-    if files and not drafts.entries and not drafts.decided:
-        raise WorkbenchError(f"No taxonomy entry in {files[0]}. Expected Open Food Facts JSON or its .txt source.")
-
+    drafts = read(paths, encoding)
     names: dict[str, dict[str, dict[str, None]]] = {}
     origins: dict[str, str] = {}
     owners: Owners = defaultdict(dict)
@@ -33,7 +57,9 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> Taxonomy:
         for language, name, where in draft.names:
             if name not in own.setdefault(language, {}):
                 own[language][name] = None
-                if not (tag := tag_form(language, name)).endswith(":"):
+                tag = tag_form(language, name)
+                # An export repeats its decisions as names. They must not take a name from the entry that has it.
+                if not tag.endswith(":") and not (draft.exported and tag in drafts.decided):
                     owners[tag].setdefault(draft.id, where)
 
     parents = _link(drafts, owners)
@@ -45,7 +71,16 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> Taxonomy:
     decided = {tag: key for tag, key in drafts.decided.items() if key is None or key in entries}
     problems += [Problem("unknown entry", "exported decisions", tag) for tag in sorted(drafts.decided.keys() - decided)]
     unique = {tag: next(iter(ids)) for tag, ids in owners.items() if len(ids) == 1}
-    taxonomy = Taxonomy(entries, unique, decided, tuple(problems))
+    taxonomy = Taxonomy(
+        entries,
+        unique,
+        decided,
+        tuple(problems),
+        children=_inverted((key, parent) for key, own in parents.items() for parent in own),
+        shared={tag: tuple(ids) for tag, ids in owners.items() if len(ids) > 1},
+        exported=frozenset(entries.keys() - {draft.id for draft in drafts.entries if not draft.exported}),
+        aliases=_inverted((tag, key) for tag, key in decided.items() if key),
+    )
     for key in entries:
         taxonomy.ancestors(key)  # Refuses nesting past the limit now, not in the middle of a ranking.
     return taxonomy
@@ -59,6 +94,13 @@ def warn_of_problems(taxonomy: Taxonomy) -> None:
         notices.warn_some(messages, f"of the kind '{kind}'; `workbench lint` lists them all")
 
 
+def _inverted(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for member, group in pairs:
+        groups.setdefault(group, []).append(member)
+    return groups
+
+
 def _link(drafts: Drafts, owners: Owners) -> dict[str, dict[str, str]]:
     """Each entry's parents, with the place that gives each."""
     parents: dict[str, dict[str, str]] = {draft.id: {} for draft in drafts.entries}
@@ -66,7 +108,11 @@ def _link(drafts: Drafts, owners: Owners) -> dict[str, dict[str, str]]:
         for parent, where in draft.parents:
             found = [parent] if parent in parents else []
             if not found and draft.parents_by_name:
-                found = list(owners.get(parent) or owners.get(f"{ANY_LANGUAGE}:{split_tag(parent)[1]}") or ())
+                spellings = [parent, f"{ANY_LANGUAGE}:{split_tag(parent)[1]}"]
+                spellings += () if any(each in owners for each in spellings) else _respelt(parent, drafts.synonyms)
+                found = next((list(owners[each]) for each in spellings if each in owners), [])
+            if found == [draft.id] and parent != draft.id:
+                continue  # It named the other half of an entry that has been merged.
             if len(found) == 1:
                 parents[draft.id].setdefault(found[0], where)
             elif found:
@@ -75,6 +121,15 @@ def _link(drafts: Drafts, owners: Owners) -> dict[str, dict[str, str]]:
             else:
                 drafts.problems.append(Problem("unknown parent", where, f"{parent}, given for {draft.id}"))
     return parents
+
+
+def _respelt(tag: str, synonyms: list[list[str]]) -> list[str]:
+    language, rest = split_tag(tag)
+    groups = (
+        [split_tag(each)[1] for each in group] for group in synonyms if group and split_tag(group[0])[0] == language
+    )
+    pairs = ((old, new) for group in groups for old in group if f"-{old}-" in f"-{rest}-" for new in group)
+    return [f"{language}:{f'-{rest}-'.replace(f'-{old}-', f'-{new}-').strip('-')}" for old, new in pairs]
 
 
 def _cut_cycles(parents: dict[str, dict[str, str]]) -> list[Problem]:

@@ -14,10 +14,12 @@ from workbench.tags import tag_form
 OWN_KEY = "_workbench"
 OWN_VERSION = 1
 
+_READ = frozenset({"name", "synonyms", "parents", "children"})
 _LANGUAGE = r"([a-z]{2,3}(?:[_-][a-z]{2,4})?)"
 _PARENT = re.compile(rf"<\s*{_LANGUAGE}\s*:(.*)", re.IGNORECASE)
 _NAMES = re.compile(rf"{_LANGUAGE}\s*:(.*)", re.IGNORECASE)
-_NOT_NAMES = re.compile(rf"(?:synonyms|stopwords)\s*:|[\w-]{{3,}}\s*:\s*{_LANGUAGE}\s*:", re.IGNORECASE)
+_WORD_LISTS = re.compile(rf"(synonyms|stopwords)\s*:(?:\s*{_LANGUAGE}\s*:(.*))?", re.IGNORECASE)
+_PROPERTY = re.compile(rf"([\w-]{{3,}})\s*:\s*{_LANGUAGE}\s*:(.*)", re.IGNORECASE)
 _COMMA = re.compile(r"(?<!\\)(?:(?<!\d),|,(?!\d))")
 _ADDITIVE_PART = re.compile(r"^(E\d{3,4}[a-z]?)\(([ivx]+)\)", re.IGNORECASE)
 
@@ -31,6 +33,12 @@ class Draft:
     names: list[tuple[str, str, str]] = field(default_factory=list)
     parents: list[tuple[str, str]] = field(default_factory=list)
     parents_by_name: bool = False
+    exported: bool = False
+    # The keys that the workbench does not read, and hands on to the app.
+    properties: dict[str, Any] = field(default_factory=dict)
+    # For source text, its file, and the number of each language's line.
+    path: Path | None = None
+    lines: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass
@@ -38,6 +46,8 @@ class Drafts:
     entries: list[Draft] = field(default_factory=list)
     decided: dict[str, str | None] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    # Words that can stand for each other in a parent's name, as tags.
+    synonyms: list[list[str]] = field(default_factory=list)
 
 
 def read_source(path: Path, encoding: str, into: Drafts) -> None:
@@ -50,8 +60,13 @@ def read_source(path: Path, encoding: str, into: Drafts) -> None:
             elif draft.parents:
                 into.problems.append(Problem("entry without a name", draft.parents[0][1], "it is left out"))
             draft = Draft(parents_by_name=True)
-        elif line.startswith("#") or _NOT_NAMES.match(line):
+        elif line.startswith("#"):
             continue
+        elif match := _WORD_LISTS.match(line):
+            if match[1].lower() == "synonyms" and match[2]:
+                into.synonyms.append([tag_form(match[2].lower(), name) for name in _split(match[3], where)])
+        elif match := _PROPERTY.match(line):
+            draft.properties.setdefault(match[1], {})[match[2]] = text.mended(match[3].strip())
         elif match := _PARENT.match(line):
             for name in _split(match[2], where)[:1]:
                 draft.parents.append((tag_form(match[1].lower(), name), where))
@@ -61,6 +76,9 @@ def read_source(path: Path, encoding: str, into: Drafts) -> None:
             if names and not draft.id:
                 draft.id, draft.where = tag_form(language, names[0]), where
             draft.names += [(language, name, where) for name in names]
+            draft.path = path
+            if names:
+                draft.lines.setdefault(language, number)
         else:
             into.problems.append(Problem("unreadable line", where, repr(line[:60])))
 
@@ -78,14 +96,16 @@ def read_json(path: Path, encoding: str, into: Drafts) -> None:
     expected = 'Expected an Open Food Facts taxonomy: {"id": {"name": {"en": "..."}, "parents": ["id"]}}.'
     if not isinstance(document, dict):
         raise WorkbenchError(f"{path} is not a JSON object. {expected}")
+    exported = OWN_KEY in document
     _read_decided(document.pop(OWN_KEY, None), path, into)
     where = str(path)
     for key, body in document.items():
-        draft = Draft(key, where)
+        draft = Draft(key, where, exported=exported)
         try:
             for part in ("name", "synonyms"):
                 for language, names in (body.get(part) or {}).items():
                     draft.names += [(language, name, where) for name in _texts(names)]
+            draft.properties = {name: value for name, value in body.items() if name not in _READ}
             draft.parents = [(parent, where) for parent in _texts(body.get("parents"))]
         except (AttributeError, TypeError):
             raise WorkbenchError(f"{path}: {key[:80]!r} is not an entry. {expected}") from None

@@ -1,14 +1,19 @@
 """Which rule gives each ingredient its verdict."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from workbench.knowledge.rules import VERDICTS, Rule, find_ingredient
+from workbench.knowledge.layered import differing
+from workbench.knowledge.placing import find_ingredient, place
+from workbench.knowledge.rules import CAUTION, CAUTIOUS, Given, Rule
 from workbench.knowledge.taxonomy import Taxonomy
 
 # By ingredient, then by condition.
 Held = Mapping[str, Mapping[str, Sequence[Rule]]]
+_NOTHING: Mapping[str, Sequence[Rule]] = {}
+# Stands for any descendant of the ingredient that a rule is on.
+_A_MEMBER = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,63 +24,150 @@ class RuleBook:
     placed: Held
     unplaced: Sequence[Rule]
     # The log's verdicts.
-    decided: Held = field(default_factory=dict)
+    decided: Mapping[str, Mapping[str, Sequence[Given]]] = field(default_factory=dict)
     conditions: tuple[str, ...] = ()
+    # The verdicts that have been worked out, by ingredient.
+    known: dict[str, dict[str, Rule]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rules: Sequence[Rule], taxonomy: Taxonomy) -> "RuleBook":
         placed, unplaced = _place(rules, taxonomy)
         return cls(taxonomy, rules, placed, unplaced, conditions=tuple(sorted({rule.condition for rule in rules})))
 
-    def extended(self, taxonomy: Taxonomy, decided: Held, conditions: Iterable[str]) -> "RuleBook":
-        known = tuple(sorted({*self.conditions, *conditions}))
-        return replace(self, taxonomy=taxonomy, decided=decided, conditions=known)
+    def extended(
+        self, taxonomy: Taxonomy, decided: Mapping[str, Mapping[str, Sequence[Given]]], conditions: Iterable[str]
+    ) -> "RuleBook":
+        named = tuple(sorted({*self.conditions, *conditions}))
+        return replace(self, taxonomy=taxonomy, decided=decided, conditions=named, known={})
+
+    def learn_from(self, earlier: "RuleBook") -> None:
+        """Spares working out again the verdicts that cannot have changed."""
+        if earlier.known and earlier.placed is self.placed:
+            self.known.update(earlier.known)
+            for key in self.differing(earlier):
+                self.known.pop(key, None)
+
+    def differing(self, other: "RuleBook") -> set[str]:
+        """The ingredients that may have other verdicts in another book."""
+        ours, theirs = self.taxonomy, other.taxonomy
+        if self.placed is not other.placed:
+            return {*ours.entries, *theirs.entries}
+        roots = differing(self.decided, other.decided) | differing(self.revived[0], other.revived[0])
+        roots |= differing(ours.entries, theirs.entries)
+        return roots.union(*(taxonomy.descendants(key) for key in roots for taxonomy in (ours, theirs)))
 
     @cached_property
     def revived(self) -> tuple[Held, Sequence[Rule]]:
         """The rules to whose names decisions have given a meaning, and those that still score nothing."""
         return _place(self.unplaced, self.taxonomy)
 
-    def ruling(self, ingredient: str, condition: str) -> Rule | None:
-        """The rule that gives an ingredient its verdict."""
-        covering = [rule for holder in self._holders(ingredient) for rule in self._own(holder, ingredient, condition)]
-        overridden = {above for rule in covering for above in self.taxonomy.ancestors(rule.ingredient)}
-        standing = [rule for rule in covering if rule.ingredient not in overridden]
-        return max(standing, key=lambda rule: VERDICTS.index(rule.verdict), default=None)
+    def still_unplaced(self) -> list[Rule]:
+        """The most cautious first."""
+        return sorted(self.revived[1], key=lambda rule: -CAUTION[rule.verdict])
 
     def verdicts(self, ingredient: str | None) -> dict[str, Rule]:
-        rulings = {condition: self.ruling(ingredient, condition) for condition in self.conditions} if ingredient else {}
-        return {condition: rule for condition, rule in rulings.items() if rule}
+        """By condition, the rule that gives an ingredient its verdict."""
+        if ingredient is None:
+            return {}
+        if ingredient not in self.known:
+            holders: dict[str, list[str]] = {}
+            for key in sorted((ingredient, *self.taxonomy.ancestors(ingredient))):
+                for name in {
+                    name for held in (self.placed, self.revived[0], self.decided) for name in held.get(key, ())
+                }:
+                    holders.setdefault(name, []).append(key)
+            rulings = {name: self._ruling(ingredient, name, holders[name]) for name in sorted(holders)}
+            self.known[ingredient] = {name: rule for name, rule in rulings.items() if rule}
+        return self.known[ingredient]
+
+    def verdict(self, ingredient: str | None, condition: str) -> str | None:
+        rule = self.verdicts(ingredient).get(condition)
+        return rule.verdict if rule else None
 
     def scores(self, ingredient: str, condition: str | None) -> bool:
         """Whether an ingredient has a verdict for a condition, or for any."""
-        conditions = self.conditions if condition is None else (condition,)
-        return any(self._own(holder, ingredient, name) for holder in self._holders(ingredient) for name in conditions)
+        return condition in self.verdicts(ingredient) if condition else bool(self.verdicts(ingredient))
 
-    def _holders(self, ingredient: str) -> list[str]:
-        lineage = (ingredient, *self.taxonomy.ancestors(ingredient))
-        return sorted(key for key in lineage if key in self.placed or key in self.decided or key in self.revived[0])
+    def has_own(self, ingredient: str, condition: str) -> bool:
+        rule = self.verdicts(ingredient).get(condition)
+        return rule is not None and rule.ingredient == ingredient
 
-    def _own(self, holder: str, ingredient: str, condition: str) -> list[Rule]:
-        """The rules on one ingredient that cover another. A curator's latest takes the place of the others."""
+    def over(self, holder: str, condition: str) -> tuple[str | None, ...]:
+        """What the files' rules on an ingredient give itself, and its members."""
+        rules = (_most_cautious(self._filed(holder, each, condition)) for each in (holder, _A_MEMBER))
+        return tuple(rule.verdict if rule else None for rule in rules)
+
+    def hidden(self, among: Iterable[str] | None = None) -> Iterator[tuple[Given, Rule]]:
+        """Each verdict of the log that replaces a more cautious rule, which its curator may never have seen."""
+        for holder in sorted(key for key in among or {*self.placed, *self.revived[0]} if key in self.decided):
+            for condition, own in self.decided[holder].items():
+                for given in self._heads(own, holder):
+                    rules = (
+                        self._unseen(given, self._filed(holder, each, condition), each) for each in (holder, _A_MEMBER)
+                    )
+                    if rule := _most_cautious([rule for found in rules for rule in found]):
+                        yield given, rule
+
+    def _ruling(self, ingredient: str, condition: str, holders: Sequence[str]) -> Rule | None:
+        covering: list[Rule] = []
+        overridden: set[str] = set()
+        agreed = False
+        for holder in holders:
+            sides = self._sides(holder, ingredient, condition)
+            covering += [rule for side in sides for rule in side]
+            # Where one side of a conflict has no rule here, what the ingredient inherits may be the more cautious.
+            if all(sides):
+                agreed = True
+                overridden |= self.taxonomy.ancestors(holder)
+        rule = _most_cautious([rule for rule in covering if rule.ingredient not in overridden])
+        return rule if rule and (agreed or rule.verdict in CAUTIOUS) else None
+
+    def _sides(self, holder: str, ingredient: str, condition: str) -> list[Sequence[Rule]]:
+        """The rules on one ingredient that cover another: one list, or one for each side of a conflict."""
+        filed = self._filed(holder, ingredient, condition)
+        own = self.decided[holder].get(condition) if holder in self.decided else None
+        heads = self._heads(own, ingredient) if own else ()
+        sides: list[Sequence[Rule]] = [[given] if given.covers(ingredient) else filed for given in heads]
+        sides += [rules for given in heads if given.over and (rules := self._unseen(given, filed, ingredient))]
+        return sides or [filed]
+
+    def _heads(self, own: Sequence[Given], ingredient: str) -> list[Given]:
+        lineage = {ingredient, *self.taxonomy.ancestors(ingredient)}
+        reaching = [given for given in own if given.excepted.isdisjoint(lineage)]
+        return [given for given in reaching if not any(given.decision in other.replaces for other in reaching)]
+
+    @staticmethod
+    def _unseen(given: Given, filed: Sequence[Rule], ingredient: str) -> list[Rule]:
+        """Of the rules that a verdict replaces, those more cautious than it, and than they were when it was given."""
+        then = given.over[ingredient != given.ingredient] if given.over else None
+        least = max(CAUTION[then], CAUTION[given.verdict])
+        return [rule for rule in filed if CAUTION[rule.verdict] > least] if given.covers(ingredient) else []
+
+    def _filed(self, holder: str, ingredient: str, condition: str) -> list[Rule]:
+        """The files' rules on one ingredient that cover another. An exported verdict takes the place of the others."""
         rules = [
-            rule
-            for held in (self.placed, self.revived[0], self.decided)
-            for rule in held.get(holder, {}).get(condition, ())
+            *self.placed.get(holder, _NOTHING).get(condition, ()),
+            *self.revived[0].get(holder, _NOTHING).get(condition, ()),
         ]
-        latest = [rule for rule in rules if rule.decided][-1:]
-        for group in (latest, [rule for rule in rules if not rule.decided]):
-            if covering := [rule for rule in group if rule.scope == "family" or holder == ingredient]:
-                return covering
-        return []
+        # The last under each spelling, since a new taxonomy may have merged two ingredients.
+        exported = {rule.spelled: rule for rule in rules if rule.decided}.values()
+        return [rule for rule in exported if rule.covers(ingredient)] or [
+            rule for rule in rules if not rule.decided and rule.covers(ingredient)
+        ]
+
+
+def _most_cautious(rules: Sequence[Rule]) -> Rule | None:
+    return max(rules, key=lambda rule: CAUTION[rule.verdict], default=None)
 
 
 def _place(rules: Iterable[Rule], taxonomy: Taxonomy) -> tuple[Held, Sequence[Rule]]:
     placed: dict[str, dict[str, list[Rule]]] = {}
     unplaced = []
     for rule in rules:
-        if key := find_ingredient(rule.ingredient, taxonomy):
-            placed.setdefault(key, {}).setdefault(rule.condition, []).append(replace(rule, ingredient=key))
+        # An exported verdict gives an id, which may be that of a new ingredient.
+        if key := (find_ingredient if rule.decided else place)(rule.ingredient, taxonomy):
+            own = placed.setdefault(key, {}).setdefault(rule.condition, [])
+            own.append(replace(rule, ingredient=key, spelled=rule.ingredient))
         else:
             unplaced.append(rule)
     return placed, unplaced

@@ -6,6 +6,7 @@ import polars as pl
 
 from workbench import notices
 from workbench.errors import WorkbenchError
+from workbench.measurement import naming
 from workbench.measurement.value import Measurement
 from workbench.sources.queries import CARRIERS, NEIGHBOUR_ROWS, Queries
 
@@ -23,6 +24,18 @@ def carriers(measurement: Measurement, row: str, weight: float, limit: int) -> p
         return queries.carriers(spellings, ids, below, measurement.shelf.looked_up.products, weight, limit)
 
     return _optional(measurement, "products", read, pl.DataFrame(schema=CARRIERS))
+
+
+def examples(measurement: Measurement, rows: Sequence[str]) -> dict[str, tuple[str, str, str]]:
+    """For each row that a product stores: the stored tag, and that product's name and label."""
+    stored = measurement.tags.filter(naming.among(list(rows), pl.col("row"))).sort("seed", "tag").select("tag", "row")
+
+    def read(queries: Queries) -> pl.DataFrame:
+        found = stored.join(queries.examples(stored["tag"].to_list()), on="tag", maintain_order="left")
+        return found.select("row", "tag", "product_name", "ingredients_text").fill_null("")
+
+    found = _optional(measurement, "label text", read, pl.DataFrame()) if stored.height else pl.DataFrame()
+    return {row: (tag, name, label) for row, tag, name, label in found.iter_rows()}
 
 
 def neighbours(measurement: Measurement, rows: Sequence[str], limit: int) -> pl.DataFrame:

@@ -12,18 +12,24 @@ _LIVE = (pl.col("before") + pl.col("now")).alias("live")
 def match(queries: Queries, scans: Scans) -> pl.DataFrame:
     """A row for each looked-up product: `barcode, before, now, live, seed`, and its `problem` if it is not served."""
     lookups = scans.by_month.with_columns(KEY)
-    short = lookups.filter(pl.col("key").str.len_bytes() <= 8)["barcode"]
-    expansions = {code: full for code in short if (full := barcodes.upc_e_expansion(code))}
-    expanded = lookups["barcode"].replace_strict(expansions, default=None, return_dtype=pl.String)
-    rows = queries.spellings(list({*lookups["key"].to_list(), *(full.lstrip("0") for full in expansions.values())}))
-    spellings = rows["barcode"]
-    lookups = lookups.with_columns(row=_row(lookups["barcode"], spellings).fill_null(_row(expanded, spellings)))
-
+    row, rows = locate(queries, lookups["barcode"])
+    lookups = lookups.with_columns(row=row)
     months = pl.col("before", "now").sum()
     found = lookups.drop_nulls("row").group_by(barcode="row").agg(months).join(rows, on="barcode")
     unknown = lookups.filter(pl.col("row").is_null()).sort(_LIVE, "barcode", descending=[True, False])
     absent = unknown.group_by("key").agg(pl.first("barcode"), months).drop("key").with_columns(problem=pl.lit("absent"))
     return pl.concat([found, absent], how="diagonal").with_columns(_LIVE).sort("barcode")
+
+
+def locate(queries: Queries, wanted: pl.Series) -> tuple[pl.Series, pl.DataFrame]:
+    """The catalog's spelling of each barcode, if it has one; and those rows as `barcode, seed, problem`."""
+    keys = wanted.to_frame("barcode").select(KEY).to_series()
+    expansions = {
+        code: full for code in wanted.filter(keys.str.len_bytes() <= 8) if (full := barcodes.upc_e_expansion(code))
+    }
+    expanded = wanted.replace_strict(expansions, default=None, return_dtype=pl.String)
+    rows = queries.spellings(list({*keys.to_list(), *(full.lstrip("0") for full in expansions.values())}))
+    return _row(wanted, rows["barcode"]).fill_null(_row(expanded, rows["barcode"])), rows
 
 
 def _row(wanted: pl.Series, spellings: pl.Series) -> pl.Series:

@@ -9,7 +9,7 @@ from workbench.knowledge.taxonomy import Taxonomy
 from workbench.measurement import matching
 from workbench.measurement.shelf import Rack, Shelf, summed, with_rows_for
 from workbench.settings import Settings
-from workbench.sources.catalog import Catalog
+from workbench.sources.catalog import Catalog, Transaction
 from workbench.sources.queries import Queries, Scope
 from workbench.sources.scans import Scans
 
@@ -22,15 +22,19 @@ def scope_of(settings: Settings, implied_by: Taxonomy | None) -> Scope:
     return Scope(settings.country, ancestors)
 
 
+def asking(catalog: Catalog, view: Transaction, settings: Settings, implied_by: Taxonomy | None) -> Queries:
+    if settings.country and "countries_tags" not in catalog.columns():
+        raise WorkbenchError(f"--country needs a countries_tags column, and {catalog.description} has none.")
+    return Queries(view, scope_of(settings, implied_by))
+
+
 def read(
     catalog: Catalog, scans: Scans, settings: Settings, taxonomy: Taxonomy, stocked: bool
 ) -> tuple[pl.DataFrame, Shelf]:
     implied_by = taxonomy if settings.drop_implied and taxonomy.entries else None
     notices.progress(f"Reading {catalog.description}")
     with catalog.transaction() as view:
-        if settings.country and "countries_tags" not in catalog.columns():
-            raise WorkbenchError(f"--country needs a countries_tags column, and {catalog.description} has none.")
-        queries = Queries(view, scope_of(settings, implied_by))
+        queries = asking(catalog, view, settings, implied_by)
         matches = matching.match(queries, scans)
         totals = queries.totals(matches.filter(_SERVED)["barcode"])
         _advise(settings, taxonomy, totals, queries.sample() if taxonomy.children and not implied_by else [])

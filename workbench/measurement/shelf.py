@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from workbench.errors import UsageError
 from workbench.knowledge.taxonomy import Taxonomy
@@ -29,11 +28,6 @@ class Rack:
         """From pairs of a `product` and the `row` of a tag."""
         edges = distinct(*(pairs[column].to_numpy().astype(np.int64) for column in ("product", "row")))
         return cls(products, edges, edges)
-
-    def having(self, marks: pl.Series) -> NDArray[np.bool_]:
-        """Whether each product has a tag that is marked. There is a mark for each row of the totals."""
-        product, tag = self.counted
-        return np.bincount(product[marks.fill_null(False).to_numpy()[tag]], minlength=self.products.height) > 0
 
     def counting(self, tags: pl.Series, implied_by: Taxonomy | None) -> "Rack":
         if implied_by is None:
@@ -77,9 +71,11 @@ class Shelf:
 
     @cached_property
     def products(self) -> pl.DataFrame:
-        """The `seed` and `live` of each. The looked-up products come first."""
-        others = self.stocked()[0].products.select("seed", live=pl.lit(0, pl.Int64))[self._others]
-        return pl.concat([self.looked_up.products.select("seed", "live"), others])
+        """The `seed, live, before, now` of each. The looked-up products come first."""
+        others = self.stocked()[0].products.select("seed")[self._others]
+        return pl.concat(
+            [self.looked_up.products.select("seed", "live", "before", "now"), others], how="diagonal"
+        ).fill_null(0)
 
     @cached_property
     def edges(self) -> Edges:

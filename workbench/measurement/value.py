@@ -9,17 +9,18 @@ import numpy as np
 import polars as pl
 
 from workbench import notices
-from workbench.curation import ledger as ledgers, saving
+from workbench.curation import saving, standing
+from workbench.curation.acts import Verdict
 from workbench.curation.decision import Decision
 from workbench.curation.ledger import Ledger
 from workbench.errors import UsageError
 from workbench.knowledge.rules import condition_name
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.measurement import naming, order, reading
+from workbench.measurement import judging, naming, order, reading
 from workbench.measurement.naming import GAP_QUEUES, QUEUES, TAG_QUEUES, TOTALS
 from workbench.measurement.order import Integers, Standings
-from workbench.measurement.shelf import Edges, Shelf, distinct
+from workbench.measurement.shelf import Edges, Shelf, distinct, summed
 from workbench.settings import Settings, checked_count, checked_weight, resolve
 from workbench.sources import connect
 from workbench.sources.catalog import Catalog
@@ -76,7 +77,8 @@ class Measurement:
     def queue(self, name: str, weight: float | None = None, limit: int | None = 50) -> pl.DataFrame:
         """`rank, tag, products, seed, live, score`, and `only_gap` if there is a shelf. No query is made.
 
-        The queue `products` has `rank, barcode, live, problem`. A limit of None gives every row.
+        While proposals wait, `proposed` marks their rows. The queue `products` has `rank, barcode, live, problem`.
+        A limit of None gives every row.
         """
         weight, limit = self.weight_or(weight), None if limit is None else checked_count("limit", limit)
         if name == "products":
@@ -84,13 +86,14 @@ class Measurement:
             rows = rows.sort("live", "barcode", descending=[True, False]).with_row_index("rank", 1)
             return rows.cast({"rank": pl.Int64}).slice(0, limit)
         rows = self.standings(name, QUEUES).top(weight, limit)
-        return self.with_only_gap(rows, weight) if name != "all" and self.shelf.stock else rows
+        rows = self.with_only_gap(rows, weight) if name != "all" and self.shelf.stock else rows
+        if name == "all" or not self.ledger.history.waiting:
+            return rows
+        return rows.with_columns(proposed=naming.among(list(self.proposed), pl.col("tag")))
 
     def for_condition(self, condition: str | None) -> "Measurement":
         """The same reading, scored for one condition, or for any with None."""
-        if condition and self.conditions and condition_name(condition) not in self.conditions:
-            known = ", ".join(self.conditions)
-            raise UsageError(f"No rule is about the condition {condition!r}. The rules know {known}.")
+        self.knowledge.conditions(condition)
         return replace(self, settings=replace(self.settings, condition=condition))
 
     def refresh(self) -> "Measurement":
@@ -105,11 +108,11 @@ class Measurement:
 
     def decide(self, decision: Decision) -> "Measurement":
         """Save a decision to the log, and return the measurement that follows from it. No query is made."""
-        return self.under(saving.decide(self.ledger, self.settings, [decision]).ledger)
+        return self.under(saving.save(self.ledger, self.settings, saving.deciding(decision)).ledger)
 
     def undo(self, decision_id: str | None = None) -> "Measurement":
         """Take back a decision, by default this curator's latest."""
-        return self.under(saving.undo(self.ledger, self.settings, decision_id).ledger)
+        return self.under(saving.save(self.ledger, self.settings, saving.undoing(decision_id)).ledger)
 
     def under(self, ledger: Ledger) -> "Measurement":
         """The same reading under other decisions or other files."""
@@ -164,6 +167,13 @@ class Measurement:
         key = pl.col("tag") if queue == "all" else pl.when(pl.col("queue") == queue).then("row")
         return naming.places(self.tags.select(key).to_series(), rows)
 
+    def with_live_of(self, month: str, queue: str) -> pl.DataFrame:
+        """A queue's rows, with the lookups of one month alone: `before` or `now`."""
+        rows, rack = self.standings(queue).rows, self.shelf.looked_up
+        product, row = rack.counted[0], self.rows_of(queue, rows["tag"])[rack.counted[1]]
+        live = summed(row[row >= 0], rack.products[month].to_numpy()[product[row >= 0]], rows.height)
+        return rows.with_columns(live=pl.Series(live))
+
     def spellings(self, row: str) -> list[str]:
         """The stored tags behind a queue row."""
         return self.tags.filter((pl.col("row") == row) & (pl.col("products") > 0))["tag"].sort().to_list()
@@ -173,10 +183,34 @@ class Measurement:
         """Every gap, deferred or not: its `tag` and its `queue`."""
         return pl.concat(naming.rows(self.tags, queue).select("tag", queue=pl.lit(queue)) for queue in GAP_QUEUES)
 
+    @cached_property
+    def proposed(self) -> set[str]:
+        """The rows that a waiting proposal would decide."""
+        rows: set[str] = set()
+        taxonomy = self.knowledge.taxonomy
+        for record in self.ledger.history.waiting.values():
+            act, subjects = record.act, self.ledger.subjects(record)
+            if not isinstance(act, Verdict):
+                rows.update(tag for tag, _ in subjects)
+            elif self.condition in (None, act.condition):
+                rows |= taxonomy.family(subjects[0][0], act.excepted) if act.scope == "family" else {subjects[0][0]}
+        return rows
+
+    def judged(self, conditions: Sequence[str | None]) -> list[judging.Judgement]:
+        """The looked-up products that are served."""
+        rack = self.shelf.looked_up
+        return judging.judge(self.totals, self.knowledge.rule_book, rack.counted, rack.products.height, conditions)
+
     def gaps_among(self, edges: Edges) -> Edges:
-        """Each product's row beside each of its gaps, once, however many spellings of the gap it stores."""
+        """Each product's row beside each of its gaps that matter, once, however many spellings of one it stores."""
         product, gap = edges[0], self._gap_of[edges[1]]
-        return distinct(product[gap >= 0], gap[gap >= 0])
+        kept = gap >= 0
+        if self.settings.avoid_settles and self.condition:
+            count = int(product.max(initial=-1)) + 1
+            kept &= ~judging.judge(self.totals, self.knowledge.rule_book, edges, count, [self.condition])[0].avoid[
+                product
+            ]
+        return distinct(product[kept], gap[kept])
 
     @cached_property
     def shelf_gaps(self) -> Edges:
@@ -193,12 +227,7 @@ class Measurement:
     @cached_property
     def buckets(self) -> pl.Series:
         """The coverage bucket of each served, looked-up product."""
-        queue = pl.col("queue")
-        # A label of nothing but ignored words says nothing about the product, so it cannot be answered.
-        marks = self.tags.select(~pl.col("ignored"), unnamed=queue == "unnamed", unscored=queue == "unscored")
-        worded, unnamed, unscored = (self.shelf.looked_up.having(mark) for mark in marks)
-        names = pl.Series(["no_ingredients", "unnamed", "unscored", "answerable"])
-        return names.gather(np.select([~worded, unnamed, unscored], [0, 1, 2], 3))
+        return pl.Series(judging.SERVED).gather(self.judged([self.condition])[0].buckets(self.settings.avoid_settles))
 
     @cached_property
     def lookups(self) -> pl.DataFrame:
@@ -223,7 +252,9 @@ class Measurement:
     def _alone(self) -> dict[str, tuple[int, int]]:
         product, gap = self.shelf_gaps
         alone = np.bincount(product)[product] == 1
-        products = self.shelf.products[product[alone]].with_columns(tag=self.gaps["tag"].gather(gap[alone]))
+        products = self.shelf.products.select("seed", "live")[product[alone]].with_columns(
+            tag=self.gaps["tag"].gather(gap[alone])
+        )
         return {tag: (seed, live) for tag, seed, live in products.group_by("tag").sum().iter_rows()}
 
     def __repr__(self) -> str:
@@ -241,7 +272,7 @@ def measure(*, shelf: bool = False, **settings: Any) -> Measurement:
     chosen = resolve(**settings)
     catalog = connect.catalog(chosen)
     with notices.collected() as warnings:
-        ledger = ledgers.load(chosen)
+        ledger = standing.load(chosen)
     with notices.collected() as scan_warnings:
         scans = connect.scans(chosen)
     with notices.collected() as more:

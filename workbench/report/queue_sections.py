@@ -11,6 +11,7 @@ from workbench.analysis import wording
 from workbench.analysis.explain import neighbours as read_neighbours
 from workbench.analysis.tables import for_table, labels, named
 from workbench.analysis.weights import weight_map
+from workbench.curation import standing
 from workbench.measurement.value import Measurement
 from workbench.notices import some
 from workbench.report import markup
@@ -45,7 +46,7 @@ def sources(measurement: Measurement) -> Section:
         "Taxonomy": f"{wording.counted(len(knowledge.base.entries), 'ingredient')}{files(settings.taxonomy)}.",
         "Rules": f"{wording.counted(len(knowledge.rule_book.filed), 'rule')}{files(settings.rules)}. "
         + (f"Conditions: {', '.join(measurement.conditions)}." if measurement.conditions else "Nothing is scored."),
-        "Decisions": f"{len(measurement.ledger.standing()):,} standing.",
+        "Decisions": f"{sum(1 for _ in standing.listed(measurement.ledger)):,} standing.",
         "Measured": f"{months.today()}, at weight {wording.number(measurement.weight)}. {wording.scope(measurement)}",
     }
     rows = pl.DataFrame({"source": list(states), "state": list(states.values())})

@@ -3,19 +3,18 @@
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, Literal
+from typing import Any
 
 import redis
 
 from workbench import barcodes, months
 from workbench.errors import UsageError, WorkbenchError
+from workbench.findings import Check, Result
 from workbench.settings import is_url, resolve
 from workbench.sources import redis_link
 from workbench.sources.counter import key
 
-Result = Literal["pass", "warn", "fail", "unknown"]
 Finding = tuple[Result, str]
 _DEADLINE = 60.0
 _CLOCK_SKEW = 60
@@ -23,13 +22,6 @@ _FIX = (
     "Write with ZINCRBY and EXPIREAT (00:00 UTC on the 1st of month + 2) in one MULTI, as workbench.ScanCounter does, "
     "never with EXPIRE."
 )
-
-
-@dataclass(frozen=True)
-class Check:
-    name: str
-    result: Result
-    detail: str
 
 
 def audit(**settings: Any) -> list[Check]:

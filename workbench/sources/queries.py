@@ -94,6 +94,17 @@ class Queries:
             return pl.DataFrame(schema=_CARRIED)
         return self._tags(self.view, "carried", _CARRIED, barcodes=looked_up.to_list())
 
+    def labels(self, barcodes: Sequence[str]) -> pl.DataFrame:
+        """What these very rows say, served or not."""
+        schema = dict.fromkeys(("barcode", "product_name", "brands", "ingredients_text"), pl.String)
+        return self._run("labels", {**schema, "tags": TAGS}, len(barcodes), barcodes=list(barcodes))
+
+    def examples(self, spellings: Sequence[str]) -> pl.DataFrame:
+        """`labels`, with a `tag` in front, for one product of each."""
+        schema = {"tag": pl.String, "barcode": pl.String}
+        found = self._run("examples", schema, len(spellings), spellings=list(spellings))
+        return found.join(self.labels(found["barcode"].unique().to_list()), on="barcode")
+
     def shelf(self, size: int) -> pl.DataFrame:
         return self._run("shelf", {"barcode": pl.String, "seed": pl.Int64, "tags": TAGS}, size)
 

@@ -2,8 +2,8 @@
 
 import re
 
+from workbench.knowledge import denials
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.suggestions import lookalikes
 from workbench.suggestions.suggestion import Suggestion
 
 _ROLE = (
@@ -18,7 +18,7 @@ _CODE = re.compile(
 
 
 def suggest(text: str, taxonomy: Taxonomy) -> list[Suggestion]:
-    absent = lookalikes.denied(text)
+    absent = denials.denied(text)
     codes = [code for code in _CODE.finditer(text) if not set(code[0].split()).intersection(absent)]
     # A bare number may be a quantity, and a tag with two numbers is not the same as either.
     trust = 0.5 if len(codes) > 1 or text[:1].isdigit() else 1.0

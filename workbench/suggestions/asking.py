@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from workbench.curation import ledger
+from workbench.curation import standing
 from workbench.settings import checked_count, resolve
 from workbench.suggestions.suggester import Suggester
 from workbench.suggestions.suggestion import Suggestion
@@ -12,5 +12,6 @@ from workbench.suggestions.suggestion import Suggestion
 def suggest(tags: Iterable[str], limit: int = 5, **settings: Any) -> dict[str, list[Suggestion]]:
     """For each unknown word, where in the taxonomy it may belong, best first. Nothing is applied."""
     limit = checked_count("limit", limit)
-    suggester = Suggester(ledger.load(resolve(**settings).with_taxonomy()).knowledge.taxonomy)
-    return {tag: suggester.suggest(tag, limit) for tag in ([tags] if isinstance(tags, str) else tags)}
+    knowledge = standing.load(resolve(**settings).with_taxonomy()).knowledge
+    suggester = Suggester(knowledge.taxonomy, knowledge.mentions)
+    return {tag: suggester.suggest(tag, limit, knowledge) for tag in ([tags] if isinstance(tags, str) else tags)}

@@ -8,7 +8,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 from scipy import sparse
 
+from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.knowledge.vocabulary import Hit
 from workbench.suggestions.letters import Trigrams
 from workbench.suggestions.lexicon import Lexicon, Word, WordMatch
 from workbench.suggestions.names import Floats, Names, Numbers
@@ -17,6 +19,8 @@ from workbench.suggestions.spelling import sound
 _MOST_WORDS = 16
 _CANDIDATES_PER_SIGN = 15
 _VOTERS = 20
+# These put the thing before what describes it.
+_HEAD_FIRST = ("fr", "es", "it", "pt", "ca", "ro", "pl")
 _ADDITIVE = re.compile(r"\w+:e\d{3}")
 
 
@@ -31,12 +35,16 @@ class Evidence:
     # By entry.
     likeness: Floats
     candidates: Numbers
-    # Each has a value for each candidate; `weights` says what they are.
+    # Each has a value for each candidate; `model.SIGNS` says what they are.
     signs: dict[str, Floats]
+    # The names in the text, and those that lie in a longer name of something else.
+    hits: list[Hit]
+    beaten: list[tuple[Hit, Hit]]
 
 
 class Examiner:
-    def __init__(self, taxonomy: Taxonomy) -> None:
+    def __init__(self, taxonomy: Taxonomy, mentions: Mentions) -> None:
+        self._taxonomy, self._mentions = taxonomy, mentions
         self.names = names = Names(taxonomy)
         self._trigrams = Trigrams(names.sounds)
         self._lexicon = Lexicon(names)
@@ -74,7 +82,11 @@ class Examiner:
             "children_alike": votes * (1 - likeness),
             "parent_alike": self._parents @ ballots,
         }
-        candidates = np.unique(np.concatenate([_top(values, _CANDIDATES_PER_SIGN) for values in signs.values()]))
+        hits, beaten = self._mentions.found(language or "en", text)
+        named = np.array([self.names.number[hit.ingredient] for hit in hits], np.intp)
+        candidates = np.unique(
+            np.concatenate([named, *(_top(values, _CANDIDATES_PER_SIGN) for values in signs.values())])
+        )
         signs |= self._traits | {
             "letters_covered": best(covers),
             "best_meaning": (meaning / max(meaning.max(), 1e-9)) ** 4,
@@ -83,7 +95,25 @@ class Examiner:
         signs = {sign: values[candidates] for sign, values in signs.items()}
         if len(candidates):
             signs |= self._close_look(text, candidates, own.astype(np.float32), meant)
-        return Evidence(language, text, words, spelt, meant, likeness, candidates, signs)
+            signs |= self._by_names(language, text, candidates, hits)
+        return Evidence(language, text, words, spelt, meant, likeness, candidates, signs, hits, beaten)
+
+    def _by_names(self, language: str | None, text: str, candidates: Numbers, hits: list[Hit]) -> dict[str, Floats]:
+        """How each candidate stands to the whole names that the text holds."""
+        ancestors, rows = self._taxonomy.ancestors, []
+        for key in map(self.names.ids.__getitem__, candidates.tolist()):
+            own = [hit for hit in hits if hit.ingredient == key]
+            above = [hit for hit in hits if hit.ingredient in ancestors(key)]
+            below = [hit for hit in hits if key in ancestors(hit.ingredient)]
+            ends = [any(hit.start == 0 for hit in own), any(hit.end >= len(text) - 1 for hit in own)]
+            shares = (
+                len({at for hit in each for at in range(hit.start, hit.end)}) / len(text)
+                for each in (own, above, below)
+            )
+            rows.append([*shares, *(ends if language in _HEAD_FIRST else ends[::-1]), np.log1p(len(ancestors(key)))])
+        names = ("named", "under_named", "over_named", "named_as_head", "named_as_modifier", "depth")
+        signs: dict[str, Floats] = dict(zip(names, np.array(rows, float).T, strict=True))
+        return signs | {"length": np.full(len(rows), np.log1p(text.count(" ")))}
 
     def _close_look(self, text: str, candidates: Numbers, own: Floats, meant: WordMatch) -> dict[str, Floats]:
         """The signs that are too dear to measure for every entry."""

@@ -9,9 +9,6 @@ from rapidfuzz.distance import OSA
 from workbench.suggestions.spelling import is_plural, sound, stems
 
 _NUMBER = re.compile(r"\d+")
-_DENIES_NEXT = r"\b(?:without|no(?! \d)|not|non|free (?:from|of)|sans|ohne|nicht|sin(?! \d)|senza|zonder|niet|sem)"
-_DENIES_LAST = re.compile(r"(\w+) ?(?:free(?! (?:range|from|of|run))|frei(?:e[mnrs]?)?|vrije?)\b")
-_DENIED_NEXT = re.compile(rf"{_DENIES_NEXT}(?: (?:added|any|ajout|toegevoegde|zusatz|d|de|di|von))* (\w+)")
 _OPPOSITE_PREFIXES = ("un", "non", "de", "des", "dis", "in", "on", "ent")
 # In chemistry the ending is the meaning. Each group lists one ending as several languages write it.
 _ENDINGS = {
@@ -25,16 +22,6 @@ _ENZYME = re.compile(r"\w{3,}(?<!b)as[ei]s?")
 
 def numbers(text: str) -> list[str]:
     return _NUMBER.findall(text)
-
-
-def denied(text: str) -> list[str]:
-    """The words that the text says are absent: "gluten" in "gluten free oats" and in "avoine sans gluten"."""
-    return _DENIES_LAST.findall(text) + _DENIED_NEXT.findall(text)
-
-
-def without_denials(text: str) -> str:
-    """What the text is, leaving out what it is not: "oats" for "gluten free oats"."""
-    return " ".join(_DENIED_NEXT.sub(" ", _DENIES_LAST.sub(" ", text)).split())
 
 
 def are_opposites(one: str, other: str) -> bool:

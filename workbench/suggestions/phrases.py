@@ -1,7 +1,9 @@
-"""Label wording that is no ingredient, in English, French, German, Spanish, Italian and Dutch, as plain text."""
+"""Label wording that is no ingredient, in nine languages, as plain text."""
 
 import re
 from dataclasses import dataclass
+
+from workbench.knowledge import denials
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -10,7 +12,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _AMOUNT = r"\d+(?: \d+)?(?: percent)?"
 # Open Food Facts writes "or" as "and" in tags.
-_OR = "(?:or|and|ou|et|oder|und|o|y|e|of|en)"
+_OR = "(?:or|and|ou|et|oder|und|o|y|e|of|en|lub|i|eller|och)"
 
 # Wording around a real ingredient: what is left without it is that ingredient.
 _FRAME = _any_of(
@@ -22,10 +24,23 @@ _FRAME = _any_of(
     r"in (?:veranderlichen|wechselnden|variablen) (?:gewichts)?anteilen|en proporcion(?:es)? variables?",
     r"in proporzion[ei] variabil[ei]|in (?:wisselende|variabele) (?:verhouding(?:en)?|hoeveelheden)",
     r"(?<!may )(?<!can )(?<!might )(?<!not )contains?(?! no\b)|contien(?:nen)?t|enthalt|contienen?|bevat",
+    r"contem|zawiera(?:ja)?|innehaller|skladniki|ingredienser|em proporc(?:ao|oes) variave(?:l|is)",
+    rf"(?:mniej niz|ponizej|mindre an) {_AMOUNT}|w zmiennych proporcjach|i varierande (?:mangd|proportion(?:er)?)",
     r"ingredients?|ingredient[ei]s?|ingredienten|zutaten|^(?:freshly )?made (?:from|with|of)",
     r"(?:added )?(?:to|for) (?:preserve|protect|maintain|retain|promote) (?:freshness|flavou?r|colou?r|quality)"
     r"(?: retention)?|(?:added )?for (?:freshness|colou?r|tartness)|(?:added )?to prevent (?:caking|sticking|spoilage)",
     r"(?:added |used )?(?:as|as an?|an?) (?:emulsifier|preservative|antioxidant|stabili[sz]er|[a-z]+ing agent)s?$",
+)
+_PRESENCE = "(?:presence|presenza|presencia|presenca|vorhandensein|aanwezigheid|obecnosc|forekomst|contaminat?i\\w+)"
+_MADE = (
+    r"(?:made|produced|manufactured|processed|pack(?:ag)?ed|prepared|baked|(?:fabri|elabor|transform|produ|prodot"
+    r"|prepar|condition|confezion|envas|embal|lavorat|proces|wyproduk|wytworz|pakow|tillverk|geproduc|gemaakt|verwerkt"
+    r"|bereid|verpa|hergestellt|verarbeitet)\w*)"
+)
+_WORKS = (
+    r"(?:facilit(?:y|ies)|factory|premises|equipment|environment|kitchen|ateliers?|usine|etablissement|betrieb|anlagen?"
+    r"|fabri(?:c?k|ek|ca)\w{0,2}|instalaci\w+|instalac\w+|establecimiento|estabelecimento|stabiliment[oi]|impianto"
+    r"|bedrijf|omgeving|zaklad\w*|anlaggning\w*|lokaler)"
 )
 # What follows these words is not in the recipe.
 _WARNING = _any_of(
@@ -36,6 +51,12 @@ _WARNING = _any_of(
     r"kann (?:\w+ ){0,12}enthalten|(?:kann )?spuren(?: von)?|kan (?:\w+ ){0,12}bevatten",
     r"(?:kan )?sporen (?:van|bevatten)",
     r"pueden? contener|trazas(?: de)?|(?:puo|possono|potrebbe) contenere|tracce(?: di)?",
+    r"podem? conter|vestigios(?: de)?|tracos(?: de)?|mo[zg][ea] (?:\w+ ){0,2}zawierac|sladow\w+ ilosci|slady",
+    r"kan (?:\w+ ){0,2}innehalla|spar av|traces|tracce|trazas|spuren|sporen|(?:could|possibly) (?:also )?contains?",
+    r"(?:possible|possibile|posible|possivel|eventuell?e|mogliche?|mogelijke?|mozliwa|mojlig)(?: \w+)? "
+    rf"{_PRESENCE}|{_PRESENCE} (?:\w+ )?(?:possible|possibile|posible|possivel|eventuelle|fortuite|accidental[e]?)",
+    r"cross ?(?:contact|contamination)|contamina\w+ (?:croisee|cruzada|incrociata)|kreuzkontamination|kruisbesmetting",
+    rf"(?:{_MADE}(?: \w+){{0,4}} )?(?:in|on|dans|sur|en|em|num|numa|auf|op|w|na|i|pa)(?: \w+){{0,2}} {_WORKS}",
 )
 _ADVICE = _any_of(
     r"(?:keep|store)d? (?:it )?(?:in|at|away|out|below|under|refrigerated|frozen|chilled|cool|dry|upright)",
@@ -50,19 +71,35 @@ _ADVICE = _any_of(
     r"conservare|(?:da )?consumar(?:si|e)|dopo l apertura|(?:confezionato )?in atmosfera protettiva",
     r"(?:koel|droog|gekoeld|donker)(?: en \w+)? bewaren|bewaren|ten ?minste houdbaar|na open(?:en|ing)",
     r"(?:verpakt )?onder beschermende atmosfeer",
+    r"manter|apos (?:a )?abert(?:o|ura)|(?:embalado )?em atmosfera protec?tora|agitar antes",
+    r"przechowywac|po otwarciu|najlepiej spozyc|nalezy spozyc|(?:pakowan\w+ )?w atmosferze ochronnej",
+    r"forvaras|forvara|bast fore|efter oppnan\w+|oppnad forpackning|(?:forpackad )?i (?:en )?skyddande atmosfar",
+)
+# Whom a product suits. Any ingredient in such a sentence is what those people avoid.
+_SUITS = _any_of(
+    r"(?:(?:not|un) ?)?(?:suitable|recommended|intended|safe|approved) for|allerg(?:y|en) sufferers",
+    r"(?:ne )?convien(?:nen)?t (?:pas )?(?:aux?|a|pour)|(?:deconseille|adapte|recommande)e?s? (?:aux?|a|pour)",
+    r"(?:un)?geeignet|empfohlen|(?:no )?(?:apt|adecuad|recomendad|indicad)[oa]s? para|(?:on)?geschikt",
+    r"(?:non )?(?:adatt|idone|indicat|consigliat|sconsigliat)[oaie] (?:a|ai|al|alle|agli|per)",
+    r"(?:nao )?(?:adequad|apropriad|propri|impropri)[oa]s? (?:para|a)",
+    r"(?:nie ?)?(?:odpowiedni|zalecan|wskazan|przeznaczon)\w* dla|(?:nie )?nadaje sie dla",
+    r"o?lampli\w+ for|passar (?:inte |ej |aven )?(?:for|veganer|vegetarianer)",
+)
+_CONTAINS = _any_of(
+    r"(?:this |ce |dieses |este |questo |dit |ten |denna )?(?:product|produit|produkte?n?|producto|prodotto|produto)",
+    r"do(?:es)?|contains?|made|certified|naturally|guaranteed|garantie?|ne|contien(?:nen)?t|enthalt|contienen?",
+    r"bevat|contem|zawiera|innehaller|added|ajoute?e?s?|zugesetzt\w*|anadid[oa]s?|aggiunt[ioae]|adicionad[oa]s?",
 )
 _ADVICE_WORDS = _any_of(
     "cool|dry|place|light|heat|frais|sec|froid|endroit|lumiere|chaleur|fresco|seco|asciutto|lugar|luogo|koel|droog"
-)
-_CLAIM = re.compile(
-    r"(?:(?:contains )?no|without|free (?:from|of)|sans|ohne|sin|senza|zonder)(?: added| artificial)?"
-    r" [a-z]+(?: added| ajoutes?)?"
-    r"|[a-z]+ ?(?:free|frei|vrij)"
+    "|local|suchym|chlodnym|miejscu|torrt|svalt"
 )
 _FILLER = (
     r"(?:\d+(?:m?g|kg|ml)?|[a-z]|m?g|kg|ml|cl|oz|kcal|kj|min(?:imum)?|max(?:imum)?|percent|also|and|or|of|the|this|product"
     r"|produit|produkt|producto|prodotto|ce|dit|dieses|este|il|de|des|du|la|le|les|et|ou|und|oder|von|di|en|van)"
 )
+# The later items of "no artificial colours or flavours".
+_LISTED = re.compile(rf"\b(?:artificial|artifici[ae]l\w*|kunstlich\w*|kunstmatige|sztuczn\w+) | {_OR} \w+$")
 _ONLY_FILLER = re.compile(rf"(?:{_FILLER}(?: |$))*")
 _LOOSE_ENDS = re.compile(r"^(?:(?:and|or|of|et|und|de|du|des|di|van) )+|(?: (?:and|or|of|et|und))+$")
 
@@ -77,11 +114,19 @@ class Reading:
     wording: str = ""
     # Whether the aside might still be an ingredient, run into the advice by lost punctuation.
     run_on: bool = False
+    absent: bool = False
 
 
 def read(text: str) -> Reading:
-    if _CLAIM.fullmatch(text):
-        return Reading("", text, "A claim that something is absent")
+    if suits := _SUITS.search(text):
+        # German, Dutch and others put the verb last, so only a wording that leads on can follow an ingredient.
+        before = _content(_CONTAINS.sub(" ", denials.without_denials(text[: suits.start()] + "x")[:-1]))
+        if not before or suits.end() == len(text) or suits[0].endswith(("geeignet", "geschikt", "empfohlen")):
+            return Reading("", wording=f'Advice on whom it suits ("{suits[0]}")')
+        return Reading(before, wording="Advice on whom it suits")
+    said = " ".join(_CONTAINS.sub(" ", re.sub(r"\b(?:doesn t|don t)\b", "does not", text)).split())
+    if (absent := denials.denied(said)) and not _content(denials.without_denials(_LISTED.sub("", said))):
+        return Reading("", " ".join(absent), "A claim that something is absent", absent=True)
     rest = " ".join(_FRAME.sub(" ", text).split())
     warning, advice = _WARNING.search(rest), _ADVICE.search(rest)
     if warning and (not advice or warning.start() <= advice.start()):

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
+from workbench.knowledge import denials
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.suggestions import lookalikes
 from workbench.suggestions.evidence import Evidence
 from workbench.suggestions.lexicon import WordMatch
 from workbench.suggestions.names import Floats, Names
-from workbench.suggestions.spelling import is_plural, plain, sound, stems
+from workbench.suggestions.spelling import is_plural, sound, stems
 from workbench.suggestions.suggestion import Suggestion
+from workbench.tags import plain
 
 # What is left of the confidence after a warning.
 _DOUBTFUL = 0.35
@@ -20,6 +22,9 @@ _CONTRADICTED = 0.05
 _HELD = 0.4
 _HELD_WHOLE = 0.8
 _LONGEST_QUOTE = 50
+# A short unknown word is as likely another thing as a slip: "okara" is soya pulp, not okra.
+_SHORT, _SHORT_LOOKALIKE = 6, 0.45
+_UNEXPLAINED = 0.74
 _LINKING_WORDS = frozenset(
     {"of", "the", "de", "d", "du", "des", "la", "l", "au", "di", "del", "della", "al", "von", "van"}
 )
@@ -36,7 +41,7 @@ class Explainer:
         self._taxonomy = taxonomy
         self._names = names
         self._evidence = evidence
-        self._denied = lookalikes.denied(evidence.text)
+        self._denied = denials.denied(evidence.text)
 
     def explain(self, entry: int, confidence: float) -> Suggestion:
         key, closest = self._names.ids[entry], self._closest_row(entry)
@@ -47,6 +52,22 @@ class Explainer:
             warning, share = doubt
             return Suggestion(key, "add", confidence * share, f"{case.reason}, but {warning}")
         return Suggestion(key, "alias" if case.synonym else "add", confidence, case.reason)
+
+    def ceiling(self, first: Suggestion) -> float:
+        """How sure the first suggestion may be. What it leaves unexplained could be an allergen."""
+        text, entry = self._evidence.text, self._names.number[first.id or ""]
+        name = self._names.texts[self._closest_row(entry)]
+        if text.replace(" ", "") == name.replace(" ", ""):
+            return 1.0
+        differing = [(one, other) for one, other in zip(text.split(), name.split(), strict=False) if one != other]
+        respelt = text.count(" ") == name.count(" ") and OSA.distance(text, name) <= 2
+        if respelt and all(is_plural(*pair) or sorted(pair[0]) == sorted(pair[1]) for pair in differing):
+            return 1.0
+        unknown = [word.text for word in self._evidence.words if not word.known and word.text.isalpha()]
+        if len(unknown) == len(self._evidence.words) and all(len(word) <= _SHORT for word in unknown):
+            return _SHORT_LOOKALIKE
+        sure = respelt and self._names.languages[self._closest_row(entry)] == self._evidence.language
+        return 1.0 if sure and all(len(word) > _SHORT and word in unknown for word, _ in differing) else _UNEXPLAINED
 
     def _closest_row(self, entry: int) -> int:
         text, texts = self._evidence.text, self._names.texts
@@ -139,10 +160,10 @@ class Explainer:
         names = self._names
         if self._evidence.text == names.texts[closest]:
             return None
-        its_denied = lookalikes.denied(plain(self._taxonomy.label(names.ids[entry])))
+        its_denied = denials.denied(plain(self._taxonomy.label(names.ids[entry])))
         if its_denied and not self._denied:
             return f"only the entry rules out {_quote(its_denied[0])}", _DOUBTFUL
-        if self._denied and not its_denied and not lookalikes.denied(names.texts[closest]):
+        if self._denied and not its_denied and not denials.denied(names.texts[closest]):
             absent = {stems(sound(word)) for word in self._denied}
             named = any(absent.intersection(names.stems[row]) for row in names.rows(entry))
             return f"the label rules out {_quote(self._denied[0])}", _CONTRADICTED if named else _DOUBTFUL

@@ -1,21 +1,12 @@
 """Forms of a text in which unimportant differences of spelling vanish."""
 
 import re
-import unicodedata
 
-from workbench.tags import folded, split_tag
+from workbench.tags import plain, split_tag
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_SOUNDS = (("ph", "f"), ("th", "t"), ("y", "i"), ("k", "c"), ("z", "c"), ("ø", "o"))
+_SOUNDS = (("ph", "f"), ("th", "t"), ("y", "i"), ("k", "c"), ("z", "c"))
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:[aeio]*s|en|[aeio]+)\b")
-
-
-def plain(text: str) -> str:
-    """Lower-case words without accents or punctuation, one space apart."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-    return folded(text).replace("-", " ")
 
 
 def read_tag(tag: str) -> tuple[str | None, str]:

@@ -4,42 +4,60 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.knowledge import denials
+from workbench.knowledge.mentions import Mentions
+from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.suggestions import additives, lookalikes, phrases, weights
-from workbench.suggestions.evidence import Examiner
+from workbench.suggestions import additives, cautions, mending, model, phrases, recent
+from workbench.suggestions.evidence import Evidence, Examiner
 from workbench.suggestions.names import LONGEST_TEXT
 from workbench.suggestions.reasons import Explainer
 from workbench.suggestions.spelling import read_tag
 from workbench.suggestions.suggestion import Suggestion
 
 _SURE = 0.95
+# A repair is a guess, however well its result fits.
+_REPAIRED = 0.7
 _LONGEST_RUN_ON_NAME = 3
+# Warnings look at this many places, however few are asked for.
+_CONSIDERED = 5
+# What is left of the confidence in an entry that a longer name has ruled out.
+_RULED_OUT = 0.02
 
 
 class Suggester:
-    def __init__(self, taxonomy: Taxonomy) -> None:
+    def __init__(self, taxonomy: Taxonomy, mentions: Mentions | None = None) -> None:
         self._taxonomy = taxonomy
-        self._examiner = Examiner(taxonomy)
+        self._mentions = mentions or Mentions(taxonomy.files)
+        self._examiner = Examiner(taxonomy, self._mentions)
 
-    def suggest(self, tag: str, limit: int = 5) -> list[Suggestion]:
-        """At most `limit` suggestions with distinct ids, the most confident first."""
+    def suggest(self, tag: str, limit: int = 5, knowledge: Knowledge | None = None) -> list[Suggestion]:
+        """At most `limit`, with distinct ids, the most confident first. `knowledge` adds warnings and new decisions."""
         if limit <= 0:
             return []
+        now = knowledge.taxonomy if knowledge else self._taxonomy
         language, text = read_tag(tag)
-        found = self._settled(tag)
-        trust = 1 - _SURE if found else 1.0
-        found += _scaled(self._for_text(language, text, limit), trust)
+        settled, (text, how) = _settled(tag, now), self._mended(language, text)
+        found = self._for_text(language, text, max(limit, _CONSIDERED))
+        if how:
+            found = [replace(each, reason=f"{each.reason}, {how}") for each in _at_most(found, _REPAIRED)]
+        if new := list(recent.suggest(text, self._taxonomy, now)):
+            found = [*new, *_at_most(found, 0.9 * max(each.confidence for each in new))]
         distinct: dict[str | None, Suggestion] = {}
-        for suggestion in sorted(found, key=lambda suggestion: -suggestion.confidence):
-            distinct.setdefault(suggestion.id, replace(suggestion, confidence=round(suggestion.confidence, 4)))
-        return list(distinct.values())[:limit]
+        for each in sorted([*settled, *_scaled(found, 1 - _SURE if settled else 1)], key=lambda each: -each.confidence):
+            if each.id is None or each.id in now.entries:
+                distinct.setdefault(each.id, replace(each, confidence=round(each.confidence, 4)))
+        found = list(distinct.values())
+        if knowledge and knowledge.rule_book.conditions and not settled:
+            reading = self._mentions.read(f"{language or 'en'}:{text}" if how else tag, now)
+            found = cautions.warned(found, reading, knowledge)
+        return found[:limit]
 
-    def _settled(self, tag: str) -> list[Suggestion]:
-        if key := self._taxonomy.identify(tag):
-            return [Suggestion(key, "alias", 1.0, f'Already a name of "{self._taxonomy.label(key)}"')]
-        if self._taxonomy.ignores(tag):
-            return [Suggestion(None, "ignore", 1.0, "Already marked as not an ingredient")]
-        return []
+    def _mended(self, language: str | None, text: str) -> tuple[str, str]:
+        def is_word(word: str) -> bool:
+            return self._mentions.knows(language or "en", word)
+
+        return mending.mended(text, is_word, lambda name: bool(self._identify(language, name)))
 
     def _for_text(self, language: str | None, text: str, limit: int) -> list[Suggestion]:
         whole, text = len(text) <= LONGEST_TEXT, text[:LONGEST_TEXT].strip()
@@ -61,7 +79,7 @@ class Suggester:
         # A lone letter may be what is left of "vitamins A, C".
         doubtful = reading.aside or len(text) == 1
         ignore = Suggestion(None, "ignore", 0.7 if doubtful else _SURE, f"{reading.wording}, not an ingredient")
-        if not reading.aside or reading.run_on:
+        if not reading.aside or reading.run_on or reading.absent:
             return [ignore]
         mentioned = _scaled(self._for_ingredient(language, reading.aside, limit), 0.25)
         return [ignore, *(replace(each, reason=f"{each.reason}; it may not be in the product") for each in mentioned)]
@@ -71,12 +89,20 @@ class Suggester:
         if key := self._identify(language, text):
             found.append(Suggestion(key, "alias", _SURE, f'"{text}" is one of its names'))
         left = 1 - max((each.confidence for each in found), default=0.0)
-        return found + _scaled(self._by_likeness(language, text, limit) + self._less_denials(language, text), left)
+        alike = self._by_likeness(language, text, limit)
+        if kinds := self._less_denials(language, text):
+            # An entry that makes the same denial of the same thing may still be better.
+            same = [each for each in alike if each.action == "alias" and each.confidence > kinds[0].confidence]
+            alike = [*same, *kinds, *_at_most([each for each in alike if each not in same], 0.9 * kinds[0].confidence)]
+        return found + _scaled(alike, left)
 
     def _less_denials(self, language: str | None, text: str) -> list[Suggestion]:
         """Gluten-free bread belongs under bread, though it is not bread and should not inherit its verdicts."""
-        absent, rest = lookalikes.denied(text), lookalikes.without_denials(text)
-        if not absent or not (key := self._identify(language, rest)) or rest in absent:
+        absent, rest = denials.denied(text), denials.without_denials(text)
+        if not absent or not rest or rest in absent:
+            return []
+        likeliest = (each.id for each in self._by_likeness(language, rest, 1)[:1] if each.confidence > 0.4)
+        if not (key := self._identify(language, rest) or next(likeliest, None)):
             return []
         return [Suggestion(key, "add", 0.4, f'A kind of "{rest}", but the label rules out "{absent[0]}"')]
 
@@ -86,7 +112,7 @@ class Suggester:
         evidence = self._examiner.examine(language, text)
         if not len(evidence.candidates):
             return []
-        confidences = weights.confidences(evidence.signs)
+        confidences = model.confidences(evidence.signs) * np.where(self._ruled_out(evidence), _RULED_OUT, 1)
         explainer = Explainer(self._taxonomy, self._examiner.names, evidence)
         found: list[Suggestion] = []
         # A warning lowers a confidence, so go on until no later candidate can enter the list.
@@ -94,10 +120,24 @@ class Suggester:
             if sum(each.confidence >= confidences[place] for each in found) >= limit:
                 break
             found.append(explainer.explain(int(evidence.candidates[place]), float(confidences[place])))
-        return found
+        first = max(found, key=lambda each: each.confidence)
+        return _at_most(found, explainer.ceiling(first))
+
+    def _ruled_out(self, evidence: Evidence) -> list[bool]:
+        """The longest known name wins: "Buchweizenstärke" is no wheat starch."""
+        taxonomy, keys = self._taxonomy, [self._examiner.names.ids[entry] for entry in evidence.candidates]
+        said = {hit.ingredient for hit in evidence.hits}
+        out = {inner.ingredient for inner, _ in evidence.beaten} - said.union(*map(taxonomy.ancestors, said))
+        return [
+            bool(out)
+            and {key, *taxonomy.ancestors(key)}.isdisjoint(outer.ingredient for _, outer in evidence.beaten)
+            and not out.isdisjoint({key, *taxonomy.ancestors(key), *self._mentions.of(key, taxonomy)})
+            for key in keys
+        ]
 
     def _identify(self, language: str | None, text: str) -> str | None:
-        return self._taxonomy.identify(f"{language or 'en'}:{text.replace(' ', '-')}")
+        tag = f"{language or 'en'}:{text.replace(' ', '-')}"
+        return self._taxonomy.identify(tag) or self._mentions.named(language or "en", text)
 
     def _name_within(self, language: str | None, text: str) -> str | None:
         words = text.split()
@@ -107,6 +147,19 @@ class Suggester:
             for start in range(len(words) - size + 1)
         )
         return next((run for run in runs if self._identify(language, run)), None)
+
+
+def _settled(tag: str, taxonomy: Taxonomy) -> list[Suggestion]:
+    if key := taxonomy.identify(tag):
+        return [Suggestion(key, "alias", 1.0, f'Already a name of "{taxonomy.label(key)}"')]
+    if taxonomy.ignores(tag):
+        return [Suggestion(None, "ignore", 1.0, "Already marked as not an ingredient")]
+    return []
+
+
+def _at_most(suggestions: list[Suggestion], ceiling: float) -> list[Suggestion]:
+    """All are lowered alike, so that their order holds."""
+    return _scaled(suggestions, ceiling / max([ceiling, *(each.confidence for each in suggestions)]))
 
 
 def _scaled(suggestions: list[Suggestion], share: float) -> list[Suggestion]:

@@ -13,3 +13,5 @@ class Suggestion:
     # Roughly the chance that this entry is the right place.
     confidence: float
     reason: str
+    # With rules: what cautious thing it would lose, or what it would bring in that the word denies.
+    warnings: tuple[str, ...] = ()

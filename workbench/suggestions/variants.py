@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
 
+from workbench.knowledge import denials
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.suggestions import lookalikes
 from workbench.suggestions.spelling import is_plural, read_tag
@@ -41,7 +42,7 @@ def _same_text(one: str, other: str) -> bool:
         return False
     if one.replace(" ", "") == other.replace(" ", ""):
         return True
-    if one.count(" ") != other.count(" ") or len(lookalikes.denied(one)) != len(lookalikes.denied(other)):
+    if one.count(" ") != other.count(" ") or len(denials.denied(one)) != len(denials.denied(other)):
         return False
     changed = [(a, b) for a, b in zip(one.split(), other.split(), strict=False) if a != b and not is_plural(a, b)]
     return bool(other) and len(changed) <= 1 and all(_is_typo(a, b) for a, b in changed)

@@ -1,0 +1,173 @@
+"""Sheets for people who work in a spreadsheet: the rows with all that is needed to judge them, and the way back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from workbench import notices
+from workbench.analysis import sources, tables, wording
+from workbench.analysis.labels import Marker
+from workbench.analysis.preview import Preview, effect
+from workbench.curation import saving, sheets
+from workbench.curation.decision import Decision, public
+from workbench.curation.trial import Outcome
+from workbench.errors import UsageError, WorkbenchError
+from workbench.files import spreadsheets, text
+from workbench.knowledge.rules import SCOPES, VERDICTS
+from workbench.measurement import decoration
+from workbench.measurement.naming import GAP_QUEUES
+from workbench.measurement.value import Measurement
+from workbench.notices import some
+
+_SUGGESTED = 3
+_SHOWN = ("name", "queue", "score", "products", "label", "suggestions", "warnings")
+
+
+@dataclass(frozen=True)
+class Applied:
+    # Counts of rows. Those without an action, and those that change nothing, are skipped.
+    saved: int
+    proposed: int
+    skipped: int
+    decisions: Sequence[Decision]
+    effect: Preview
+
+
+def sheet(
+    measurement: Measurement,
+    out: str | Path,
+    queue: str | None = None,
+    limit: int | None = None,
+    budget: int | None = None,
+    *,
+    families: bool = False,
+) -> Path:
+    """Write the top of the queues (50 rows of each) or a plan for a `budget`, as .csv or .xlsx, with no barcode."""
+    path = Path(out)
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise UsageError("A sheet is saved as .csv or .xlsx. End the file's name with one of those.")
+    if path.exists() and _has_work(path, measurement.settings.encoding):
+        raise WorkbenchError(f"{path} is not an empty sheet, and its contents would be lost. Choose another --out.")
+    return text.write(
+        path, content(measurement, chosen(measurement, queue, limit, budget, families), path.suffix.lower())
+    )
+
+
+def chosen(
+    measurement: Measurement, queue: str | None, limit: int | None, budget: int | None, families: bool
+) -> pl.DataFrame:
+    """`tag, queue, scope`."""
+    if (limit is not None and budget is not None) or (families and budget is None):
+        raise UsageError("A sheet is either a queue's top, by --limit, or a plan, by --budget and perhaps --families.")
+    if budget is not None:
+        from workbench.analysis.plan import plan  # It imports SciPy.
+
+        steps = plan(measurement, budget, queue, families=families).steps
+        return steps.select("tag", "queue", scope=pl.when("family").then(pl.lit("family")).otherwise(pl.lit("self")))
+    for name in [queue] if queue else ():
+        measurement.standings(name, GAP_QUEUES)
+    tops = {
+        name: measurement.queue(name, limit=50 if limit is None else limit)
+        for name in ([queue] if queue else GAP_QUEUES)
+    }
+    return spreadsheets.stacked(tops).select("tag", "queue", scope=pl.lit("family"))
+
+
+def content(measurement: Measurement, rows: pl.DataFrame, kind: str) -> bytes:
+    from workbench.suggestions import Suggester
+
+    knowledge, taxonomy = measurement.knowledge, measurement.knowledge.taxonomy
+    suggester = Suggester(taxonomy, knowledge.mentions) if "unnamed" in rows["queue"] else None
+    examples = decoration.examples(measurement, rows["tag"].to_list())
+    conditions = knowledge.conditions(measurement.condition)
+    lines: list[dict[str, Any]] = []
+    for tag, queue, scope in rows.iter_rows():
+        stored, product, label = examples.get(tag, (tag, "", ""))
+        before, word, after, _ = Marker([stored], taxonomy.identify(tag), taxonomy).split(label)
+        line = {
+            "tag": tag,
+            "queue": queue,
+            "label": ": ".join(filter(None, [product, f"{before}«{word}»{after}" if word else after])),
+        }
+        warnings = [f"Suspect for {name}: {why}." for name in conditions if (why := knowledge.tag_suspicion(tag, name))]
+        warnings += ["A proposal for it is waiting for review."] * (tag in measurement.proposed)
+        if suggester and queue == "unnamed":
+            found = suggester.suggest(tag, _SUGGESTED, knowledge)
+            line["suggestions"] = "\n".join(
+                f"{each.action} {each.id or ''} ({each.confidence:.0%}): {each.reason}" for each in found
+            )
+            warnings += [f"{each.id or each.action}: {warning}" for each in found for warning in each.warnings]
+        else:
+            line |= _for_verdict(measurement, tag, scope, conditions, warnings)
+        lines.append(line | {"warnings": "\n".join(warnings)})
+    frame = pl.DataFrame(
+        lines, schema=dict.fromkeys([*sheets.COLUMNS, "queue", "label", "suggestions", "warnings"], pl.String)
+    )
+    frame = tables.named(
+        measurement, frame.join(_demand(measurement, rows), on="tag", how="left", maintain_order="left")
+    )
+    choices: dict[str, Sequence[str]] = dict.fromkeys(sheets.COLUMNS[1:], ()) | {
+        "action": sheets.ACTIONS,
+        "verdict": VERDICTS,
+        "scope": SCOPES,
+        "condition": measurement.conditions,
+    }
+    frame = frame.select(_SHOWN[0], "tag", *_SHOWN[1:], *sheets.COLUMNS[1:])
+    return spreadsheets.content({"gaps": tables.with_outage(frame, measurement)}, kind, choices)
+
+
+def _for_verdict(
+    measurement: Measurement, key: str, scope: str, conditions: Sequence[str], warnings: list[str]
+) -> dict[str, str]:
+    knowledge, taxonomy = measurement.knowledge, measurement.knowledge.taxonomy
+    members = taxonomy.descendants(key) if scope == "family" else set()
+    for name in conditions:
+        if suspects := knowledge.suspects_among(members, name):
+            warnings.append(f"Suspects for {name} in its family: {some(tables.labels(measurement, suspects), 8)}.")
+        if cautious := tables.labels(measurement, knowledge.cautious(members, name)):
+            warnings.append(f"Already limit or avoid for {name} in its family: {some(cautious)}.")
+    parents = [
+        f"{taxonomy.label(up)} ({wording.verdicts(knowledge.verdicts(up))})" for up in taxonomy.entries[key].parents
+    ]
+    hints = [f"A kind of {some(parents)}."] * bool(parents)
+    hints += [f"A family verdict covers {some(tables.labels(measurement, sorted(members)), 6)}."] * bool(members)
+    return {
+        "condition": conditions[0] if len(conditions) == 1 else "",
+        "scope": scope,
+        "except": sheets.SUSPECTS if members else "",
+        "suggestions": "\n".join(hints),
+    }
+
+
+def _demand(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
+    found = measurement.tags.filter(pl.col("row").is_in(rows["tag"].implode())).group_by(tag="row")
+    return found.agg(pl.sum("products"), score=pl.sum("seed") + pl.sum("live") * float(measurement.weight))
+
+
+def _has_work(path: Path, encoding: str) -> bool:
+    try:
+        with notices.silenced(), notices.collected() as forgotten:
+            found = sheets.read(path, encoding)
+    except WorkbenchError:
+        return path.stat().st_size > 0
+    return bool(found.rows or found.misshapen or forgotten)
+
+
+def apply(
+    file: str | Path, measurement: Measurement | None = None, *, dry_run: bool = False, **settings: Any
+) -> Applied:
+    """Save a sheet's rows as one batch, all or none. The error names every bad row."""
+    ledger, known = sources.known(measurement, settings)
+    wish = sheets.read(Path(file), known.encoding)
+    outcome = wish(ledger.caught_up(), known) if dry_run else saving.save(ledger, known, wish)
+    return applied(wish, outcome, measurement)
+
+
+def applied(wish: sheets.Sheet, outcome: Outcome, measurement: Measurement | None) -> Applied:
+    made = [public(each, "proposed" if each.proposed_to else "standing") for each in outcome.records]
+    proposed = sum(each.status == "proposed" for each in made)
+    skipped = wish.without_action + len(outcome.skipped)
+    return Applied(len(made) - proposed, proposed, skipped, made, effect(outcome, measurement))

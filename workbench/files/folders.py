@@ -1,0 +1,55 @@
+"""Writes several files so that a kill or a full disk leaves the earlier ones as they were."""
+
+import contextlib
+import ctypes
+import os
+import secrets
+import shutil
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from workbench.errors import WorkbenchError
+
+_CURRENT_FOLDER, _EXCHANGE = -100, 2
+
+
+def replace(folder: Path, contents: Mapping[str, bytes], stale: Collection[str] = ()) -> list[Path]:
+    """All is written aside first. A folder that holds nothing else then changes in one step; otherwise file by file."""
+    real = folder.resolve()
+    try:
+        real.parent.mkdir(parents=True, exist_ok=True)
+        ours = {real / name for name in (*contents, *stale)}
+        ours |= {path.parent for path in ours}
+        alone = not Path.cwd().is_relative_to(real) and all(path in ours for path in real.rglob("*"))
+        beside = alone and not os.path.ismount(real) and os.access(real.parent, os.W_OK)
+        draft = (real.parent if beside else real) / f".{real.name}.{secrets.token_hex(4)}.part"
+        try:
+            for name, content in contents.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                with (draft / name).open("wb") as file:
+                    file.write(content)
+                    file.flush()
+                    os.fsync(file.fileno())
+            if not (beside and _swapped(draft, real)):
+                for name in contents:
+                    (real / name).parent.mkdir(parents=True, exist_ok=True)
+                    (draft / name).replace(real / name)
+                for name in set(stale) - set(contents):
+                    (real / name).unlink(missing_ok=True)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    except OSError as error:
+        raise WorkbenchError(f"Cannot write {folder}: {error.strerror or error}. Choose another place.") from None
+    return [folder / name for name in contents]
+
+
+def _swapped(draft: Path, folder: Path) -> bool:
+    if not folder.exists():
+        draft.rename(folder)
+        return True
+    shutil.copymode(folder, draft)
+    # Only Linux can exchange two folders, and Python has no call for it.
+    with contextlib.suppress(AttributeError, OSError, TypeError):
+        exchange = ctypes.CDLL(None).renameat2
+        return bool(exchange(_CURRENT_FOLDER, bytes(draft), _CURRENT_FOLDER, bytes(folder), _EXCHANGE) == 0)
+    return False

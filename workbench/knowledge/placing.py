@@ -1,0 +1,60 @@
+"""Which entry a person means by an id or a name. Only what is certain is placed."""
+
+import re
+from collections.abc import Callable
+
+from workbench.knowledge.taxonomy import Taxonomy
+from workbench.tags import split_tag, tag_form
+
+# A plural's ending beside the singular's.
+_PLURALS = {
+    "en": [("s", ""), ("oes", "o"), ("ches", "ch"), ("shes", "sh"), ("sses", "ss"), ("ies", "y"), ("ves", "f")],
+    "fr": [("s", ""), ("aux", "au"), ("oux", "ou")],
+    "de": [("n", ""), ("en", ""), ("s", "")],
+    "es": [("s", ""), ("es", ""), ("ces", "z")],
+    "it": [("che", "ca"), ("chi", "co"), ("ghi", "go")],
+    "nl": [("s", ""), ("en", "")],
+    "pt": [("s", ""), ("es", ""), ("oes", "ao")],
+    "sv": [("or", "a"), ("er", "")],
+}
+_SHORTEST = 3
+# "Mango, dried" and "Leek (green part)" say more than a name does.
+_QUALIFIED = re.compile(r"[(/]|,\s")
+
+
+def find_ingredient(spelled: str, taxonomy: Taxonomy) -> str | None:
+    """By an id or a name, in English unless it has a prefix."""
+    return spelled if spelled in taxonomy.entries else _find(spelled, taxonomy, taxonomy.identify)
+
+
+def place(spelled: str, taxonomy: Taxonomy) -> str | None:
+    """The same for a rule. A decision can give a meaning to its name, but never move it from where the files put it."""
+    return _find(spelled, taxonomy, taxonomy.undecided) or find_ingredient(spelled, taxonomy)
+
+
+def _find(spelled: str, taxonomy: Taxonomy, identify: Callable[[str], str | None]) -> str | None:
+    language, name = split_tag(spelled.lower())
+    tag = tag_form(language or "en", name)
+    if found := identify(spelled) or identify(tag):
+        return found
+    if tag in taxonomy.shared or _QUALIFIED.search(name):
+        return None
+    forms = _other_numbers(tag)
+    entries = set(filter(None, map(identify, forms)))
+    return entries.pop() if len(entries) == 1 and taxonomy.shared.keys().isdisjoint(forms) else None
+
+
+def _other_numbers(tag: str) -> set[str]:
+    """The tag with its last word, its first, or all of them, in the singular or the plural."""
+    language, _, rest = tag.partition(":")
+    words, forms = rest.split("-"), set()
+    for pair in _PLURALS.get(language, ()):
+        for old, new in (pair, pair[::-1]):
+            changed = [
+                word.removesuffix(old) + new
+                if word.endswith(old) and min(len(word), len(word) - len(old) + len(new)) >= _SHORTEST
+                else word
+                for word in words
+            ]
+            forms |= {(*words[:-1], changed[-1]), (changed[0], *words[1:]), tuple(changed)}
+    return {f"{language}:{'-'.join(form)}" for form in forms}
