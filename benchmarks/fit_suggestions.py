@@ -22,7 +22,7 @@ from workbench.suggestions.evidence import Examiner
 from workbench.suggestions.names import Floats, Numbers
 from workbench.suggestions.spelling import read_tag
 
-HIDDEN, RIDGE, HIDDEN_RIDGE, ROUNDS = 12, 0.1, 1.0, 400
+HIDDEN, RIDGE, HIDDEN_RIDGE, ROUNDS = 12, 0.1, 5.0, 250
 # Each candidate's signs, whether it is right, and the number of its word.
 Lessons = tuple[Floats, NDArray[np.bool_], Numbers]
 

@@ -59,6 +59,13 @@ def wait_for(ready: Callable[[], Any], seconds: float = 60) -> None:
             time.sleep(0.05)
 
 
+def until(holds: Callable[[], Any], seconds: float = 60) -> None:
+    deadline = time.monotonic() + seconds
+    while not holds():
+        assert time.monotonic() < deadline, "It never came to hold."
+        time.sleep(0.02)
+
+
 def _program(name: str) -> str:
     if found := find(name):
         return found
@@ -99,30 +106,27 @@ def redis_server(*options: str) -> Iterator[str]:
 
 
 @contextmanager
-def postgres_server() -> Iterator[str]:
+def postgres_server(*options: str, standby_of: str | None = None) -> Iterator[str]:
     """The role `admin` needs no password; every other role does."""
     port, initdb = free_port(), Path(_program("initdb")).resolve()
     url = f"postgresql://admin@127.0.0.1:{port}/postgres"
     with _home() as (folder, how):
         data = folder / "data"
-        subprocess.run(
-            [initdb, "-D", data, "-U", "admin", "-A", "trust", "-E", "UTF8", "--locale=C", "-N"], check=True, **how
-        )
-        (data / "pg_hba.conf").write_text(
-            "host all admin 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
-        )
-        command = [
-            str(initdb.with_name("postgres")),
-            "-D",
-            str(data),
-            "-p",
-            str(port),
-            "-h",
-            "127.0.0.1",
-            "-k",
-            "",
-            "-F",
-        ]
+        if standby_of:
+            copy = [initdb.with_name("pg_basebackup"), "-d", standby_of, "-D", data, "-R", "-N", "-c", "fast"]
+            subprocess.run(copy, check=True, **how)
+        else:
+            subprocess.run(
+                [initdb, "-D", data, "-U", "admin", "-A", "trust", "-E", "UTF8", "--locale=C", "-N"], check=True, **how
+            )
+            rules = (
+                "all admin 127.0.0.1/32 trust",
+                "replication admin 127.0.0.1/32 trust",
+                "all all 127.0.0.1/32 scram-sha-256",
+            )
+            (data / "pg_hba.conf").write_text("".join(f"host {rule}\n" for rule in rules))
+        place = ["-D", str(data), "-p", str(port), "-h", "127.0.0.1", "-k", ""]
+        command = [str(initdb.with_name("postgres")), *place, "-F", *options]
         with _running(command, how, lambda: psycopg.connect(url), signal.SIGINT):
             yield url
 

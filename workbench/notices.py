@@ -26,7 +26,7 @@ def warn(message: str) -> None:
     for collector in _collectors.get():
         collector.append(message)
     if not _silent.get():
-        log.warning("%s", message)
+        log.warning("%s", inert(message))
 
 
 def warn_some(messages: Sequence[str], rest: str) -> None:
@@ -38,7 +38,7 @@ def warn_some(messages: Sequence[str], rest: str) -> None:
 
 
 def progress(message: str) -> None:
-    log.info("%s", message)
+    log.info("%s", inert(message))
 
 
 @contextmanager

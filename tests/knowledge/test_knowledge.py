@@ -161,17 +161,17 @@ FAMILY = taxonomy_of(
 )
 def test_inheritance(given_rules, verdict):
     book = RuleBook.of([Rule("c", *rule) for rule in given_rules], FAMILY)
-    assert getattr(book.ruling("low", "c"), "verdict", None) == verdict
+    assert book.verdict("low", "c") == verdict
     assert book.scores("low", "c") == (verdict is not None)
     assert not book.scores("low", "other")
 
 
 def test_typed_rules_find_their_ingredient_or_are_reported():
     path = write(
-        "rules.csv", "Condition,Ingredient,Verdict,Scope\nCoeliac,Citric Acid,OK\ncoeliac,en:oats,Limit,Self\n"
+        "rules.csv", "Condition,Ingredient,Verdict,Scope\nCoeliac,Citric Acid,OK\ncoeliac,en:oatz,Limit,Self\n"
     )
     measurement = workbench.measure(**TINY | {"rules": path}, condition="COELIAC")
     assert "en:e330" not in measurement.queue("unscored")["tag"]
-    assert "line 3: en:oats is not in the taxonomy" in measurement.warnings[0]
+    assert "line 3: en:oatz is not in the taxonomy" in measurement.warnings[0]
     with pytest.raises(workbench.WorkbenchError, match=r"line 2.*ok, limit or avoid"):
         rules.load([write("bad.csv", "condition,ingredient,verdict\nc,en:oat,maybe\n")])

@@ -37,6 +37,8 @@ def shell(cli, monkeypatch):
         program, *words = shlex.split(line, comments=True)
         if program == "export":
             monkeypatch.setenv(*words[0].split("=", 1))
+        elif program == "cp":
+            shutil.copy(*words)
         elif program == "papermill":
             subprocess.run([sys.executable, "-m", program, *words], check=True)
         elif words[0] in ("open", "lab"):
@@ -66,6 +68,8 @@ def test_the_examples_run(path, shell, postgres, database, redis_url, store):
             exec(body, names)
         elif language == "sql":
             assert body in manual("connecting.md"), "Only the role's statements have been run."
+        elif language in ("redis", "postgresql"):
+            continue  # The tests of the counter and of the hand-over run these as they are written.
         elif language == "toml":
             write("workbench.toml", body)
             assert not workbench.measure().demo

@@ -76,3 +76,9 @@ def test_what_it_may_not_see_is_unknown(cli, redis_url, store):
     down = f"redis://127.0.0.1:{servers.free_port()}"
     assert results(down) == {"connection": "unknown"}
     assert cli("audit", scans=down, require_scans=True).code == 1
+
+
+@pytest.mark.parametrize(("events", "result"), [("Egx", "warn"), ("Kz", "warn"), ("KEA", "warn"), ("Ex", "pass")])
+def test_keyspace_events_that_fire_on_a_lookup_are_found(events, result):
+    with servers.redis_server("--notify-keyspace-events", events) as url:
+        assert results(url)["keyspace events"] == result

@@ -1,6 +1,9 @@
 import contextlib
 import inspect
+import re
 import socket
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime
@@ -8,7 +11,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from tests import servers
-from tests.worlds import TINY
+from tests.worlds import ROOT, TINY
 from workbench import ScanCounter, months
 
 LAST, THIS = (f"scans:m:{month}" for month in months.window(months.current()))
@@ -104,8 +107,68 @@ def test_background_counting_loses_nothing_from_many_threads(redis_url, store):
 def test_the_backlog_is_bounded(redis_url, store):
     with relay(redis_url, silent) as url:
         counter = ScanCounter(url, backlog=3)
-        assert 3 <= sum(counter.count_later("50184453") for _ in range(200)) < 10
+        accepted = sum(counter.count_later("50184453") for _ in range(200))
+        assert (3 <= accepted < 10, counter.dropped) == (True, 200 - accepted)
         assert counter.close(timeout=0) is False
+        servers.until(lambda: counter.dropped == 200)
+
+
+def test_more_threads_than_a_pool_has_connections_count_exactly(redis_url, store):
+    counter, start = ScanCounter(redis_url), threading.Barrier(300)
+
+    def scan(_):
+        start.wait()
+        for _ in range(10):
+            counter.count("50184453")
+
+    with ThreadPoolExecutor(300) as pool:
+        list(pool.map(scan, range(300)))
+    assert (counter.close(60), counter.dropped, store.zscore(THIS, "50184453")) == (True, 0, 3000)
+
+
+APP = """
+import multiprocessing, os, sys, workbench
+counter = workbench.ScanCounter(sys.argv[1])
+for _ in range(1000):
+    counter.count_later("50184453")
+for _ in range(2):
+    if not os.fork():
+        sys.exit(not counter.count_later("50184453"))
+    os.wait()
+for _ in range(2):
+    multiprocessing.get_context("fork").Process(target=counter.count_later, args=["50184453"]).start()
+"""
+
+
+def test_an_app_that_forks_and_ends_without_closing_counts_exactly(redis_url, store):
+    def slowly(request, reply, send, ended):
+        ended.wait(0.08)
+        send(reply)
+
+    with relay(redis_url, slowly) as url:
+        subprocess.run([sys.executable, "-c", APP, url], check=True)
+    assert store.zscore(THIS, "50184453") == 1004
+
+
+def test_a_distant_redis_gets_a_backlog_in_few_round_trips(redis_url, store):
+    trips = []
+
+    def slowly(request, reply, send, ended):
+        trips.append(ended.wait(0.08))
+        send(reply)
+
+    with relay(redis_url, slowly) as url, ScanCounter(url) as counter:
+        assert all(counter.count_later(str(1000 + number % 50)) for number in range(5000))
+        assert counter.close(60)
+    assert (sum(score for _, score in store.zrange(THIS, 0, -1, withscores=True)), len(trips) < 60) == (5000, True)
+
+
+def test_the_documented_users_can_do_their_work_and_no_more(redis_url, store):
+    for line in re.findall(r"(?m)^ACL SETUSER .*", (ROOT / "docs/connecting.md").read_text()):
+        store.execute_command(*line.split())
+    app, reader = (ScanCounter(redis_url.replace("//", f"//{name}:secret@") + "/3") for name in ("app", "workbench"))
+    assert (app.count("50184453"), reader.count("50184453")) == (True, False)
+    assert (reader.read().counts, app.read().status) == ({"50184453": 1}, "unavailable")
 
 
 def test_a_read_sums_two_months_before_it_caps(redis_url, store):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings, strategies as st
 
@@ -95,8 +97,7 @@ def test_first_suggestion(tag: str, key: str, action: str, reason: str) -> None:
         ("en:malt", "en:salt"),
         ("en:custard", "en:mustard"),
         ("en:gluten-free-bread", "en:gluten"),
-        ("fr:sans-sel", "en:salt"),
-        ("fr:sans-e120", "en:e120"),
+        ("fr:beurre-sans-sel", "en:salt"),
         ("en:lactose-milk", "en:lactose-free-milk"),
     ],
 )
@@ -111,6 +112,8 @@ def test_a_lookalike_is_doubted_and_never_a_synonym(tag: str, key: str) -> None:
     "tag",
     [
         "contains 2% or less of",
+        "fr:sans-sel",
+        "fr:sans-e120",
         "en:contains-2-and-less-of-the-following",
         "en:may-contain-traces-of",
         "en:may-contain-traces-of-nuts",
@@ -157,7 +160,7 @@ def test_an_unknown_ingredient_inside_label_wording_is_not_ignored(tag: str) -> 
 
 
 def test_decisions_come_first_and_teach() -> None:
-    suggester = Suggester(TAXONOMY.extended(TAXONOMY.entries, {"en:halite-rock": "en:salt", "en:pear": None}))
+    suggester = Suggester(replace(TAXONOMY, decided={"en:halite-rock": "en:salt", "en:pear": None}))
     assert suggester.suggest("en:halite-rock")[0].confidence == 1
     assert suggester.suggest("en:halite-rocks")[0].id == "en:salt"
     assert suggester.suggest("en:pear")[0].action == "ignore"

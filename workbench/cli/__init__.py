@@ -1,8 +1,10 @@
 """The command line: arguments in, exit codes out."""
 
 import gc
+import io
 import logging
 import re
+import signal
 import sys
 
 import click
@@ -16,7 +18,7 @@ _INTERRUPTED = 130
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + notices.inert(record.getMessage()), file=sys.stderr, flush=True)
+        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -26,14 +28,21 @@ def main(arguments: list[str] | None = None) -> None:
 
     notices.log.handlers, notices.log.propagate = [_Notices()], False
     notices.log.setLevel(logging.INFO)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A letter that the terminal's encoding lacks is shown as its code.
+            stream.reconfigure(errors="backslashreplace")
+    if arguments is None:
+        # As an exception, it cancels a running query and removes temporary files.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         sys.exit(app.main(arguments, "workbench", standalone_mode=False) or 0)
     except WorkbenchError as error:
-        print("error:", "\n  ".join(map(notices.inert, error.lines)), file=sys.stderr)
+        print("error:", "\n  ".join(error.lines), file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except click.ClickException as error:
         # click repeats a misplaced argument, which may be a URL with its password.
-        error.message = re.sub(r"(?<=://)\S*@", "***@", error.message)  # type: ignore[misc]
+        error.message = notices.inert(re.sub(r"(?<=://)\S*@", "***@", error.message))  # type: ignore[misc]
         error.show()
         sys.exit(error.exit_code)
     except click.Abort:

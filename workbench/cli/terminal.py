@@ -96,7 +96,9 @@ def _table(frame: pl.DataFrame, console: Console) -> Iterator[Text]:
             line.rstrip()
             yield line
         if not number:
-            yield Text("─" * (sum(widths) + len(_GAP) * (frame.width - 1)))
+            yield Text(
+                ("─" if console.encoding.startswith("utf") else "-") * (sum(widths) + len(_GAP) * (frame.width - 1))
+            )
 
 
 def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int]:

@@ -89,8 +89,12 @@ def seed(value: Any, decimal_comma: bool = False) -> int:
         return 0
     count = number("unique_scans_n", value, decimal_comma)
     if not is_count(count):
-        raise CellError(f"unique_scans_n is {shown(value)}. Expected a whole number from 0 to {limits.COUNT:,}.")
+        raise CellError(not_a_seed(value))
     return int(count)
+
+
+def not_a_seed(value: Any) -> str:
+    return f"unique_scans_n is {shown(value)}. Expected a whole number from 0 to {limits.COUNT:,}."
 
 
 def month(value: str) -> str:

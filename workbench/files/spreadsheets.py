@@ -23,7 +23,8 @@ def csv(frame: pl.DataFrame, *, for_spreadsheet: bool = False) -> str:
 
 
 def flat(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.with_columns(pl.col(pl.List(pl.String)).list.join(", "))
+    lists = (column for column in frame if column.dtype == pl.List)
+    return frame.with_columns(column.cast(pl.List(pl.String)).list.join(", ") for column in lists)
 
 
 def texts(rows: Iterable[Sequence[str | None]], *columns: str) -> pl.DataFrame:

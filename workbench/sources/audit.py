@@ -13,7 +13,7 @@ from workbench.errors import UsageError, WorkbenchError
 from workbench.findings import Check, Result
 from workbench.settings import is_url, resolve
 from workbench.sources import redis_link
-from workbench.sources.counter import key
+from workbench.sources.writer import key
 
 Finding = tuple[Result, str]
 _DEADLINE = 60.0
@@ -141,8 +141,8 @@ _SETTINGS: list[tuple[str, str, Callable[[str], bool], str]] = [
     (
         "keyspace events",
         "notify-keyspace-events",
-        lambda value: not set(value) & set("Az"),
-        "announces each lookup as it happens. Take A and z out of notify-keyspace-events",
+        lambda value: not set(value) & set("Azgn"),
+        "announces each lookup as it happens. Take A, z, g and n out of notify-keyspace-events",
     ),
 ]
 

@@ -4,26 +4,19 @@ What people scan reveals their health. So nothing here can take a person, a phon
 month, and a month is deleted when the next one ends. `count` takes a barcode and nothing else, and stores only digits.
 """
 
-import contextlib
-import queue
-import threading
-import time
+import os
 from typing import Self
 
 import polars as pl
 
-from workbench import barcodes, months, notices
+from workbench import barcodes, months
 from workbench.errors import UsageError
 from workbench.settings import SCAN_CAP, SCANS_TIMEOUT, checked_count
 from workbench.sources import redis_link
 from workbench.sources.scans import Scans, tally
+from workbench.sources.writer import Writer, key
 
 _WRITE_TIMEOUT = 1.0
-_IDLE_SECONDS = 1.0
-
-
-def key(month: str) -> str:
-    return f"scans:m:{month}"
 
 
 class ScanCounter:
@@ -32,29 +25,21 @@ class ScanCounter:
     def __init__(self, url: str, *, timeout: float = SCANS_TIMEOUT, backlog: int = 10_000) -> None:
         self._url = url
         self._timeout = timeout
-        self._link: redis_link.Client | None = None
-        self._backlog: queue.Queue[tuple[str, str]] = queue.Queue(checked_count("backlog", backlog, 1))
-        self._worker: threading.Thread | None = None
-        self._lock = threading.Lock()
-        self._failing = False
+        self._backlog = checked_count("backlog", backlog, 1)
+        self._writers: dict[int, Writer] = {}
+
+    @property
+    def dropped(self) -> int:
+        """The lookups of this process that found the backlog full, or that Redis did not confirm."""
+        return self._writer.dropped
 
     def count(self, barcode: str) -> bool:
         """Add one lookup, and say whether Redis confirmed it. Never raises."""
-        return barcodes.is_valid(barcode) and self._store(barcode, months.current())
+        return barcodes.is_valid(barcode) and self._writer.now(barcode, months.current())
 
     def count_later(self, barcode: str) -> bool:
         """Return at once and count in the background. False means an invalid barcode or a full backlog."""
-        if not barcodes.is_valid(barcode):
-            return False
-        try:
-            with self._lock:
-                self._backlog.put_nowait((barcode, months.current()))
-                if self._worker is None or not self._worker.is_alive():
-                    self._worker = threading.Thread(target=self._drain, name="scan-counter", daemon=True)
-                    self._worker.start()
-        except (queue.Full, RuntimeError):
-            return False
-        return True
+        return barcodes.is_valid(barcode) and self._writer.later(barcode, months.current())
 
     def read(self, month: str | None = None, *, cap: int = SCAN_CAP) -> Scans:
         """A month, by default the current one, plus the month before. A failure is a status, never half a read."""
@@ -71,16 +56,7 @@ class ScanCounter:
 
     def close(self, timeout: float = 2.0) -> bool:
         """Wait up to `timeout` seconds for the backlog, then disconnect. Says whether the backlog was emptied."""
-        deadline = time.monotonic() + timeout
-        while self._backlog.unfinished_tasks and time.monotonic() < deadline:
-            time.sleep(0.005)
-        emptied = not self._backlog.unfinished_tasks
-        with contextlib.suppress(queue.Empty):
-            while self._backlog.get_nowait():
-                self._backlog.task_done()
-        if self._link is not None:
-            self._link.close()
-        return emptied
+        return self._writer.close(timeout)
 
     def __enter__(self) -> Self:
         return self
@@ -88,35 +64,12 @@ class ScanCounter:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _store(self, barcode: str, month: str) -> bool:
-        try:
-            if self._link is None:
-                self._link = redis_link.client(self._url, min(self._timeout, _WRITE_TIMEOUT))
-            # One MULTI, so that no key is left without an expiry; a calendar expiry, so that it records no time.
-            with self._link.pipeline(transaction=True) as both:
-                both.zincrby(key(month), 1, barcode)
-                both.expireat(key(month), months.expiry(month))
-                both.execute()
-        except Exception as error:
-            # Once an outage: a line for each lookup would make the log a record of their times.
-            if not self._failing:
-                notices.warn(f"Lookups are not being counted: {redis_link.reason(error)}.")
-            self._failing = True
-        else:
-            self._failing = False
-            return True
-        return False
-
-    def _drain(self) -> None:
-        while True:
-            try:
-                self._store(*self._backlog.get(timeout=_IDLE_SECONDS))
-                self._backlog.task_done()
-            except queue.Empty:
-                with self._lock:
-                    if self._backlog.empty():
-                        self._worker = None
-                        return
+    @property
+    def _writer(self) -> Writer:
+        """One for each process: a forked child must not send its parent's backlog again, or use its connection."""
+        if (process := os.getpid()) not in self._writers:
+            self._writers.setdefault(process, Writer(self._url, min(self._timeout, _WRITE_TIMEOUT), self._backlog))
+        return self._writers[process]
 
 
 def _entries(month: str, members: dict[bytes, bytes]) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -13,34 +13,41 @@ import polars as pl
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from workbench import limits, notices
 from workbench.errors import WorkbenchError
+from workbench.files import cells
 from workbench.settings import Settings
-from workbench.sources import catalog, parquet
+from workbench.sources import catalog, parquet, postgres_url
 
-_CONNECT_TIMEOUT = 5
 _BATCH = 20_000
 # One connection at a time, however many threads ask.
 _CONNECTION = threading.Lock()
 # All local to the transaction, since PgBouncer would leak a session's settings to other clients.
 _TUNE = """select set_config('statement_timeout', $1, true), set_config('row_security', 'off', true),
-    set_config('work_mem', '64MB', true), set_config('jit', 'off', true)"""
+    set_config('work_mem', '64MB', true), set_config('jit', 'off', true),
+    -- So that the server ends the query soon after this program has been killed. It came with PostgreSQL 14.
+    (select set_config(name, '1000', true) from pg_settings
+        where name = 'client_connection_check_interval' and version() ilike '%linux%')"""
+_KEYED = """select exists (select from pg_index join pg_class on pg_class.oid = indrelid
+        join pg_attribute on attrelid = indrelid and attnum = indkey[0]
+    where indrelid = $1::regclass and attname = $2 and indisunique and indisvalid and indnkeyatts = 1
+        and indpred is null and (relkind = 'p' or not relhassubclass))"""
 _COLUMNS = """select attname, format_type(atttypid, null) from pg_attribute
     where attrelid = $1::regclass and attnum > 0 and not attisdropped"""
 _REMEDIES = {
     "42P01": "Name the table with --table.",
     "3F000": "Name the table with --table.",
     "42501": "Grant this role SELECT on the whole table, with no row-level security in its way.",
+    "40001": "This standby had to replay changes. Turn on hot_standby_feedback, or work from a `workbench snapshot`.",
     "57014": "Raise --statement-timeout, or work from a `workbench snapshot`.",
 }
-_MALFORMED = (
-    "The PostgreSQL URL is malformed. Write postgresql://user:password@host:port/database, "
-    "with the password percent-encoded."
-)
 
 
 class PostgresCatalog:
     def __init__(self, url: str, settings: Settings) -> None:
-        self._options = _options(url)
+        known = {option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()}
+        self._options, self._schema = postgres_url.parsed(url, _parse, known)
+        self._vetted = False
         self._settings = settings
         self._found: dict[str, str] = {}
         self.description = f"PostgreSQL table {settings.table}"
@@ -50,6 +57,40 @@ class PostgresCatalog:
 
     @contextmanager
     def transaction(self) -> Iterator["_Transaction"]:
+        with self._reading() as view:
+            if not self._vetted:
+                self._vet(view)
+                self._vetted = True
+            yield view
+
+    def _vet(self, view: "_Transaction") -> None:
+        """What a file's reader would refuse or warn of, since a view has no key and a column no limit."""
+        seed, barcode = self._found.get("unique_scans_n", "0"), self._found["barcode"]
+        values = (
+            f"select {barcode}::text as barcode, {seed}::numeric as seed, {self._found['ingredients_tags']} as tags"
+        )
+        raw = _Transaction(view.link, f"{values} from {view.table}", view.table)
+        schema = {"unnamed": pl.Int64, "odd_seed": pl.String, "tags": pl.Int64}
+        unnamed, odd_seed, tags = raw.frame("inspect", schema, {"most": limits.COUNT}).row(0)
+        if odd_seed is not None:
+            raise WorkbenchError(f"In the {self.description}, {cells.not_a_seed(odd_seed)}")
+        if tags > limits.TAGS_PER_PRODUCT:
+            raise WorkbenchError(f"In the {self.description}, {cells.too_many_tags()}")
+        if unnamed:
+            notices.warn(f"{unnamed:,} rows of the {self.description} have no barcode, so they were skipped.")
+        keyed = view.link.execute(_KEYED, [view.table, self._settings.columns.get("barcode", "barcode")]).fetchall()[0][
+            0
+        ]
+        for example, count in (
+            () if keyed else view.frame("repeated", {"barcode": pl.String, "count": pl.Int64}, {}).rows()
+        ):
+            raise WorkbenchError(
+                f"The {self.description} repeats {count:,} of its barcodes, such as {example}. Each is one product, "
+                "but a table has no last row to win. Make the barcode its key, or use DISTINCT ON in the view."
+            )
+
+    @contextmanager
+    def _reading(self) -> Iterator["_Transaction"]:
         try:
             # PgBouncer in transaction mode cannot keep prepared statements.
             with (
@@ -60,12 +101,13 @@ class PostgresCatalog:
                 link.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
                 link.execute(_TUNE, [str(max(1, round(self._settings.statement_timeout * 1000)))])
                 table = self._inspect(link)
-                yield _Transaction(link, f"select {catalog.select_list(self._found)} from {table}", table)
+                named = f"{self._found['barcode']}::text <> ''"
+                yield _Transaction(link, f"select {catalog.select_list(self._found)} from {table} where {named}", table)
         except psycopg.Error as error:
             raise self._explained(error) from None
 
     def snapshot(self, path: Path) -> None:
-        with self.transaction() as view, view.link.cursor("snapshot") as cursor:
+        with self._reading() as view, view.link.cursor("snapshot") as cursor:
             schema = {name: catalog.FILE_SCHEMA[name] for name in self._found}
             listed = _selected((f"{column}::{catalog.SQL_TYPES[name]}" for name, column in self._found.items()), schema)
             cursor.execute(f"select {listed} from {view.table}".encode())
@@ -74,7 +116,7 @@ class PostgresCatalog:
     def _inspect(self, link: psycopg.Connection[Any]) -> str:
         # PostgreSQL's own rules: a name is folded to lower case unless it is quoted.
         parts = link.execute("select parse_ident($1)", [self._settings.table]).fetchall()[0][0]
-        table = ".".join(map(catalog.quoted, parts))
+        table = ".".join(map(catalog.quoted, [self._schema, *parts] if self._schema and len(parts) == 1 else parts))
         types = dict(link.execute(_COLUMNS, [table]).fetchall())
         found = {}
         for name, kind in catalog.SQL_TYPES.items():
@@ -106,7 +148,8 @@ class _Transaction:
 
     def frame(self, query: str, schema: catalog.Schema, parameters: Mapping[str, Any], **pieces: str) -> pl.DataFrame:
         sql, values = catalog.compose("postgres", query, self.view, parameters, pieces)
-        values = [_array(value) if isinstance(value, list) else value for value in values]
+        encoding = self.link.info.parameter_status("server_encoding") or "UTF8"
+        values = [_storable(_array(value) if isinstance(value, list) else value, encoding) for value in values]
         if any(isinstance(kind, pl.List) for kind in schema.values()):
             sql = f"select {_selected(schema, schema)} from ({sql}) as found"
         return pl.concat(_batches(self.link.execute(sql.encode(), values, binary=True), schema), rechunk=True)
@@ -135,15 +178,18 @@ def _batches(cursor: psycopg.Cursor[Any], schema: catalog.Schema) -> Iterator[pl
         yield texts.with_columns(pl.col(name).str.json_decode(kind) for name, kind in lists.items())
 
 
-def _options(url: str) -> dict[str, Any]:
-    """Parsed here, because libpq's own complaints about a URL repeat its password."""
-    url = re.sub(r"^(postgres(?:ql)?)\+\w+://", r"\1://", url.strip())
+def _parse(url: str) -> dict[str, Any] | None:
     try:
-        options = conninfo_to_dict(url)
+        return conninfo_to_dict(url)
     except (psycopg.Error, ValueError):
-        raise WorkbenchError(_MALFORMED) from None
-    # An unescaped @ or / in a password spills the rest of it into the host, the port or the database.
-    spilled = "://" in url and any("@" in str(options.get(part, "")) for part in ("host", "dbname"))
-    if spilled or not re.fullmatch(r"[0-9,]*", str(options.get("port", ""))):
-        raise WorkbenchError(_MALFORMED)
-    return {"connect_timeout": _CONNECT_TIMEOUT, "application_name": "workbench", **options, "client_encoding": "utf8"}
+        return None
+
+
+def _storable(value: Any, encoding: str) -> Any:
+    """A database in LATIN1 refuses a value with a letter that it cannot hold. No row can match such a value anyway."""
+    if encoding in ("UTF8", "SQL_ASCII") or not isinstance(value, str) or value.isascii():
+        return value
+    codec = encoding.replace("WIN", "cp").replace("KOI8", "koi8_")
+    with suppress(LookupError):
+        return value.encode(codec, "xmlcharrefreplace").decode(codec)
+    return value

@@ -47,7 +47,9 @@ class Scope:
             "too_many_tags": cells.too_many_tags(),
             "ids": list(ancestors),
             "above": json.dumps([[numbers[key] for key in above] for above in ancestors.values()]),
-            "ancestors": json.dumps({key: "\x1f".join(above) for key, above in ancestors.items() if above}),
+            "ancestors": json.dumps(
+                {key: "\x1f".join(above) for key, above in ancestors.items() if above}, ensure_ascii=False
+            ),
         }
 
     @property
@@ -84,8 +86,6 @@ class Queries:
         long = totals.filter(pl.col("tag").str.len_bytes() > limits.TAG_LENGTH)["tag"]
         for tag in long.filter(long.str.len_chars() > limits.TAG_LENGTH).head(1):
             raise WorkbenchError(f"In the catalog, {cells.too_long(tag)}")
-        if (totals["seed"] < 0).any():
-            raise WorkbenchError("The catalog has a negative unique_scans_n. Set it to 0 or null.")
         return totals
 
     def carried(self, looked_up: pl.Series) -> pl.DataFrame:

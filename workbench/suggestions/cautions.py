@@ -10,7 +10,7 @@ from workbench.notices import some
 from workbench.suggestions.suggestion import Suggestion
 
 # Another place is worth a warning from this confidence, and this share of the warned one's.
-_RIVAL, _RIVAL_SHARE = 0.02, 0.08
+_RIVAL, _RIVAL_SHARE = 0.012, 0.04
 # A suggestion that has a warning is never shown as sure.
 _WARNED = 0.6
 
