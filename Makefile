@@ -1,6 +1,8 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
 BIN := .venv/bin
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
+SCRIPTS := $(wildcard workbench/*/static/*.js workbench/*/static/*.ts)
 
 .PHONY: run open test lint bench install servers
 
@@ -17,6 +19,9 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+	$(DENO) lint $(SCRIPTS)
+	$(DENO) fmt --check $(SCRIPTS)
+	$(DENO) check $(SCRIPTS)
 
 bench: servers
 	$(BIN)/python -m benchmarks.speed $(ARGS)

@@ -6,6 +6,7 @@ import hypothesis
 import psycopg
 import pytest
 import redis
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 import workbench
@@ -93,8 +94,19 @@ def browser():
 
 
 @pytest.fixture
+def accessible():
+    def check(page):
+        found = Axe().run(page).response["violations"]
+        grave = [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
+        assert grave == []
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "The page is wider than the screen."
+
+    return check
+
+
+@pytest.fixture
 def page(browser):
-    """Any request that would leave this machine is blocked, and fails the test."""
+    """Any request that would leave this machine is blocked, and fails the test, as does an error in a script."""
     context = browser.new_context(viewport={"width": 1440, "height": 1000})
     outside = []
 
@@ -104,7 +116,8 @@ def page(browser):
 
     context.route(lambda url: not url.startswith(("http://127.0.0.1:", "file:", "blob:")), block)
     context.on("console", lambda message: "Content Security Policy" in message.text and outside.append(message.text))
-    context.set_default_timeout(60_000)
+    context.on("weberror", lambda error: outside.append(error.error.message))
+    context.set_default_timeout(30_000)
     yield context.new_page()
     context.close()
     assert outside == []

@@ -113,7 +113,7 @@ def plan(measurement: Measurement, queue: str | None = None, budget: int = BUDGE
 
 def desk(measurement: Measurement) -> DeskWidget:
     """The curator's desk. The widget's `measurement` is the current one, with every decision applied."""
-    return DeskWidget(measurement)
+    return DeskWidget(measurement, "")
 
 
 def _chosen(measurement: Measurement, queue: str | None, allowed: Sequence[str] = TAG_QUEUES) -> Sequence[str]:

@@ -11,7 +11,9 @@ _UNACCENT = str.maketrans("àáâãäåçèéêëìíîïñòóôõöùúûüý�
     ord("ß"): "ss",
 }
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_STROKES = str.maketrans("łøđı", "lodi")
+# Letters that have no accent to take off.
+SPELT_OUT = {"ł": "l", "ø": "o", "đ": "d", "ı": "i", "œ": "oe", "æ": "ae", "ß": "ss"}
+_SPELLING = re.compile(f"[{''.join(SPELT_OUT)}]")
 # The signs that Open Food Facts turns into a hyphen. It keeps every other, such as "、" and "‐".
 _PUNCTUATION = re.compile(r"(?:&(?:quot|lt|gt);|[\s\0-/:-@\[-`{-~¡-¬®-¿×ˆ˜\u200b–—‘’‚“”„†‡•…‰‹›€™⅓⅔])+")
 _HYPHENS = re.compile("-{2,}")
@@ -47,7 +49,7 @@ def unaccented(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).lower()
-    return text.translate(_STROKES | _UNACCENT)
+    return _SPELLING.sub(lambda letter: SPELT_OUT[letter[0]], text)
 
 
 def plain(text: str) -> str:

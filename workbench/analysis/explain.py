@@ -50,17 +50,25 @@ def explain(measurement: Measurement, tag: str, weight: float | None = None, lim
         )
     row = ingredient or tag
     spellings = measurement.spellings(row)
-    state = _state(measurement, row, ingredient)
-    queue, tags = (state, [row]) if state in ("unnamed", "unscored") else ("all", spellings)
+    where = state(measurement, row, ingredient)
+    queue, tags = (where, [row]) if where in ("unnamed", "unscored") else ("all", spellings)
     rows = measurement.standings(queue).top(weight, None).filter(pl.col("tag").is_in(tags))
-    carriers = decoration.carriers(measurement, row, weight, limit)
-    marker = Marker(spellings or [row], ingredient, knowledge.taxonomy)
-    marked = pl.DataFrame([marker.split(label or "") for label in carriers["ingredients_text"]], _MARKED, orient="row")
-    products = carriers.drop("ingredients_text").hstack(marked)
-    near = decoration.neighbours(measurement, [row], limit).drop("row")
-    alike = variants(measurement, tag) if state != "all" and not ingredient else []
+    products, near = evidence(measurement, row, weight, limit)
+    alike = variants(measurement, tag) if where != "all" and not ingredient else []
     kin, family = relatives(knowledge, ingredient), members(measurement, ingredient, weight)
-    return Explanation(tag, ingredient, state, rows, spellings, products, near, kin, alike, family)
+    return Explanation(tag, ingredient, where, rows, spellings, products, near, kin, alike, family)
+
+
+def evidence(measurement: Measurement, tag: str, weight: float, limit: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A row's products with their labels marked, and its neighbours."""
+    taxonomy = measurement.knowledge.taxonomy
+    row = taxonomy.identify(tag) or tag
+    carriers = decoration.carriers(measurement, row, weight, limit)
+    marker = Marker(measurement.spellings(row) or [row], taxonomy.identify(tag), taxonomy)
+    marked = pl.DataFrame([marker.split(label or "") for label in carriers["ingredients_text"]], _MARKED, orient="row")
+    return carriers.drop("ingredients_text").hstack(marked), decoration.neighbours(measurement, [row], limit).drop(
+        "row"
+    )
 
 
 def neighbours(measurement: Measurement, rows: Sequence[str], limit: int = 5) -> pl.DataFrame:
@@ -123,7 +131,7 @@ def variants(measurement: Measurement, tag: str) -> list[str]:
     )
 
 
-def _state(measurement: Measurement, row: str, ingredient: str | None) -> str:
+def state(measurement: Measurement, row: str, ingredient: str | None) -> str:
     knowledge = measurement.knowledge
     if not knowledge.base.entries:
         return "all"

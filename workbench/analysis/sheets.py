@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -21,6 +21,9 @@ from workbench.measurement import decoration
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.notices import some
+
+if TYPE_CHECKING:
+    from workbench.suggestions import Suggester
 
 _SUGGESTED = 3
 _SHOWN = ("name", "queue", "score", "products", "label", "suggestions", "warnings")
@@ -76,13 +79,14 @@ def chosen(
     return spreadsheets.stacked(tops).select("tag", "queue", scope=pl.lit("family"))
 
 
-def content(measurement: Measurement, rows: pl.DataFrame, kind: str) -> bytes:
-    from workbench.suggestions import Suggester
+def content(measurement: Measurement, rows: pl.DataFrame, kind: str, suggester: "Suggester | None" = None) -> bytes:
+    from workbench.suggestions import Suggester  # It imports SciPy.
 
     knowledge, taxonomy = measurement.knowledge, measurement.knowledge.taxonomy
-    suggester = Suggester(taxonomy, knowledge.mentions) if "unnamed" in rows["queue"] else None
+    if not suggester and "unnamed" in rows["queue"]:
+        suggester = Suggester(taxonomy, knowledge.mentions)
     examples = decoration.examples(measurement, rows["tag"].to_list())
-    conditions = knowledge.conditions(measurement.condition)
+    conditions = [measurement.condition] if measurement.condition else measurement.conditions
     lines: list[dict[str, Any]] = []
     for tag, queue, scope in rows.iter_rows():
         stored, product, label = examples.get(tag, (tag, "", ""))

@@ -169,10 +169,11 @@ def fragile(rows: pl.DataFrame) -> str:
     )
 
 
-def coverage(found: Coverage) -> str:
+def coverage(found: Coverage, condition: str | None = None) -> str:
     if found.share is None:
         return "There are no lookups to account for."
-    return f"The app can answer {percent(found.share)} of {counted(found.lookups, 'lookup')}."
+    scope = f" for {condition}" if condition else ""
+    return f"The app can answer {percent(found.share)} of {counted(found.lookups, 'lookup')}{scope}."
 
 
 def change(found: CoverageChange) -> str:

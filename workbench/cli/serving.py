@@ -19,9 +19,9 @@ _browser_option = click.option("--browser/--no-browser", default=True, help="Whe
 @_browser_option
 def open_desk(settings: Settings, port: int, browser: bool) -> None:
     """Open the curator's desk."""
-    from workbench.desk import servers
+    from workbench.desk import server
 
-    servers.desk(workbench.measure(settings=settings, shelf=True), port, browser)
+    server.serve(workbench.measure(settings=settings, shelf=True), port, browser)
 
 
 @command("lab")
@@ -32,6 +32,6 @@ def open_desk(settings: Settings, port: int, browser: bool) -> None:
 @_browser_option
 def lab(settings: Settings, folder: Path, port: int, browser: bool) -> None:
     """Open JupyterLab on a copy of the notebooks that you may edit."""
-    from workbench.desk import servers
+    from workbench.desk import lab as jupyter
 
-    servers.lab(settings, folder, port, browser)
+    jupyter.serve(settings, folder, port, browser)

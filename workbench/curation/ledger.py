@@ -66,6 +66,11 @@ class Ledger:
     def proposed(self, subject: Subject) -> list[Record]:
         return [each for each in self._on.get(subject, ()) if each.id in self.history.waiting]
 
+    def on(self, subject: Subject) -> list[Record]:
+        """All that a curator should know of before deciding on a subject."""
+        deferral = [self.deferrals[subject[0]]] if not subject[1] and subject[0] in self.deferrals else []
+        return [*self.holding(subject), *self.proposed(subject), *deferral]
+
     def holding(self, subject: Subject) -> list[Record]:
         return [each for each in self.heads(subject) if each.id not in self.refused]
 

@@ -1,7 +1,8 @@
 """The one path by which decisions are checked and saved, for the command line, the API and the desk alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from workbench.curation import lines, log, trial
 from workbench.curation.acts import Approval, Control, Record, Rejection, Undo, same_person
@@ -35,7 +36,7 @@ def undoing(key: str | None = None) -> Wish:
 
     def wish(ledger: Ledger, settings: Settings) -> Outcome:
         history = ledger.history
-        records = [each for each in _named(ledger, key or latest(ledger, settings.who) or "") if _open(ledger, each)]
+        records = undoable(ledger, key or next(latest(ledger, settings.who), ""))
         if not records:
             what = f"There is no standing decision {key}" if key else f"{settings.who} has no decision to undo"
             raise WorkbenchError(f"{what} in {settings.log_path}. {_LISTED}")
@@ -55,8 +56,7 @@ def reviewing(keys: Sequence[str], approve: bool, note: str = "") -> Wish:
     def wish(ledger: Ledger, settings: Settings) -> Outcome:
         records: dict[str, Record] = {}
         for key in keys:
-            named = _named(ledger, key)
-            if not (waiting := {each.id: each for each in named if each.id in ledger.history.waiting}):
+            if not (waiting := {each.id: each for each in named(ledger, key) if each.id in ledger.history.waiting}):
                 raise WorkbenchError(f"No proposal {key} is waiting in {settings.log_path}. {_LISTED}")
             records |= waiting
         for record in records.values():
@@ -78,15 +78,18 @@ def cannot_review(proposal: Record, settings: Settings) -> str | None:
     return None
 
 
-def latest(ledger: Ledger, curator: str) -> str | None:
-    """The id of what a curator's undo would take back."""
-    for record in ledger.history.records.newest_first():
-        if record.curator == curator and not isinstance(record.act, Control) and _open(ledger, record):
-            return record.batch or record.id
-    return None
+def latest(ledger: Ledger, curator: str) -> Iterator[str]:
+    """The ids of what a curator's undos would take back, one after the other."""
+    records = (each for each in ledger.history.records.newest_first() if each.curator == curator)
+    keys = (each.batch or each.id for each in records if not isinstance(each.act, Control) and _open(ledger, each))
+    return (key for key, _ in groupby(keys))
 
 
-def _named(ledger: Ledger, key: str) -> Sequence[Record]:
+def undoable(ledger: Ledger, key: str) -> list[Record]:
+    return [each for each in named(ledger, key) if _open(ledger, each)]
+
+
+def named(ledger: Ledger, key: str) -> Sequence[Record]:
     history = ledger.history
     return [history.records[key]] if key in history.records else history.batches.get(key, ())
 

@@ -74,6 +74,11 @@ def decided(ledger: Ledger) -> Iterator[Record]:
             yield record
 
 
+def said(ledger: Ledger, record: Record) -> str:
+    undone = ledger.history.records.get(record.act.undoes) if isinstance(record.act, Undo) else None
+    return f"Undo “{undone.act}”" if undone else str(record.act)
+
+
 def statuses(ledger: Ledger, records: Iterable[Record]) -> Iterator[tuple[Record, str]]:
     contested = {record.id for each in conflicts(ledger) for record in each.records}
     return ((each, "conflict" if each.id in contested else _status(ledger, each)) for each in records)

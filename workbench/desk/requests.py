@@ -1,140 +1,220 @@
-"""What the desk's page can ask for. A request that changes something answers with the new state."""
+"""What the desk's page can ask for, whether it is served alone or is a widget."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
-from datetime import timedelta
-from functools import cached_property
+import base64
+import threading
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import asdict, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from workbench import months, notices
-from workbench.analysis import explain, exporting, tables, wording
-from workbench.analysis.preview import preview
-from workbench.analysis.tables import named
-from workbench.curation import saving
+from workbench import notices, theme
+from workbench.analysis import exporting, sheets, tables, wording
+from workbench.analysis.coverage import coverage, coverage_by_condition
+from workbench.analysis.preview import effect
+from workbench.curation import saving, standing
+from workbench.curation.acts import Control
 from workbench.curation.deciding import concerned
-from workbench.curation.decision import Decision
-from workbench.desk.session import Desk
-from workbench.suggestions import Suggester
+from workbench.curation.sheets import Sheet
+from workbench.curation.trial import Outcome
+from workbench.desk import details, lists, wishes
+from workbench.desk.session import TABS, Desk, View
+from workbench.errors import WorkbenchError
+from workbench.files import spreadsheets
+from workbench.measurement.naming import GAP_QUEUES
+from workbench.measurement.value import Measurement
 
 Answer = dict[str, Any]
-_LEAST_CONFIDENCE = 0.01
-_FOUND = 6
-_DEFERRAL = timedelta(days=30)
-_EXPORT_FOLDER = Path("exported-decisions")
+_FOUND = 8
+_UNDOABLE = 20
+_ANSWERS_KEPT = 200
+_SHEET_ROWS = 200
+_FOLDERS = {False: Path("exported-decisions"), True: Path("exported-for-the-app")}
+_TITLES = {**wording.QUEUE_TITLES, "plan": "Plan", "review": "Review", "history": "History"}
+_ON_DISK = (
+    "The taxonomy or the rules have changed on the disk. This desk has the earlier ones until it is started again."
+)
+
+
+class Dispatcher:
+    """Answers each message once, so that a page can send one again after a lost connection."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._answers: OrderedDict[str, Future[Answer]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def __call__(self, message: Mapping[str, Any]) -> Answer:
+        key, own = str(message.get("key")), Future[Answer]()
+        with self._lock:
+            answer = own if message.get("request") == "poll" else self._answers.setdefault(key, own)
+            if len(self._answers) > _ANSWERS_KEPT:
+                self._answers.popitem(last=False)
+        if answer is own:
+            own.set_result(self._answer(message))
+        return {"key": key, **answer.result()}
+
+    def _answer(self, message: Mapping[str, Any]) -> Answer:
+        try:
+            if message["request"] not in _REQUESTS:
+                raise WorkbenchError("The page and the workbench differ in version. Reload the page.")
+            self._desk.catch_up()
+            requests = Requests(self._desk, self._desk.view(message["view"]))
+            return getattr(requests, message["request"])(**message["arguments"])  # type: ignore[no-any-return]
+        except WorkbenchError as error:
+            return {"error": str(error)}
+        except Exception as error:
+            # The page waits for an answer, so even a bug must give one.
+            notices.log.exception("The desk could not answer.")
+            return {"error": f"Something went wrong ({type(error).__name__}). Reload the page."}
 
 
 class Requests:
     """Every public method is a request."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, desk: Desk, view: View) -> None:
+        self._desk, self._view = desk, view
 
-    @cached_property
-    def _suggester(self) -> Suggester:
-        return Suggester(self._desk.measurement.knowledge.taxonomy)
+    @property
+    def _measurement(self) -> Measurement:
+        return self._desk.seen(self._view)[1]
 
-    def view(self, **changes: Any) -> Answer:
-        if changes:
-            self._desk.change(changes)
-        return {"state": self._desk.state()}
+    def poll(self) -> Answer:
+        return {"version": self._desk.version}
 
-    def select(self, tag: str) -> Answer:
-        measurement = self._desk.measurement
-        taxonomy = measurement.knowledge.taxonomy
-        answer: Answer = {"tag": tag, "name": taxonomy.label(tag), "until": str(months.today() + _DEFERRAL)}
-        if ingredient := taxonomy.identify(tag):
-            relatives = explain.relatives(measurement.knowledge, ingredient).to_dicts()
-            return answer | {
-                "ingredient": ingredient,
-                "relatives": relatives,
-                "spellings": measurement.spellings(ingredient),
-            }
-        suggestions = [each for each in self._suggester.suggest(tag) if each.confidence >= _LEAST_CONFIDENCE]
-        return answer | {
-            # An entry that the suggester learned of may have been undone since.
-            "suggestions": [
-                asdict(each) | self._entry(each.id)
-                for each in suggestions
-                if each.id is None or each.id in taxonomy.entries
-            ],
-            "variants": explain.variants(measurement, tag),
-        }
+    def start(self) -> Answer:
+        """With this curator's latest decisions, which are where the tab's own list for undo begins."""
+        keys = islice(saving.latest(self._measurement.ledger, self._view.curator), _UNDOABLE)
+        return {"view": asdict(self._view), "mine": list(keys)[::-1], "steps": theme.WEIGHT_STEPS}
+
+    def look(self, mine: Sequence[str] = ()) -> Answer:
+        """The top of the desk and the page of rows. `undo` names the last of `mine` that can still be undone."""
+        desk, view = self._desk, self._view
+        desk.last_view, (version, measurement) = view, desk.seen(view)
+        header = desk.derived(("header", version, view.condition, view.avoid_settles), lambda: _header(measurement))
+        ledger = measurement.ledger
+        records = ((key, saving.undoable(ledger, key)) for key in reversed(mine))
+        undo = next(
+            ({"key": key, "said": standing.said(ledger, own[-1]), "size": len(own)} for key, own in records if own),
+            None,
+        )
+        banners = [*header["banners"], *[_ON_DISK] * desk.files_changed]
+        page = lists.listing(desk, view, measurement).page(view.page)
+        return {**header, **page, "banners": banners, "version": version, "undo": undo, "tab": view.tab}
+
+    def select(self, tag: str, kind: str = "gap") -> Answer:
+        version, measurement = self._desk.seen(self._view)
+        if kind == "gap":
+            detail = details.of_gap(self._desk, measurement, tag)
+        else:
+            detail = (
+                details.of_product(measurement, tag) if kind == "product" else details.of_decision(measurement, tag)
+            )
+        return detail | {"tag": tag, "version": version}
 
     def evidence(self, tag: str) -> Answer:
-        measurement = self._desk.measurement
-        with notices.collected() as warnings, notices.silenced():
-            found = explain.explain(measurement, tag, self._desk.view.weight, limit=6)
-        return {
-            "products": found.products.to_dicts(),
-            "neighbours": named(measurement, found.neighbours).to_dicts(),
-            "warnings": warnings,
-        }
+        return details.evidence(self._measurement, tag, self._view.weight)
 
     def find(self, text: str) -> Answer:
-        return {"found": [self._entry(key) for key in self._desk.measurement.knowledge.taxonomy.search(text)[:_FOUND]]}
+        knowledge = self._measurement.knowledge
+        return {"found": [details.entry(knowledge, key) for key in knowledge.taxonomy.search(text)[:_FOUND]]}
 
-    def preview(self, **proposal: Any) -> Answer:
-        decision = _decision(proposal)
-        found = preview(self._desk.measurement, decision)
-        stuck = found.completes == 0 and decision.action != "defer" and not self._desk.view.planned
-        advice = "Plan order shows the gaps that complete answers together." if stuck else ""
-        return {"effects": wording.effects(found, decision), "warnings": found.warnings, "advice": advice}
+    def preview(self, asked: wishes.Asked) -> Answer:
+        version, measurement = self._desk.seen(self._view)
+        with notices.collected() as warnings, notices.silenced():
+            wish = wishes.wish(asked, measurement)
+        outcome = wish(measurement.ledger, measurement.settings)
+        found = effect(outcome, measurement)
+        shown = wishes.shown(replace(found, warnings=(*warnings, *found.warnings)), outcome, measurement)
+        if isinstance(wish, Sheet):
+            shown["effects"].insert(0, wording.applied(sheets.applied(wish, outcome, None), outcome, True))
+        return shown | {"version": version}
 
-    def save(self, **proposal: Any) -> Answer:
-        decision = _decision(proposal)
-        self._desk.measurement = self._desk.measurement.decide(decision)
-        knowledge = self._desk.measurement.knowledge
-        subject = decision.ingredient or knowledge.taxonomy.identify(decision.tags[0])
-        book = knowledge.rule_book
-        lacking = [name for name in book.conditions if name not in book.verdicts(subject)]
-        further = {"unscored": subject, "lacking": lacking} if subject and lacking and not decision.until else {}
-        return self.view() | {"message": f"Saved. {decision}.", **further}
-
-    def undo(self, key: str | None = None) -> Answer:
-        measurement = self._desk.measurement
-        outcome = saving.save(measurement.ledger, measurement.settings, saving.undoing(key))
-        self._desk.measurement = measurement.under(outcome.ledger)
-        undone = concerned(outcome)[0]
-        return self.view() | {"message": f"Undone. {undone}.", "tag": (*undone.tags, undone.ingredient)[0]}
+    def save(self, asked: wishes.Asked, version: int, confirmed: str | None = None) -> Answer:
+        """`version` is that of the state which the curator saw."""
+        with notices.silenced():
+            wish = wishes.wish(asked, self._measurement)
+        try:
+            outcome = self._desk.save(self._view, wishes.Guarded(wish, self._desk.ledger_at(version), confirmed))
+        except (wishes.Stale, wishes.Unconfirmed) as refusal:
+            return {"error": str(refusal), "refused": type(refusal).__name__.lower()}
+        return self._saved(asked["action"], outcome)
 
     def refresh(self) -> Answer:
-        with notices.silenced():
-            self._desk.measurement = self._desk.measurement.refresh()
-        self.__dict__.pop("_suggester", None)
-        return self.view() | {"message": f"Refreshed. {wording.scans(self._desk.measurement.scans)}"}
+        self._desk.refresh()
+        return {"message": f"Refreshed. {wording.scans(self._desk.measurement.scans)}"}
 
-    def export(self) -> Answer:
-        measurement = self._desk.measurement
-        exporting.write(_EXPORT_FOLDER, measurement.ledger, measurement.settings, None, False)
-        return {"message": f"Wrote taxonomy.json, rules.csv and summary.md to {_EXPORT_FOLDER.resolve()}."}
+    def export(self, full: bool) -> Answer:
+        measurement, folder = self._measurement.for_condition(None), _FOLDERS[full]
+        paths = exporting.write(folder, measurement.ledger, measurement.settings, measurement, full)
+        return {"message": f"Wrote {', '.join(path.name for path in paths)} to {folder.resolve()}."}
 
     def download(self, kind: str) -> Answer:
-        measurement, view = self._desk.measurement, self._desk.view
-        rows = named(measurement, measurement.queue(view.queue, view.weight, limit=None))
-        return {"name": f"{view.queue}{kind}", "file": tables.queue_file(measurement, {view.queue: rows}, kind)}
+        measurement, view = self._measurement, self._view
+        rows = tables.named(measurement, measurement.queue(view.tab, view.weight, limit=None))
+        return _file(f"{view.tab}{kind}", tables.queue_file(measurement, {view.tab: rows}, kind))
 
-    def _entry(self, key: str | None) -> Answer:
-        if key is None:
-            return {}
-        taxonomy = self._desk.measurement.knowledge.taxonomy
-        return {
-            "id": key,
-            "name": taxonomy.label(key),
-            "parents": [taxonomy.label(up) for up in taxonomy.entries[key].parents],
+    def sheet(self, kind: str, tags: Sequence[str] = ()) -> Answer:
+        """Of the ticked rows, or else of the top of the list as it is searched."""
+        measurement = replace(self._measurement, settings=replace(self._measurement.settings, weight=self._view.weight))
+        listing = lists.listing(self._desk, replace(self._view, search="") if tags else self._view, measurement)
+        rows = [
+            row
+            for row in listing.rows(slice(0, listing.total if tags else _SHEET_ROWS))
+            if not tags or row["tag"] in tags
+        ]
+        chosen = [(row["tag"], row["queue"], "family" if row.get("family", True) else "self") for row in rows]
+        frame = spreadsheets.texts(chosen, "tag", "queue", "scope")
+        return _file(f"{self._view.tab}-sheet{kind}", sheets.content(measurement, frame, kind, self._desk.suggester))
+
+    def _saved(self, action: str, outcome: Outcome) -> Answer:
+        if not outcome.records:
+            return {"message": "Nothing was saved, since it would change nothing."}
+        about, knowledge = concerned(outcome), outcome.ledger.knowledge
+        done = {"undo": "Undone", "approve": "Approved", "reject": "Rejected"}.get(action, "Saved")
+        what = str(about[0]) if len(about) == 1 else wording.counted(len(about), "decision")
+        message = [f"{'Proposed' if outcome.status == 'proposed' else done}. {what}.", *wording.review(outcome)]
+        answer: Answer = {"message": " ".join(message), "subject": (*about[-1].tags, about[-1].ingredient)[0]}
+        if isinstance(outcome.records[0].act, Control):
+            return answer
+        key = knowledge.taxonomy.identify(answer["subject"])
+        in_view = [self._view.condition] if self._view.condition else knowledge.rule_book.conditions
+        lacking = [name for name in in_view if not knowledge.rule_book.verdict(key, name)]
+        further = key and lacking and len(about) == 1 and action != "defer" and outcome.status == "applied"
+        return answer | {
+            "saved": wording.batch_id(outcome),
+            "further": {"tag": key, "lacking": lacking} if further else None,
         }
 
 
-def _decision(proposal: Mapping[str, Any]) -> Decision:
-    action, tag = proposal["action"], proposal["tag"]
-    note = {"note": proposal.get("note", "").strip()}
-    if action == "verdict":
-        scope, source = proposal["scope"], proposal["source"].strip()
-        return Decision.give_verdict(
-            tag, proposal["verdict"], proposal["condition"], scope=scope, source=source, **note
-        )
-    arguments = {"alias": ["id"], "add": ["id"], "ignore": [], "defer": ["until"]}[action]
-    decision: Decision = getattr(Decision, action)(
-        tag, *map(proposal.get, arguments), variants=tuple(proposal.get("variants", ())), **note
-    )
-    return decision
+_REQUESTS = frozenset(name for name in vars(Requests) if not name.startswith("_"))
+
+
+def _file(name: str, content: bytes) -> Answer:
+    return {"name": name, "content": base64.b64encode(content).decode()}
+
+
+def _header(measurement: Measurement) -> Answer:
+    found, scans, ledger = coverage(measurement), measurement.scans, measurement.ledger
+    counts = {queue: measurement.standings(queue).rows.height for queue in GAP_QUEUES}
+    counts |= {"products": measurement.queue("products", limit=None).height, "review": len(lists.review(ledger))}
+    each = coverage_by_condition(measurement) if found.lookups and not measurement.condition else {}
+    headline = wording.answered(each) if each else wording.coverage(found, measurement.condition)
+    about = [
+        scans.status == "ok" and wording.scans(scans),
+        wording.scope(measurement),
+        measurement.demo and wording.DEMO,
+    ]
+    return {
+        "headline": headline,
+        "buckets": [
+            (name, wording.BUCKET_TITLES[name], count) for name, count in reversed(list(found.buckets.items())) if count
+        ],
+        "sources": " ".join([*(part for part in about if part), f"Decisions go to {measurement.settings.log_path}."]),
+        "banners": [*[wording.scans(scans)] * (scans.status != "ok"), *standing.torn(ledger)[:3]],
+        "warnings": [warning for warning in measurement.warnings if warning != wording.scans(scans)],
+        "tabs": [(tab, _TITLES[tab], counts.get(tab)) for tab in TABS],
+        "conditions": measurement.conditions,
+    }

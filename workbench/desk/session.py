@@ -1,163 +1,158 @@
-"""The desk's state, and what the page shows of it. It knows nothing of widgets, so it can be driven from Python."""
+"""What every tab of a desk shares: the measurement, kept up with the log. It is plain Python, with no page in it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Any
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any, TypeVar
 
-import numpy as np
-import polars as pl
-
-from workbench import theme
-from workbench.analysis import wording
-from workbench.analysis.coverage import coverage
+from workbench import notices
 from workbench.analysis.defaults import BUDGET
-from workbench.analysis.plan import plan
-from workbench.analysis.tables import for_table, labels
-from workbench.curation.standing import listed
-from workbench.measurement import order
-from workbench.measurement.naming import GAP_QUEUES
+from workbench.analysis.plan import Plan, plan
+from workbench.curation import saving
+from workbench.curation.ledger import Ledger
+from workbench.curation.trial import Outcome
+from workbench.errors import UsageError
+from workbench.knowledge.rules import condition_name
 from workbench.measurement.value import Measurement
-from workbench.notices import some
-from workbench.settings import checked_count, checked_weight
-from workbench.tags import folded
+from workbench.settings import checked_count, with_values
+from workbench.suggestions import Suggester
 
-PAGE = 15
-_RECENT = 30
+T = TypeVar("T")
+TABS = ("unnamed", "unscored", "products", "plan", "review", "history")
+# How many states of the log are remembered, for telling what has changed since an action's row was shown.
+_REMEMBERED = 200
+_KEPT = 16
 
 
 @dataclass(frozen=True)
 class View:
+    """What one tab is looking at. The page keeps it, and sends it with every request."""
+
     weight: float
-    queue: str = "unnamed"
-    planned: bool = False
-    budget: int = BUDGET
+    condition: str
+    curator: str
+    avoid_settles: bool
+    tab: str = "unnamed"
     search: str = ""
     page: int = 0
+    budget: int = BUDGET
+    families: bool = False
+    # A plan stays as it was made while it is worked down. Another number asks for a new one.
+    round: int = 0
 
 
 class Desk:
     def __init__(self, measurement: Measurement) -> None:
         measurement.need_taxonomy()
         measurement.shelf.stocked()
-        self.measurement = measurement
-        self.view = View(measurement.weight)
-        # None of these changes with the page, and only the plan with the weight.
-        self._plan = lru_cache(maxsize=1)(plan)
-        self._matches = lru_cache(maxsize=1)(_matches)
-        self._header = lru_cache(maxsize=1)(_header)
+        self._now = 0, measurement
+        self._ledgers = OrderedDict({0: measurement.ledger})
+        self._changing, self._learning = threading.RLock(), threading.Lock()
+        self._suggester: Suggester | None = None
+        self._plans: OrderedDict[Hashable, Any] = OrderedDict()
+        self._derived: OrderedDict[Hashable, Any] = OrderedDict()
+        self._files = self._stamps()
+        self.last_view = self.view({})
 
-    def change(self, changes: Mapping[str, Any]) -> None:
-        changes = dict(changes)
-        if "condition" in changes:
-            self.measurement = self.measurement.for_condition(changes.pop("condition") or None)
-        view = replace(self.view, **{"page": 0, **changes})
-        self.view = replace(view, weight=checked_weight(view.weight), budget=checked_count("budget", view.budget))
+    @property
+    def measurement(self) -> Measurement:
+        return self._now[1]
 
-    def state(self) -> dict[str, Any]:
-        view = self.view
-        found = (
-            self._plan(self.measurement, view.budget, None, view.weight)
-            if view.planned and view.queue in GAP_QUEUES
-            else None
+    @property
+    def version(self) -> int:
+        return self._now[0]
+
+    @property
+    def suggester(self) -> Suggester:
+        with self._learning:
+            knowledge = self.measurement.knowledge
+            self._suggester = self._suggester or Suggester(knowledge.taxonomy, knowledge.mentions)
+            return self._suggester
+
+    @property
+    def files_changed(self) -> bool:
+        return self._stamps() != self._files
+
+    def view(self, given: Mapping[str, Any]) -> View:
+        settings = self.measurement.settings
+        start = View(settings.weight, self.measurement.condition or "", settings.who, settings.avoid_settles)
+        if not given.keys() <= {item.name for item in fields(View)} or given.get("tab", TABS[0]) not in TABS:
+            raise UsageError("The page and the workbench differ in version. Reload the page.")
+        view = replace(start, **given)
+        checked = with_values(settings, weight=view.weight, curator=view.curator)
+        counts: dict[str, Any] = {name: checked_count(name, getattr(view, name)) for name in ("page", "budget")}
+        return replace(
+            view, weight=checked.weight, curator=checked.who, condition=condition_name(view.condition), **counts
         )
-        rows, total = self._products() if view.queue == "products" else self._gaps(found.steps if found else None)
-        return {
-            **self._header(self.measurement),
-            **vars(self.view),
-            "rows": rows,
-            "total": total,
-            "pages": _pages(total),
-            "plan": f"{wording.plan(found)} The plan spans both queues. {wording.plan_notes(found)}" if found else "",
-        }
 
-    def _page(self, total: int) -> slice:
-        self.view = replace(self.view, page=min(max(self.view.page, 0), _pages(total) - 1))
-        return slice(self.view.page * PAGE, (self.view.page + 1) * PAGE)
+    def seen(self, view: View) -> tuple[int, Measurement]:
+        """The version, and the measurement as this view scores it. Its condition may have no verdict yet."""
+        version, measurement = self._now
+        own = view.condition or None, view.avoid_settles, view.curator
 
-    def _products(self) -> tuple[list[dict[str, Any]], int]:
-        rows = self.measurement.queue("products", limit=None)
-        rows = rows.filter(pl.col("barcode").str.contains(self.view.search.strip().lstrip("0"), literal=True))
-        shown = rows[self._page(rows.height)].with_columns(
-            tag="barcode", title=pl.col("problem").replace(wording.BUCKET_TITLES)
+        def scored() -> Measurement:
+            settings = replace(measurement.settings, condition=own[0], avoid_settles=own[1], curator=own[2])
+            return replace(measurement, settings=settings)
+
+        return version, self.derived((version, own), scored)
+
+    def derived(self, key: Hashable, make: Callable[[], T]) -> T:
+        return _kept(self._derived, key, make)
+
+    def plan(self, view: View) -> Plan:
+        key = view.budget, view.weight, view.condition, view.avoid_settles, view.families, view.round
+        families = view.families and bool(view.condition)
+        return _kept(
+            self._plans, key, lambda: plan(self.seen(view)[1], view.budget, None, view.weight, families=families)
         )
-        return shown.to_dicts(), rows.height
 
-    def _gaps(self, steps: pl.DataFrame | None) -> tuple[list[dict[str, Any]], int]:
-        measurement, view = self.measurement, self.view
-        standings = measurement.standings(view.queue, GAP_QUEUES)
-        if steps is None and not view.search.strip():
-            total = standings.rows.height
-            page = self._page(total)
-            rows = standings.top(view.weight, page.stop)[page]
-        else:
-            lines = standings.everyone
-            ranked = lines.order(view.weight)
-            places = np.flatnonzero(self._matches(self.measurement, view.queue, view.search)[ranked])
-            if steps is not None:
-                step = lines.rows.join(steps, on="tag", how="left", maintain_order="left")["step"].fill_null(
-                    steps.height + 1
-                )
-                places = places[np.argsort(step.to_numpy()[ranked[places]], kind="stable")]
-            total, places = len(places), places[self._page(len(places))]
-            chosen = ranked[places]
-            scores = order.scores(lines.seed[chosen], lines.live[chosen], view.weight)
-            rows = lines.rows[chosen].with_columns(rank=pl.Series(places + 1), score=pl.Series(scores))
-        rows = for_table(self.measurement, view.queue, measurement.with_only_gap(rows, view.weight), view.weight)
-        planned = {step["tag"]: step for step in steps.iter_rows(named=True)} if steps is not None else {}
-        return [self._row(row, planned.get(row["tag"])) for row in rows.iter_rows(named=True)], total
+    def ledger_at(self, version: int) -> Ledger | None:
+        return self._ledgers.get(version)
 
-    def _row(self, row: dict[str, Any], step: Mapping[str, Any] | None) -> dict[str, Any]:
-        row |= {name: wording.number(row[name]) for name in ("products", "seed", "live", "score", "only_gap")}
-        if step:
-            partners = f", with {some(labels(self.measurement, step['goes_with']))}" if step["goes_with"] else ""
-            row |= {
-                "step": step["step"],
-                "why": f"Step {step['step']} unlocks {wording.number(step['unlocks'])}{partners}.",
-            }
-        return row
+    def catch_up(self) -> None:
+        """Take in what others have saved. While a save or a refresh is under way, that does it instead."""
+        if self._changing.acquire(blocking=False):
+            try:
+                self._become(self.measurement.under(self.measurement.ledger.caught_up()))
+            finally:
+                self._changing.release()
 
+    def save(self, view: View, wish: saving.Wish) -> Outcome:
+        with self._changing:
+            outcome = saving.save(self.measurement.ledger, self.seen(view)[1].settings, wish)
+            self._become(self.measurement.under(outcome.ledger))
+            return outcome
 
-def _pages(total: int) -> int:
-    return max(-(-total // PAGE), 1)
+    def refresh(self) -> None:
+        with notices.silenced():
+            fresh = self.measurement.refresh()
+        with self._changing:
+            self._become(fresh.under(self.measurement.ledger.caught_up()))
+
+    def _become(self, measurement: Measurement) -> None:
+        if measurement is not self.measurement:
+            self._ledgers[self.version + 1] = measurement.ledger
+            self._now = self.version + 1, measurement
+            if len(self._ledgers) > _REMEMBERED:
+                self._ledgers.popitem(last=False)
+
+    def _stamps(self) -> list[int]:
+        settings = self.measurement.settings
+        given = [Path(each) for each in (*settings.taxonomy, *settings.rules)]
+        files = (file for path in given for file in (sorted(path.glob("[!.~]*")) if path.is_dir() else [path]))
+        return [file.stat().st_mtime_ns for file in files if file.exists()]
 
 
-def _matches(measurement: Measurement, queue: str, search: str) -> np.ndarray:
-    tags = measurement.standings(queue).everyone.rows["tag"]
-    if not (search := search.strip().lower()):
-        return np.ones(len(tags), bool)
-    words = folded(search)
-    found = tags.str.contains(search, literal=True) | tags.str.contains(words or search, literal=True)
-    if queue == "unscored":
-        found |= tags.is_in(measurement.knowledge.taxonomy.search(search))
-    return found.to_numpy()
+_keeping = threading.Lock()
 
 
-def _header(measurement: Measurement) -> dict[str, Any]:
-    found = coverage(measurement)
-    counts = {queue: measurement.standings(queue).rows.height for queue in GAP_QUEUES}
-    counts["products"] = measurement.queue("products", limit=None).height
-    scans, standing = measurement.scans, [each for each, _ in listed(measurement.ledger)][::-1]
-    about = [
-        scans.status == "ok" and wording.scans(scans),
-        wording.scope(measurement),
-        measurement.demo and wording.DEMO,
-    ]
-    return {
-        "headline": wording.coverage(found),
-        "buckets": [
-            (name, wording.BUCKET_TITLES[name], count) for name, count in reversed(list(found.buckets.items())) if count
-        ],
-        "about": " ".join(part for part in about if part),
-        "banner": "" if scans.status == "ok" else wording.scans(scans),
-        "warnings": [warning for warning in measurement.warnings if warning != wording.scans(scans)],
-        "queues": [(queue, wording.QUEUE_TITLES[queue], count) for queue, count in counts.items()],
-        "condition": measurement.condition or "",
-        "conditions": measurement.conditions,
-        "steps": theme.WEIGHT_STEPS,
-        "log": str(measurement.settings.log_path),
-        "decided": len(standing),
-        "recent": [
-            (each.id, f"{each.at[:10]}, {each.curator}", str(each.act)) for each in reversed(standing[-_RECENT:])
-        ],
-    }
+def _kept(store: OrderedDict[Hashable, Any], key: Hashable, make: Callable[[], T]) -> T:
+    value: T = store.get(key) or make()
+    with _keeping:
+        store[key] = value
+        store.move_to_end(key)
+        if len(store) > _KEPT:
+            store.popitem(last=False)
+    return value

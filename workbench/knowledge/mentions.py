@@ -135,14 +135,14 @@ class Mentions:
     def _merely_held(self, key: str) -> set[str]:
         """What its English names deny, or only hold the letters of. "Blé noir" is no wheat, as buckwheat is none."""
         if key not in self._held:
-            # While this is worked out, the entry masks nothing.
-            self._held[key] = set()
             main, held, said = self._main_name(key), set(), {key}
             for language, text in {main, *(name for name in self._names[1].get(key, ()) if name[0] == "en")}:
                 hits = list(self._vocabulary(language).hits(text))
                 held |= {hit.ingredient for hit in hits}
                 real = [hit for hit in hits if hit.kind == "word" or (hit.kind == "part" and self._plain(key, hit))]
-                said |= _divided(self._unmasked(real, shorter_than=len(text)), text, language)[0].keys()
+                # Only shorter entries can mask, so this ends, and its result does not depend on what was asked first.
+                shorter = [hit for hit in real if len(self._main_name(hit.ingredient)[1]) < len(main[1])]
+                said |= _divided(self._unmasked(real, shorter), text, language)[0].keys()
             self._held[key] = held - said.union(*map(self._taxonomy.ancestors, said))
         return self._held[key]
 
@@ -179,9 +179,9 @@ class Mentions:
                     hits.append(hit)
         return hits
 
-    def _unmasked(self, hits: list[Hit], shorter_than: int = _LONGEST_TEXT + 1) -> list[Hit]:
+    def _unmasked(self, hits: list[Hit], masking: list[Hit] | None = None) -> list[Hit]:
         """Without what lies in a longer known name that merely holds its letters, and what leans on that."""
-        longer = [hit for hit in hits if hit.kind in ("word", "part") and hit.end - hit.start < shorter_than]
+        longer = [hit for hit in (hits if masking is None else masking) if hit.kind in ("word", "part")]
         masks = [
             (inner, outer)
             for outer in longer

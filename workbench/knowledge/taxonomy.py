@@ -92,11 +92,17 @@ class Taxonomy:
 
     def search(self, text: str) -> list[str]:
         """The entries with this text in their id or a name: whole names first, then English ones, then short ones."""
-        wanted = plain(split_tag(text.strip())[1]).replace(" ", "-")
-        added = _searchable({key: (key,) for key in differing(self.entries, self.files.entries)})
-        hits = [hit for hit in (*self.files.spelled, *added) if wanted in hit[1]] if wanted else []
+        wanted = plain(split_tag(text.strip().lower())[1]).replace(" ", "-")
+        new = self.differing(self.files) | self.files.decided.keys()
+        spelled = [*self.files.spelled, *_searchable({tag: (key,) for tag in new if (key := self.identify(tag))})]
+        hits = [hit for hit in spelled if wanted in hit[1]] if wanted else []
         hits.sort(key=lambda hit: (hit[1] != wanted, hit[0] != "en", len(hit[1]), hit))
-        return list(dict.fromkeys(key for _, _, key in hits))
+        found = [*filter(None, [self.identify(text.strip())]), *(key for _, _, key in hits)]
+        if not found and len(words := wanted.split("-")) > 1:
+            # Its words in another order, or spread over two names, as in "E330 (citric acid)".
+            each = ({key for _, name, key in spelled if word in name} for word in words[:8])
+            found = sorted(set.intersection(*each), key=lambda key: (len(key), key))
+        return list(dict.fromkeys(found))
 
     @cached_property
     def spelled(self) -> list[tuple[str, str, str]]:

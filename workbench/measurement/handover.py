@@ -5,6 +5,7 @@ import json
 import os
 import pickle
 import secrets
+import tempfile
 import threading
 from collections.abc import Iterator
 from multiprocessing import AuthenticationError
@@ -14,15 +15,22 @@ from pathlib import Path
 from workbench.measurement.value import Measurement
 
 _VARIABLE = "WORKBENCH_HANDOVER"
+_LONGEST_FOLDER = 24
 # A kernel starts beside its notebook, while the user's paths are relative to where they gave the command.
 FOLDER_VARIABLE = "WORKBENCH_WORKING_FOLDER"
+
+
+def socket_folder() -> tempfile.TemporaryDirectory[str]:
+    """A private folder. A socket's path has about 100 bytes, of which macOS's TMPDIR alone takes 48."""
+    short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER or os.name != "posix"
+    return tempfile.TemporaryDirectory(prefix="wb-", dir=None if short else "/tmp")
 
 
 @contextlib.contextmanager
 def offering(measurement: Measurement) -> Iterator[dict[str, str]]:
     """Yields the environment variables with which a kernel can `receive` it."""
     key, done = secrets.token_bytes(32), threading.Event()
-    with Listener(authkey=key) as listener:
+    with socket_folder() as folder, Listener(f"{folder}/pipe" if os.name == "posix" else None, authkey=key) as listener:
 
         def serve() -> None:
             while not done.is_set():

@@ -1,20 +1,53 @@
-// The selected row: what can be done with it, and the evidence.
+// The selected word or ingredient, or the ticked ones: what can be done, and the evidence.
+import { badge, button, counted, fill, h, input, latest, table, tick } from "./elements.js";
+import { logged } from "./review.js";
+
+/** @type {Record<string, string>} */
 const ADVICE = {
   absent: "The catalog lacks this barcode. Add the product to the catalog.",
   withheld: "The catalog withholds this product. Review it there, and publish it.",
+  other_country: "This product is not sold in the chosen country.",
   no_ingredients: "The catalog has this product but no ingredients for it. Add them from its label.",
 };
 
-function productDetail(row) {
-  return [h("h2", {}, row.barcode), h("p", {}, `${counted(row.live, "lookup")}. ${ADVICE[row.problem]}`)];
+/** The box for finding an ingredient. It outlives redraws, with what was typed in it. @param {import("./desk.js").Desk} desk */
+export function makeFinder(desk) {
+  const found = h(".found");
+  const box = input("Find an ingredient", { type: "search", placeholder: "Find an ingredient  F" }, "find");
+  const search = latest(async () => {
+    const text = box.value.trim();
+    /** @type {{found?: Entry[]}} */
+    const answer = text ? await desk.ask("find", { text }) : {};
+    if (text !== box.value.trim()) return;
+    fill(
+      found,
+      answer.found?.map((entry) => choice(desk, entry)),
+      answer.found?.length === 0 && h("p.note", {}, "No ingredient has that name."),
+    );
+  });
+  let searching = Promise.resolve();
+  box.oninput = () => (searching = search());
+  return {
+    element: h(".finder", {}, box, found),
+    box,
+    clear: () => (box.value = "", fill(found)),
+    enter: () => searching.then(() => found.querySelector("button")?.focus()),
+  };
 }
 
-function entryChoice(desk, entry, key) {
-  const choose = (action) => () => desk.propose({ action, id: entry.id, name: entry.name });
-  const hinted = (action) => (entry.action === action ? [key, "hinted"] : []);
-  const buttons = entry.id
-    ? [button("Same as", choose("alias"), ...hinted("alias")), button("Kind of", choose("add"), ...hinted("add"))]
-    : [button("Ignore", choose("ignore"), key, "hinted")];
+/** @param {import("./desk.js").Desk} desk @param {Entry} entry */
+function choice(desk, entry, key = "") {
+  const choose = (/** @type {string} */ action) => () =>
+    desk.turns.take(() => desk.propose({ action, id: entry.id, name: entry.name }));
+  const placing = (/** @type {string} */ label, /** @type {string} */ action) =>
+    entry.action === action ? button(label, choose(action), key, "hinted") : button(label, choose(action));
+  const open = button("Open", () => desk.turns.take(() => desk.select(entry.id ?? "", "gap")));
+  const buttons = !desk.aboutWords
+    ? open
+    : entry.id
+    ? [placing("Same as", "alias"), placing("Kind of", "add")]
+    : placing("Ignore", "ignore");
+  const cautions = Object.entries(entry.verdicts ?? {}).filter(([, verdict]) => verdict !== "ok").slice(0, 3);
   return h(
     ".choice",
     { "data-id": entry.id ?? "" },
@@ -22,77 +55,138 @@ function entryChoice(desk, entry, key) {
       ".grow",
       {},
       h("b", {}, entry.name ?? "Not an ingredient"),
-      entry.parents?.length > 0 && h("span.note", {}, ` under ${entry.parents.join(", ")}`),
-      h(".note", {}, entry.reason ? `${Math.round(entry.confidence * 100)}% · ${entry.reason}` : entry.id),
+      entry.parents?.length ? h("span.note", {}, ` under ${entry.parents.join(", ")} `) : " ",
+      cautions.map(([name, verdict]) => h("span.badge", { "data-is": verdict }, `${verdict} for ${name}`)),
+      h(".note", {}, entry.reason ? `${Math.round((entry.confidence ?? 0) * 100)}% · ${entry.reason}` : entry.id),
+      entry.warnings?.map((text) => h(".warning", {}, text)),
     ),
     buttons,
   );
 }
 
-function wordActions(desk, detail) {
-  const found = h(".found");
-  const find = h("input.find.grow", { type: "search", placeholder: "Find another ingredient  F", ariaLabel: "Find an ingredient" });
-  const look = latest(async () => {
-    const answer = find.value.trim() ? await desk.ask("find", { text: find.value }) : { found: null };
-    fill(found, answer.found?.map((entry) => entryChoice(desk, entry)), answer.found?.length === 0 && h("p.note", {}, "No ingredient has that name."));
+/** @param {import("./desk.js").Desk} desk @param {boolean} words */
+function decisionButtons(desk, words) {
+  const proposing = (/** @type {Asked} */ asked) => () => desk.turns.take(() => desk.propose(asked));
+  const verdicts = ["ok", "limit", "avoid"].map((verdict) =>
+    button(verdict, proposing({ action: "verdict", verdict }), verdict[0].toUpperCase())
+  );
+  return h(
+    ".controls",
+    {},
+    words ? button("Not an ingredient", proposing({ action: "ignore" }), "I") : [h("b", {}, "Verdict"), verdicts],
+    button("Defer", proposing({ action: "defer" }), "D"),
+  );
+}
+
+/** @param {import("./desk.js").Desk} desk */
+export function tickedRows(desk) {
+  const rows = [...desk.ticked.values()];
+  return [
+    h(
+      "h2",
+      {},
+      `${counted(rows.length, "row")} ticked `,
+      button("Clear", () => desk.turns.take(() => desk.tick(rows, false))),
+    ),
+    h("p.wide", {}, rows.map((row) => h("span.chip", {}, row.name))),
+    h("p.note", {}, "One decision goes to all of them, and one undo takes it back."),
+    decisionButtons(desk, desk.aboutWords),
+  ];
+}
+
+/** @param {import("./desk.js").Desk} desk @param {Detail} detail */
+export function gap(desk, detail) {
+  const why = desk.state.rows.find((row) => row.tag === detail.tag)?.why;
+  const words = detail.kind === "word";
+  const variant = (/** @type {string} */ tag) => tick(tag, !desk.unticked.has(tag), (on) => desk.cover(tag, on));
+  return [
+    h("h2", {}, detail.name, " ", h("span.id", {}, detail.tag)),
+    why && h("p", {}, why),
+    detail.suspect.map((text) => h("p.warning", {}, text)),
+    detail.decisions.length > 0 && h(".decided", {}, detail.decisions.map((each) => logged(desk, each))),
+    words && detail.variants.length > 0 &&
+    h("p.wide.variants", {}, h("span.note", {}, "The decision also covers "), detail.variants.map(variant)),
+    words
+      ? h(".suggestions", {}, detail.suggestions.map((entry, place) => choice(desk, entry, String(place + 1))))
+      : h("p.note", {}, `${detail.state} Stored as ${detail.spellings.join(", ") || "nothing yet"}.`),
+    words && !detail.suggestions.length && h("p.note", {}, "Nothing in the taxonomy is close."),
+    decisionButtons(desk, words),
+    !words && relatives(desk, detail),
+  ];
+}
+
+/** @param {import("./desk.js").Desk} desk @param {Detail} detail */
+function relatives(desk, detail) {
+  const conditions = desk.view.condition ? [desk.view.condition] : desk.state.conditions.slice(0, 4);
+  const rows = [...Map.groupBy(detail.relatives, (row) => row.ingredient).values()].map((own) => [
+    [link(desk, own[0].name, own[0].ingredient, "gap"), h("span.note", {}, ` ${own[0].relation}`)],
+    ...conditions.map((name) => badge(own.find((row) => row.condition === name)?.verdict)),
+  ]);
+  return h(".relatives", {}, table(["its relatives", ...conditions], rows));
+}
+
+/** @param {import("./desk.js").Desk} desk @param {string} label @param {string} tag @param {Kind} kind */
+export function link(desk, label, tag, kind) {
+  return button(label, () => desk.turns.take(() => desk.select(tag, kind)), "", "link");
+}
+
+/** @param {import("./desk.js").Desk} desk @param {Detail} detail */
+export function product(desk, detail) {
+  const answers = Object.entries(detail.answers).map(([name, answer]) => {
+    const rows = detail.tags.map((each) => [
+      link(desk, each.name, each.tag, "gap"),
+      badge(each.verdicts[name] ?? (each.state === "named" ? null : each.state)),
+      h(
+        "span.note",
+        {},
+        [each.rules[name], each.suspect[name] && `Suspect: ${each.suspect[name]}`].filter(Boolean).join(". "),
+      ),
+    ]);
+    const open = rows.length > 0 && [name, ""].includes(desk.view.condition);
+    return h(
+      "details.answer",
+      { open },
+      h("summary", {}, badge(answer), ` for ${name}`),
+      rows.length > 0 && table(["ingredient", "verdict", "because"], rows),
+    );
   });
-  find.oninput = () => look();
-  find.onkeydown = (event) => {
-    if (event.key !== "Enter" && event.key !== "ArrowDown") return;
-    event.preventDefault();
-    event.stopPropagation();
-    found.querySelector("button")?.focus();
-  };
-  const variant = (tag) => {
-    const onchange = (event) => desk.cover(tag, event.target.checked);
-    return h("label.variant", {}, h("input", { type: "checkbox", checked: true, onchange }), tag);
-  };
   return [
-    detail.variants.length > 0 && h("p.wide", {}, h("span.note", {}, "The decision also covers "), detail.variants.map(variant)),
-    h("h3", {}, "Where it may belong"),
-    h(".suggestions", {}, detail.suggestions.map((entry, place) => entryChoice(desk, entry, String(place + 1)))),
-    !detail.suggestions.length && h("p.note", {}, "Nothing in the taxonomy is close."),
-    h(".controls", {}, find, button("Not an ingredient", () => desk.propose({ action: "ignore" }), "I"), deferButton(desk)),
-    found,
+    h("h2", {}, detail.name, " ", h("span.id", {}, [detail.brands, detail.tag].filter(Boolean).join(" · "))),
+    detail.problem && h("p", {}, ADVICE[detail.problem]),
+    h("p.label", {}, detail.ingredients_text),
+    answers,
   ];
 }
 
-function deferButton(desk) {
-  return button("Defer", () => desk.propose({ action: "defer" }), "D");
-}
-
-function ingredientActions(desk, detail) {
-  const { conditions } = desk.state;
-  const relatives = new Map();
-  for (const row of detail.relatives) {
-    relatives.set(row.ingredient, { ...row, verdicts: { ...relatives.get(row.ingredient)?.verdicts, [row.condition]: row.verdict } });
-  }
-  const line = (row) =>
-    h("tr", {}, h("td", {}, row.name, h("span.note", {}, ` ${row.relation}`)), conditions.map((name) => h(`td.${row.verdicts[name] ?? "note"}`, {}, row.verdicts[name] ?? "–")));
-  const verdicts = ["ok", "limit", "avoid"].map((verdict) => button(verdict, () => desk.propose({ action: "verdict", verdict }), verdict[0].toUpperCase()));
-  return [
-    h("p.note", {}, `Stored as ${detail.spellings.join(", ") || "nothing yet"}.`),
-    h(".controls", {}, h("b", {}, "Verdict"), verdicts, h(".grow"), deferButton(desk)),
-    h("h3", {}, "Its relatives"),
-    h("table.relatives", {}, h("tr", {}, h("th"), conditions.map((name) => h("th", {}, name))), [...relatives.values()].map(line)),
-  ];
-}
-
-function evidence(answer) {
-  const word = (row) => (row.guessed ? h("mark.guessed", { title: "The likeliest phrase: the label does not print this tag" }, row.word) : h("mark", {}, row.word));
-  const product = (row) =>
+/** @param {import("./desk.js").Desk} desk @param {Evidence} found */
+export function evidence(desk, found) {
+  if (found.error) return h("p.note", {}, found.error);
+  const guess = { title: "The likeliest phrase: the label does not print this tag" };
+  const products = found.products.map((row) =>
     h(
       ".product",
       {},
-      h("b", {}, row.product_name ?? row.barcode),
-      h("span.note", {}, ` ${[row.brands, row.barcode, `seed ${row.seed}`, `live ${row.live}`].filter(Boolean).join(" · ")}`),
-      h(".label", {}, row.before, row.word && word(row), row.after),
-    );
-  const neighbour = (row) => h("span.chip", { title: `${row.tag}: on ${row.shared} of ${row.labels} labels` }, row.name);
-  if (answer.error) return h("p.note", {}, answer.error);
+      link(desk, row.product_name ?? row.barcode, row.barcode, "product"),
+      h(
+        "span.note",
+        {},
+        ` ${[row.brands, row.barcode, `seed ${row.seed}`, `live ${row.live}`].filter(Boolean).join(" · ")}`,
+      ),
+      h(
+        ".label",
+        {},
+        row.before,
+        row.word && (row.guessed ? h("mark.guessed", guess, row.word) : h("mark", {}, row.word)),
+        row.after,
+      ),
+    )
+  );
+  const neighbours = found.neighbours.map((row) =>
+    h("span.chip", { title: `${row.tag}: on ${row.shared} of ${row.labels} labels` }, row.name)
+  );
   return [
-    answer.warnings.map((text) => h("p.banner", {}, text)),
-    answer.neighbours.length > 0 && [h("h3", {}, "Unusually often beside"), h("p.wide", {}, answer.neighbours.map(neighbour))],
-    answer.products.length > 0 && [h("h3", {}, "The products behind it"), answer.products.map(product)],
+    found.warnings.map((text) => h("p.banner", {}, text)),
+    products.length > 0 && [h("h3", {}, "The products behind it"), products],
+    neighbours.length > 0 && [h("h3", {}, "Unusually often beside"), h("p.wide", {}, neighbours)],
   ];
 }

@@ -1,58 +1,119 @@
-// Builds an element. Strings become text nodes, so no label is ever read as markup.
-function h(name, properties = {}, ...children) {
+// Building elements. Strings become text nodes, so no label is ever read as markup.
+
+/**
+ * @param {string} name a tag and its classes, as in "td.n"; a div if the tag is left out
+ * @param {Record<string, unknown>} properties
+ * @param {...Child} children
+ */
+export function h(name, properties = {}, ...children) {
   const [tag, ...classes] = name.split(".");
   const element = document.createElement(tag || "div");
-  element.classList.add(...classes);
+  element.classList.add(...classes.filter(Boolean));
   for (const [key, value] of Object.entries(properties)) {
-    if (key.includes("-") || key === "list") element.setAttribute(key, value);
-    else element[key] = value;
+    if (key.includes("-")) element.setAttribute(key, String(value));
+    else Object.assign(element, { [key]: value });
   }
   fill(element, ...children);
   return element;
 }
 
-function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+/** @param {Element} element @param {...Child} children */
+export function fill(element, ...children) {
+  /** @type {(child: Child) => (Node | string)[]} */
+  const flat = (child) =>
+    Array.isArray(child)
+      ? child.flatMap(flat)
+      : child instanceof Node
+      ? [child]
+      : child || child === 0
+      ? [String(child)]
+      : [];
+  element.replaceChildren(...flat(children));
 }
 
-function button(label, onclick, key = "", kind = "") {
-  return h(kind ? `button.${kind}` : "button", { type: "button", onclick }, label, key && h("kbd", { ariaHidden: "true" }, key));
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Redraws only if the data has changed, so that a selection, a scroll position and a click that is under way survive.
+ * @param {Element} element @param {unknown} data @param {() => Child} draw
+ */
+export function redraw(element, data, draw) {
+  const text = JSON.stringify(data);
+  if (drawnFrom.get(element) === text) return;
+  drawnFrom.set(element, text);
+  fill(element, draw());
 }
 
-function counted(count, noun) {
+/** @param {string} label @param {Record<string, unknown>} properties @param {string} kind */
+export function input(label, properties = {}, kind = "") {
+  return /** @type {HTMLInputElement} */ (h(`input.${kind}`, { ariaLabel: label, autocomplete: "off", ...properties }));
+}
+
+/** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} changed */
+export function tick(label, checked, changed) {
+  const box = input(label, { type: "checkbox", checked, onchange: () => changed(box.checked) });
+  return h("label.tick", {}, box, label);
+}
+
+/** @param {string} label @param {(value: string) => void} changed */
+export function dropDown(label, changed) {
+  const element =
+    /** @type {HTMLSelectElement} */ (h("select", { ariaLabel: label, onchange: () => changed(element.value) }));
+  return element;
+}
+
+/** @param {HTMLSelectElement} element @param {string[][]} options each a value and its title @param {string} value */
+export function offer(element, options, value) {
+  redraw(element, options, () => options.map(([own, title]) => h("option", { value: own }, title ?? own)));
+  element.value = value;
+}
+
+/** The second click of a double click does nothing. @param {Child} label @param {() => unknown} act */
+export function button(label, act, key = "", kind = "") {
+  const onclick = (/** @type {MouseEvent} */ event) => event.detail < 2 && act();
+  const hint = key && h("kbd", { ariaHidden: "true" }, key);
+  return /** @type {HTMLButtonElement} */ (h(`button.${kind}`, { type: "button", onclick }, label, hint));
+}
+
+/** @param {string[]} titles a title that ends in a space is that of a column of numbers @param {Child[][]} rows */
+export function table(titles, rows) {
+  const kind = (/** @type {number} */ place) => (titles[place].endsWith(" ") ? ".n" : "");
+  const head = h("tr", {}, titles.map((title, place) => h(`th${kind(place)}`, {}, title)));
+  const body = rows.map((cells) => h("tr", {}, cells.map((cell, place) => h(`td${kind(place)}`, {}, cell))));
+  return h("table", {}, h("thead", {}, head), h("tbody", {}, body));
+}
+
+/** A verdict, an answer or a status. @param {string | null | undefined} word */
+export function badge(word) {
+  return h("span.badge", { "data-is": word ?? "" }, word ?? "no verdict");
+}
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-// Sends a request to Python. The answer comes back under the same key, since several views may share one model.
-function connect(model) {
-  const waiting = new Map();
-  const prefix = Math.random().toString(36).slice(2);
-  let sent = 0;
-  model.on("msg:custom", (answer, buffers) => {
-    waiting.get(answer.key)?.({ ...answer, file: buffers?.[0] });
-    waiting.delete(answer.key);
-  });
-  return (request, values = {}) =>
-    new Promise((resolve) => {
-      const key = `${prefix}${sent++}`;
-      waiting.set(key, resolve);
-      model.send({ key, request, arguments: values });
-    });
-}
-
-// While one call is under way, only the last of the calls that follow is kept.
-function latest(work) {
-  let busy = false;
-  let next = null;
-  return async (...values) => {
-    next = values;
-    if (busy) return;
-    busy = true;
-    while (next) {
-      const now = next;
-      next = null;
-      await work(...now);
+/**
+ * While one call is under way, those that follow become one more call. Each gives a promise of the work being up to date.
+ * @param {() => Promise<unknown>} work
+ */
+export function latest(work) {
+  let wanted = false;
+  /** @type {Promise<void> | null} */
+  let running = null;
+  async function run() {
+    try {
+      while (wanted) {
+        wanted = false;
+        await work();
+      }
+    } finally {
+      running = null;
     }
-    busy = false;
+  }
+  return () => {
+    wanted = true;
+    return (running ??= run());
   };
 }
