@@ -1,4 +1,5 @@
 # The public API. docs/api.md describes each name.
+from .analysis.advice import Advice as Advice, weight_advice as weight_advice
 from .analysis.answers import JudgedTag as JudgedTag, Product as Product, product as product
 from .analysis.backtest import Backtest as Backtest, Range as Range, backtest as backtest
 from .analysis.checks import check as check
@@ -16,7 +17,13 @@ from .analysis.plan import Plan as Plan, PlanBacktest as PlanBacktest, backtest_
 from .analysis.preview import EasedProduct as EasedProduct, Easing as Easing, Preview as Preview, preview as preview
 from .analysis.sheets import Applied as Applied, apply as apply, sheet as sheet
 from .analysis.tables import save_queues as save_queues
-from .analysis.verdicts import Diff as Diff, Verdicts as Verdicts, diff as diff, verdicts as verdicts
+from .analysis.verdicts import (
+    Diff as Diff,
+    Verdicts as Verdicts,
+    decisions as decisions,
+    diff as diff,
+    verdicts as verdicts,
+)
 from .analysis.weights import (
     Span as Span,
     WeightComparison as WeightComparison,
@@ -29,7 +36,6 @@ from .analysis.weights import (
 from .curation.deciding import (
     approve as approve,
     decide as decide,
-    decisions as decisions,
     reject as reject,
     undo as undo,
 )

@@ -66,7 +66,8 @@ def said(files):
 def test_pages_hold_each_row_once_with_its_true_rank(search):
     demo = workbench.measure(shelf=True)
     tab, rows = Tab(Dispatcher(Desk(demo)), weight=7.5, search=search), []
-    for tab.view["page"] in range(tab.look()["pages"]):
+    for number in range(tab.look()["pages"]):
+        tab.view["page"] = number
         rows += (page := [(each["rank"], each["tag"]) for each in tab.look()["rows"]])
         assert len(page) <= PAGE
     assert rows == [each for each in demo.queue("unnamed", 7.5, None).select("rank", "tag").rows() if search in each[1]]
@@ -82,6 +83,7 @@ def test_search_and_find_ignore_accents_and_case_and_know_what_was_just_decided(
         ("en:z", "en:Z"),
     ):
         assert tab.tags(search=search) == [tag]
+    tab.select(tag="fr:creme-fraiche")
     tab.do(action="add", tags=["fr:creme-fraiche"], id="de:käse")
     for text, key in (
         ("E330 (citric acid)", "en:e330"),

@@ -1,14 +1,16 @@
 """Queues as people read them: names before ids, on a page or in a spreadsheet."""
 
 from collections.abc import Iterable, Mapping
+from itertools import zip_longest
 from pathlib import Path
 
 import polars as pl
 
-from workbench.analysis import wording
+from workbench.analysis import rounding, wording
 from workbench.files import spreadsheets, text
 from workbench.measurement import order
 from workbench.measurement.value import Measurement
+from workbench.notices import some
 from workbench.settings import LIVE_SCAN_WEIGHT
 
 
@@ -22,6 +24,24 @@ def named(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
         return rows
     names = pl.Series("name", labels(measurement, rows["tag"]), pl.String)
     return rows.clone().insert_column(rows.get_column_index("tag"), names)
+
+
+def with_names(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
+    """With names in the place of the tags in each column of lists."""
+    lists = (column for column in rows if column.dtype == pl.List(pl.String))
+    return rows.with_columns(
+        pl.Series(each.name, [some(labels(measurement, tags), 6) for tags in each], pl.String) for each in lists
+    )
+
+
+def changes_table(measurement: Measurement, changes: pl.DataFrame) -> pl.DataFrame:
+    """A weight map's changes, each at a round weight by which it has happened and the next has not."""
+    weights = changes["weight"].to_list()
+    rounded = [
+        rounding.shown(rounding.inward(low, high, measurement.weight)[0])
+        for low, high in zip_longest(weights, weights[1:])
+    ]
+    return with_names(measurement, changes).select(pl.Series("above", rounded, pl.String), "enters", "leaves")
 
 
 def for_table(measurement: Measurement, queue: str, rows: pl.DataFrame, weight: float) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import polars as pl
 from workbench.analysis import sources
 from workbench.curation import standing
 from workbench.curation.acts import ids_used
+from workbench.curation.decision import Decision, public
 from workbench.curation.ledger import Ledger
 from workbench.curation.standing import Files
 from workbench.files.spreadsheets import texts
@@ -62,6 +64,14 @@ def verdicts(measurement: Measurement | None = None, **settings: Any) -> Verdict
     )
 
 
+def decisions(measurement: Measurement | None = None, *, ended: bool = False, **settings: Any) -> list[Decision]:
+    """Oldest first, each with its status. `ended` adds the undone and the rejected."""
+    chosen = sources.chosen(measurement, settings)
+    return [
+        public(*each) for each in standing.listed(measurement.ledger if measurement else standing.load(chosen), ended)
+    ][::-1]
+
+
 def suspects(
     knowledge: Knowledge, conditions: Sequence[str], only_ok: bool = False
 ) -> Iterator[tuple[str, str, str | None, str]]:
@@ -82,13 +92,17 @@ def diff(
     before_taxonomy: Files | None = None,
     before_rules: Files | None = None,
     before_decisions: str | Path | None = None,
+    since: date | None = None,
     **settings: Any,
 ) -> Diff:
-    """What is not named is the same on both sides. With nothing named, it is what the log changes in the files."""
+    """What is not named is the same on both sides. With nothing named, it is what the log changes in the files.
+
+    `since` takes the lines of the log that are dated before that day for the earlier state.
+    """
     now, chosen = sources.known(measurement, settings)
     then = standing.earlier(now, chosen, before_taxonomy, before_rules, before_decisions)
-    if not before_decisions and (before_taxonomy or before_rules):
-        then = then.after(now.history.records.values())
+    if not before_decisions and (before_taxonomy or before_rules or since):
+        then = then.after(each for each in now.history.records.values() if not since or each.at < str(since))
     if chosen.condition not in then.knowledge.rule_book.conditions:
         now.knowledge.conditions(chosen.condition)
     return between(then, now, chosen.condition and condition_name(chosen.condition))

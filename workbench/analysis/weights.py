@@ -12,7 +12,7 @@ import polars as pl
 from workbench.analysis import levels
 from workbench.analysis.defaults import TOP
 from workbench.measurement import order
-from workbench.measurement.order import Lines
+from workbench.measurement.order import Lines, Standings
 from workbench.measurement.value import Measurement
 from workbench.settings import checked_count, checked_weight
 
@@ -56,6 +56,10 @@ class WeightComparison:
     leaves: list[str]
     # The share of the whole queue's score that live lookups supply, at each weight.
     live_shares: tuple[float, float]
+    queue: str
+    top: int
+    # At each weight, the share of this month's live that last month's top would have caught. None with no lookups.
+    caught: tuple[float, float] | None
 
 
 def weight_map(
@@ -101,7 +105,11 @@ def compare_weights(
 
     enters = ranks.filter(pl.col("first") > top)["tag"].to_list()
     leaves = ranks.filter(pl.col("second") > top).sort("first")["tag"].to_list()
-    return WeightComparison((first, second), ranks, enters, leaves, (share(first), share(second)))
+    before, now = (measurement.with_live_of(month, queue) for month in ("before", "now"))
+    tops = (Standings(before).top(weight, top)["tag"].implode() for weight in (first, second))
+    hits, total = [int(now.filter(pl.col("tag").is_in(tags))["live"].sum()) for tags in tops], int(now["live"].sum())
+    caught = (hits[0] / total, hits[1] / total) if total else None
+    return WeightComparison((first, second), ranks, enters, leaves, (share(first), share(second)), queue, top, caught)
 
 
 def weight_meaning(measurement: Measurement, weight: float | None = None) -> pl.DataFrame:

@@ -10,6 +10,7 @@ import polars as pl
 
 from workbench import months
 from workbench.analysis.defaults import ENOUGH_LOOKUPS, PLAN_CAVEATS
+from workbench.analysis.rounding import inward, shown
 from workbench.curation.acts import same_person
 from workbench.notices import some
 from workbench.sources.scans import Scans, outage
@@ -103,20 +104,24 @@ def scope(measurement: Measurement) -> str:
 def stable(found: WeightMap) -> str:
     top = f"this week's top {found.top}"
     if found.stable_to == found.stable_from:
-        return f"The weight {number(found.weight)} is exactly where {top} changes."
-    if found.stable_to is None:
-        return f"Any weight above {number(found.stable_from)} gives {top}."
-    return f"Any weight between {number(found.stable_from)} and {number(found.stable_to)} gives {top}."
+        return f"The weight {shown(found.weight)} is exactly where {top} changes."
+    return f"{steady(found).capitalize()} gives {top}."
+
+
+def steady(found: WeightMap) -> str:
+    low, high = inward(found.stable_from, found.stable_to, found.weight)
+    if low == high:
+        return f"only the weight {shown(low)}"
+    return f"any weight above {shown(low)}" if high is None else f"any weight between {shown(low)} and {shown(high)}"
 
 
 def spans(tag: str, top: int, found: Sequence[Span]) -> str:
     def one(span: Span) -> str:
-        if span.low == span.high:
-            return f"at exactly {number(span.low)}"
-        start = f"{'from' if span.includes_low else 'above'} {number(span.low)}"
-        return (
-            start if span.high is None else f"{start} {'to' if span.includes_high else 'and below'} {number(span.high)}"
-        )
+        low, high = inward(span.low, span.high)
+        if low == high:
+            return f"at exactly {shown(low)}"
+        start = f"{'from' if span.includes_low else 'above'} {shown(low)}"
+        return start if high is None else f"{start} {'to' if span.includes_high else 'and below'} {shown(high)}"
 
     if not found:
         return f"{tag} is never in the top {top}."
@@ -124,12 +129,13 @@ def spans(tag: str, top: int, found: Sequence[Span]) -> str:
     return f"{tag} is in the top {top} at {'every weight' if always else 'weights ' + ', and '.join(map(one, found))}."
 
 
-def weights(found: Range) -> str:
+def weights(found: Range, present: float | None = None) -> str:
+    low, high = inward(found.low, found.high, present)
     if found.low == math.ulp(0):
-        return "any weight above 0" + ("" if found.high is None else f" and up to {number(found.high)}")
-    if found.high is None:
-        return f"any weight from {number(found.low)} up" if found.low else "any weight"
-    return f"any weight from {number(found.low)} to {number(found.high)}" if found.high else "only the weight 0"
+        return "any weight above 0" + ("" if high is None else f" and up to {shown(high)}")
+    if high is None:
+        return f"any weight from {shown(low)} up" if low else "any weight"
+    return f"any weight from {shown(low)} to {shown(high)}" if high else "only the weight 0"
 
 
 def recommendation(found: Backtest, weight: float) -> str:
@@ -140,7 +146,7 @@ def recommendation(found: Backtest, weight: float) -> str:
         )
     low = found.recommended.low
     verdict = "is supported" if weight in found.recommended else "is too low" if weight < low else "is too high"
-    return f"The weight {number(weight)} {verdict}: the backtest recommends {weights(found.recommended)}."
+    return f"The weight {number(weight)} {verdict}: the backtest recommends {weights(found.recommended, weight)}."
 
 
 def comparison(found: WeightComparison, top: int) -> str:
@@ -205,16 +211,22 @@ def plan_notes(found: Plan) -> str:
 
 
 def intervals(curve: pl.DataFrame) -> list[str]:
-    return [
-        "live only"
-        if weight is None
-        else "0"
-        if not weight
-        else f"above {number(low)}"
-        if high is None
-        else f"{number(low)} to {number(high)}"
-        for weight, low, high in curve.select("weight", "low", "high").iter_rows()
-    ]
+    def interval(weight: float | None, low: float, high: float | None) -> str:
+        low, high = inward(low, high)
+        if not weight:
+            return "live only" if weight is None else "0"
+        return f"above {shown(low)}" if high is None else f"{shown(low)} to {shown(high)}"
+
+    return [interval(*row) for row in curve.select("weight", "low", "high").iter_rows()]
+
+
+def caught(found: WeightComparison) -> str:
+    if not found.caught:
+        return ""
+    first, second = (
+        f"{percent(share)} at {number(weight)}" for share, weight in zip(found.caught, found.weights, strict=True)
+    )
+    return f"Last month's top would have caught {first}, and {second}, of this month's lookups."
 
 
 def effects(found: Preview, decision: Decision) -> list[str]:
@@ -289,4 +301,4 @@ def answered(conditions: Mapping[str, Coverage]) -> str:
     """With no condition chosen, `answerable` overstates what the app can say, so people read this first."""
     shares = [f"{percent(own.share or 0)} for {name}" for name, own in conditions.items()]
     lookups = next(iter(conditions.values())).lookups
-    return f"Of {counted(lookups, 'lookup')}, the app can answer {some(shares, 6)}."
+    return f"Of {counted(lookups, 'lookup')}, the app can answer {some(shares, 8)}."

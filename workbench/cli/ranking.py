@@ -13,7 +13,7 @@ from workbench import notices
 from workbench.analysis import wording
 from workbench.analysis.coverage import Coverage
 from workbench.analysis.defaults import BUDGET
-from workbench.analysis.tables import named
+from workbench.analysis.tables import named, with_names
 from workbench.cli.options import PATH, before_options, command, count_option, families_option, queue_option
 from workbench.cli.terminal import Parts, Result
 from workbench.files import spreadsheets
@@ -141,7 +141,11 @@ def plan(settings: Settings, budget: int, queue: str | None, families: bool) -> 
     if families:
         closes = found.steps.select(pl.col("closes").list.len(), pl.col("suspects").alias("leaves out"))
         steps = steps.drop("goes_with").hstack(closes)
-    parts: Parts = [wording.plan(found), ("The plan", named(measurement, steps)), wording.hindsight(tested)]
+    parts: Parts = [
+        wording.plan(found),
+        ("The plan", with_names(measurement, named(measurement, steps))),
+        wording.hindsight(tested),
+    ]
     document = vars(found) | {"notes": wording.plan_notes(found), "backtest": asdict(tested)}
     return Result(document, found.steps, [*parts, wording.plan_notes(found)], measurement)
 

@@ -10,7 +10,7 @@ import polars as pl
 import workbench
 from workbench.analysis import wording
 from workbench.analysis.defaults import BACKTEST_CAVEAT
-from workbench.analysis.tables import named
+from workbench.analysis.tables import changes_table, named
 from workbench.cli import terminal
 from workbench.cli.options import command, queue_option, top_option
 from workbench.cli.terminal import Parts, Result
@@ -42,7 +42,7 @@ def weight(settings: Settings, queue: str, top: int, tag: Sequence[str], against
     parts: Parts = [
         wording.stable(found),
         wording.meaning(meaning, measurement.weight),
-        ("Where the top changes", found.changes),
+        ("Where the top changes", changes_table(measurement, found.changes)),
         wording.fragile(rows),
         ("Fragile rows", named(measurement, rows.filter("fragile").drop("fragile"))),
         *(wording.spans(each, top, own) for each, own in spans.items()),
@@ -50,7 +50,11 @@ def weight(settings: Settings, queue: str, top: int, tag: Sequence[str], against
     if against is not None:
         other = workbench.compare_weights(measurement, measurement.weight, against, queue, top)
         document["against"] = vars(other)
-        parts += [wording.comparison(other, top), ("Ranks at the two weights", named(measurement, other.ranks))]
+        parts += [
+            wording.comparison(other, top),
+            wording.caught(other),
+            ("Ranks at the two weights", named(measurement, other.ranks)),
+        ]
     table = found.changes.select(pl.lit(queue).alias("queue"), pl.all())
     if not check:
         return Result(document, table, parts, measurement)

@@ -30,11 +30,6 @@ def reject(proposals: str | Iterable[str], *, note: str = "", **settings: Any) -
     return concerned(_saved(saving.reviewing(_listed(proposals), False, note), settings))
 
 
-def decisions(*, ended: bool = False, **settings: Any) -> list[Decision]:
-    """The decisions, oldest first, each with its status. `ended` adds the undone and the rejected."""
-    return [public(*each) for each in standing.listed(standing.load(resolve(**settings)), ended)][::-1]
-
-
 def concerned(outcome: Outcome) -> list[Decision]:
     """The decisions that were made, undone or reviewed, as they now stand."""
     ledger = outcome.ledger

@@ -74,6 +74,11 @@ def decided(ledger: Ledger) -> Iterator[Record]:
             yield record
 
 
+def made(ledger: Ledger) -> int:
+    """How many decisions have been applied, and not undone."""
+    return sum(map(ledger.history.counts, decided(ledger)))
+
+
 def said(ledger: Ledger, record: Record) -> str:
     undone = ledger.history.records.get(record.act.undoes) if isinstance(record.act, Undo) else None
     return f"Undo “{undone.act}”" if undone else str(record.act)

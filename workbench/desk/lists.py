@@ -96,22 +96,14 @@ def _history(ledger: Ledger, search: str) -> Listing:
     records, words = list(standing.decided(ledger)), plain(search).split()
     if words:
         label = ledger.knowledge.taxonomy.label
-        records = [
-            each
-            for each, status in standing.statuses(ledger, records)
-            if _holds(
-                words,
-                said(ledger, each),
-                each.id,
-                each.batch,
-                each.curator,
-                each.at[:10],
-                each.note,
-                each.source,
-                status,
-                *map(label, ids_used(each.act)),
+
+        def fits(record: Record, status: str) -> bool:
+            texts = (said(ledger, record), record.curator, record.at[:10], record.note, record.source, status)
+            return search.strip() in (record.id, record.batch) or _holds(
+                words, *texts, *map(label, ids_used(record.act))
             )
-        ]
+
+        records = [each for each, status in standing.statuses(ledger, records) if fits(each, status)]
     return Listing(
         len(records), lambda page: [_record(ledger, *each) for each in standing.statuses(ledger, records[page])]
     )

@@ -8,11 +8,13 @@ import secrets
 import tempfile
 import threading
 from collections.abc import Iterator
+from functools import cache
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Listener
 from pathlib import Path
 
 from workbench.measurement.value import Measurement
+from workbench.settings import has_password
 
 _VARIABLE = "WORKBENCH_HANDOVER"
 _LONGEST_FOLDER = 24
@@ -28,7 +30,7 @@ def socket_folder() -> tempfile.TemporaryDirectory[str]:
 
 @contextlib.contextmanager
 def offering(measurement: Measurement) -> Iterator[dict[str, str]]:
-    """Yields the environment variables with which a kernel can `receive` it."""
+    """Yields the whole environment for a kernel that is to `receive` it, and so needs no password."""
     key, done = secrets.token_bytes(32), threading.Event()
     with socket_folder() as folder, Listener(f"{folder}/pipe" if os.name == "posix" else None, authkey=key) as listener:
 
@@ -43,17 +45,34 @@ def offering(measurement: Measurement) -> Iterator[dict[str, str]]:
         thread = threading.Thread(target=serve, daemon=True)
         thread.start()
         try:
-            yield {_VARIABLE: json.dumps([listener.address, key.hex()]), FOLDER_VARIABLE: str(Path.cwd())}
+            yield _without_passwords(measurement) | {
+                _VARIABLE: json.dumps([listener.address, key.hex()]),
+                FOLDER_VARIABLE: str(Path.cwd()),
+            }
         finally:
             with Client(listener.address, authkey=key) as link:
                 link.send_bytes(b"stop")
             thread.join()
 
 
+def _without_passwords(measurement: Measurement) -> dict[str, str]:
+    urls = [each for each in (measurement.settings.catalog, measurement.settings.scans) if each and has_password(each)]
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("PGPASSWORD", "REDISCLI_AUTH")
+        and not (name.startswith("WORKBENCH_") and has_password(value))
+        and not any(url in value for url in urls)
+    }
+
+
 def receive() -> Measurement | None:
-    if _VARIABLE not in os.environ:
-        return None
-    address, key = json.loads(os.environ[_VARIABLE])
+    return _received(os.environ[_VARIABLE]) if _VARIABLE in os.environ else None
+
+
+@cache
+def _received(where: str) -> Measurement:
+    address, key = json.loads(where)
     with Client(address, authkey=bytes.fromhex(key)) as link:
         link.send_bytes(b"send")
         measurement: Measurement = pickle.loads(link.recv_bytes())

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets
@@ -9,7 +10,8 @@ import ipywidgets
 from workbench import theme
 from workbench.analysis import wording
 from workbench.measurement.value import Measurement
-from workbench.report import markup, queue_sections
+from workbench.report import queue_sections
+from workbench.report.blocks import Section
 
 
 class QueueExplorer(ipywidgets.VBox):  # type: ignore[misc]
@@ -36,18 +38,23 @@ class QueueExplorer(ipywidgets.VBox):  # type: ignore[misc]
     def weight(self, value: float) -> None:
         self._typed.value = value
 
+    def _step(self) -> int:
+        return max(place for place, step in enumerate(theme.WEIGHT_STEPS) if step <= self.weight)
+
     def _slid(self, _: Any) -> None:
         # A typed weight moves the slider to the stop below it, which must not move the weight in turn.
-        if self._slider.index != markup.step_of(self.weight):
+        if self._slider.index != self._step():
             self.weight = self._slider.value
 
-    def _draw(self, _: Any = None) -> None:
+    def _section(self) -> Section:
         measurement, queues, top = self._shown
-        self._slider.index = markup.step_of(self.weight)
-        tables = queue_sections.tables(measurement, queues, self.weight, top)
-        self._tables.value = markup.styled(queue_sections.banners(measurement) + tables)
+        section = queue_sections.queues(measurement, queues, self.weight, top)
+        return replace(section, title="", blocks=[*queue_sections.banners(measurement), *section.blocks])
+
+    def _draw(self, _: Any = None) -> None:
+        self._slider.index = self._step()
+        self._tables.value = self._section().html(plain=False)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """With plain tables for a reader that has no kernel, and with the report's own slider."""
-        section = vars(queue_sections.sliding(*self._shown))
-        return {**super()._repr_mimebundle_(**options), "text/html": self._tables.value, markup.SECTION_TYPE: section}
+        """With plain tables, for a reader who has no kernel."""
+        return {**super()._repr_mimebundle_(**options), **self._section()._repr_mimebundle_()}

@@ -7,18 +7,43 @@ import ast
 import contextlib
 import difflib
 import json
+import os
+import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from workbench import bundled, notices, settings
 from workbench.errors import UsageError
+from workbench.measurement.value import Measurement
 
-_OWN = ("queue", "top", "budget", "against")
+_OWN = ("queue", "top", "budget", "against", "families", "days")
 _SETTINGS = {each.parameter: name for name, each in settings.DECLARED.items() if each.parameter}
 CELL = (
     "# None means the WORKBENCH_* variable, then workbench.toml, then the default. No source means the demo.\n"
     "# Parameters are saved with the notebook: give a URL with a password in WORKBENCH_CATALOG or WORKBENCH_SCANS.\n"
 ) + "\n".join(f"{name} = None" for name in _SETTINGS)
+
+
+def of(measurement: Measurement) -> dict[str, Any]:
+    """What runs a notebook again as it was, from any folder. papermill writes these down, so no password is in them."""
+    found = measurement.settings.given() | {"decisions": str(measurement.settings.log_path)}
+    found |= {"month": measurement.scans.months[-1]} if measurement.scans.months else {}
+    for name in found.keys() & {"catalog", "scans", "decisions"}:
+        found[name] = (
+            _without_password(found[name]) if settings.is_url(found[name]) else str(Path(found[name]).absolute())
+        )
+    for name in found.keys() & {"taxonomy", "rules"}:
+        found[name] = [str(Path(each).absolute()) for each in found[name]]
+    found["LIVE_SCAN_WEIGHT"] = found.pop("weight")
+    return {
+        name: list(value) if isinstance(value, tuple) else value for name, value in found.items() if name != "format"
+    }
+
+
+def _without_password(url: str) -> str | None:
+    bare = re.sub(r"(?<=://)([^:/@]*):.*@", lambda match: f"{match[1]}@" if match[1] else "", url)
+    return None if settings.has_password(bare) else bare
 
 
 def given(variables: Mapping[str, Any]) -> dict[str, Any]:
@@ -44,6 +69,9 @@ def given(variables: Mapping[str, Any]) -> dict[str, Any]:
     names = {name: name for name in injected & settings.DECLARED.keys()} | _SETTINGS
     found = {setting: variables[name] for name, setting in names.items() if variables.get(name) is not None}
     for name in ("catalog", "scans"):
+        # A report left the password out of this URL, and the environment has the whole of it.
+        if name in found and _without_password(os.environ.get(f"WORKBENCH_{name.upper()}", "")) == found[name]:
+            del found[name]
         if settings.has_password(str(found.get(name))):
             notices.warn(f"papermill saves parameters, this password too. Give the URL in WORKBENCH_{name.upper()}.")
     return found

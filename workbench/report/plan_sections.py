@@ -1,58 +1,60 @@
-"""Coverage and the plan, as sections."""
+"""Coverage, the plan and the checks, as sections."""
 
-from html import escape
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from workbench.analysis import coverage as covering, wording
-from workbench.analysis.plan import plan as make_plan
-from workbench.analysis.tables import labels, named
-from workbench.measurement.naming import GAP_QUEUES
+from workbench.analysis import wording
+from workbench.analysis.coverage import BUCKETS, Coverage
+from workbench.analysis.plan import Plan, PlanBacktest
+from workbench.analysis.tables import named, with_names
+from workbench.findings import Check
 from workbench.measurement.value import Measurement
-from workbench.notices import some
-from workbench.report import charts, markup
-from workbench.report.markup import Section, tag
+from workbench.report import charts
+from workbench.report.blocks import Block, Columns, Section, Table, Text
 
 _STEPS_LISTED = 200
+_CONDITIONS_LISTED = 6
 
 
-def coverage(measurement: Measurement) -> Section:
-    found = covering.coverage(measurement)
-    heading = tag("h2", "Where the lookups went") + tag("p", wording.coverage(found))
-    if not found.lookups:
-        return Section("coverage", heading)
-    columns = {"any condition": covering.coverage(measurement.for_condition(None))} | covering.coverage_by_condition(
-        measurement
-    )
-    bars = "".join(
-        f'<tr><td>{escape(name)}</td><td style="width:60%">{charts.stack(own.buckets)}</td>'
-        f'<td class="n">{wording.percent(own.share or 0)}</td></tr>'
-        for name, own in columns.items()
-    )
-    counts = "".join(
-        f'<tr><td><i class="swatch" data-bucket="{bucket}"></i>{title}</td>'
-        + "".join(tag("td", f"{own.buckets[bucket]:,}", "n") for own in columns.values())
-        + "</tr>"
-        for bucket, title in reversed(wording.BUCKET_TITLES.items())
-        if any(own.buckets[bucket] for own in columns.values())
-    )
-    chart = f'<table><tr><th>scored for</th><th>share of lookups</th><th class="n">answerable</th></tr>{bars}</table>'
-    titles = "".join(tag("th", name, "n") for name in columns)
-    table = f'<div class="scroll"><table><tr><th>lookups</th>{titles}</tr>{counts}</table></div>'
+def coverage(conditions: Mapping[str, Coverage], overall: Coverage) -> Section:
+    title = "Where the lookups went"
+    if not overall.lookups:
+        return Section("coverage", title, [Text(wording.coverage(overall))])
+    shown = dict(list(conditions.items())[:_CONDITIONS_LISTED]) or {"lookups": overall}
+    buckets = [name for name in reversed(BUCKETS) if any(own.buckets[name] for own in shown.values())]
+    columns = {
+        f"for {name}" if conditions else name: [own.buckets[each] for each in buckets] for name, own in shown.items()
+    }
+    table = pl.DataFrame({"where": [wording.BUCKET_TITLES[each] for each in buckets], **columns})
     note = "Every bar counts the same lookups. The counter knows nothing of who looks up, or of their condition."
-    return Section("coverage", heading + markup.pair([chart + tag("p", note, "note"), table]))
-
-
-def plan(measurement: Measurement, queue: str | None, budget: int) -> Section:
-    if (queue or measurement.default_queues[0]) not in GAP_QUEUES:
-        return Section("plan", tag("p", "A plan is made of gaps, so it needs a taxonomy and a queue of gaps.", "note"))
-    found = make_plan(measurement, budget, queue)
-    steps = found.steps.head(_STEPS_LISTED).drop("total")
-    partners = [some(labels(measurement, tags)) for tags in steps["goes_with"]]
-    steps = steps.with_columns(goes_with=pl.Series(partners, dtype=pl.String))
-    chart = charts.unlocking(found.steps["total"].to_list(), found.queue_order["total"].to_list())
-    blocks = [
-        tag("p", wording.plan(found)) + chart + tag("p", wording.plan_notes(found), "note"),
-        markup.table(named(measurement, steps), {"step": "#", "name": ""}) if steps.height else "",
+    chart: list[Block] = [
+        charts.answers({name: own.answers or {} for name, own in conditions.items()}),
+        Text(note, "note"),
     ]
-    return Section("plan", tag("h2", "This week's plan") + markup.pair(blocks))
+    finding = wording.answered(conditions) if conditions else wording.coverage(overall)
+    return Section(
+        "coverage", title, [Text(finding), Columns([chart, [Table(table)]] if conditions else [[Table(table)]])]
+    )
+
+
+def plan(measurement: Measurement, found: Plan, tested: PlanBacktest | None = None) -> Section:
+    steps = found.steps.head(_STEPS_LISTED)
+    more = (pl.col("closes").list.len(), pl.col("suspects").alias("leaves out")) if found.families else ("goes_with",)
+    steps = with_names(measurement, named(measurement, steps.select("step", "tag", "unlocks", "products", *more)))
+    chart = charts.unlocking(found.steps["total"].to_list(), found.queue_order["total"].to_list())
+    about: list[Block] = [
+        Text(wording.plan(found)),
+        chart,
+        Text(wording.hindsight(tested)) if tested else None,
+        Text(wording.plan_notes(found), "note"),
+    ]
+    return Section(
+        "plan", "This week's plan", [Columns([about, [Table(steps, minor=("products", "goes_with", "leaves out"))]])]
+    )
+
+
+def checks(found: Sequence[Check]) -> Section:
+    troubled = [each for each in found if each.result != "pass"]
+    finding = f"{len(found) - len(troubled)} of {wording.counted(len(found), 'check')} pass."
+    return Section("checks", "Checks", [Text(finding), Table(pl.DataFrame(troubled), {"name": "check"})])

@@ -1,8 +1,8 @@
 """The queues and the state of the sources, as sections. They are saved, so none holds a barcode."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -12,98 +12,91 @@ from workbench.analysis.explain import neighbours as read_neighbours
 from workbench.analysis.tables import for_table, labels, named
 from workbench.analysis.weights import weight_map
 from workbench.curation import standing
+from workbench.files.spreadsheets import texts
 from workbench.measurement.value import Measurement
 from workbench.notices import some
-from workbench.report import markup
-from workbench.report.markup import Section, tag
+from workbench.report.blocks import Block, Columns, Section, Table, Text
 from workbench.settings import LIVE_SCAN_WEIGHT
 
-_TITLES = {"rank": "#", "seed_part": "", "move": f"vs {LIVE_SCAN_WEIGHT}", "name": ""}
 _LEGEND = (
-    "Score is seed (blue) plus weight × live (orange). The arrow is a row's move against the weight "
-    f"{LIVE_SCAN_WEIGHT}. Only gap is the demand of the products that this row alone keeps from an answer."
+    "Score is seed (blue: the popularity that came with the catalog) plus weight × live (orange: our own lookups). The "
+    f"arrow is a row's move against the weight {LIVE_SCAN_WEIGHT}. Only gap is the demand of the products that this "
+    "row alone keeps from an answer."
 )
 _NEIGHBOUR_ROWS = 10
 
 
-def banners(measurement: Measurement) -> str:
+def banners(measurement: Measurement) -> list[Block]:
     scans = wording.scans(measurement.scans) if measurement.scans.status != "ok" else ""
-    return tag("p", wording.DEMO if measurement.demo else "", "banner") + tag("p", scans, "banner")
+    return [Text(wording.DEMO if measurement.demo else "", "banner"), Text(scans, "banner")]
 
 
 def sources(measurement: Measurement) -> Section:
-    scans = measurement.scans
-    settings, knowledge = measurement.settings, measurement.knowledge
+    scans, settings, knowledge = measurement.scans, measurement.settings, measurement.knowledge
 
     def files(paths: Sequence[str]) -> str:
         return f" from {some([Path(path).name for path in paths])}" if paths else ""
 
-    expiry = wording.expiry(scans)
     tags = wording.counted(measurement.standings("all").rows.height, "tag")
     states = {
         "Catalog": f"{measurement.catalog.description}, with {tags}.",
-        "Live counts": f"{wording.scans(scans)} {expiry}",
+        "Live counts": f"{wording.scans(scans)} {wording.expiry(scans)}",
         "Taxonomy": f"{wording.counted(len(knowledge.base.entries), 'ingredient')}{files(settings.taxonomy)}.",
         "Rules": f"{wording.counted(len(knowledge.rule_book.filed), 'rule')}{files(settings.rules)}. "
-        + (f"Conditions: {', '.join(measurement.conditions)}." if measurement.conditions else "Nothing is scored."),
-        "Decisions": f"{sum(1 for _ in standing.listed(measurement.ledger)):,} standing.",
+        + (f"Conditions: {some(measurement.conditions, 20)}." if measurement.conditions else "Nothing is scored."),
+        "Decisions": f"{standing.made(measurement.ledger):,} made.",
         "Measured": f"{months.today()}, at weight {wording.number(measurement.weight)}. {wording.scope(measurement)}",
     }
-    rows = pl.DataFrame({"source": list(states), "state": list(states.values())})
-    warnings = tag("h3", "Warnings") + markup.bullets(measurement.warnings) if measurement.warnings else ""
-    return Section("sources", tag("h2", "The sources") + markup.table(rows) + warnings)
+    warnings = [Text(warning, "note", "Warning:") for warning in measurement.warnings]
+    return Section(
+        "sources",
+        "The sources",
+        [*banners(measurement)[:1], Table(texts(states.items(), "source", "state")), *warnings],
+    )
 
 
-def tables(measurement: Measurement, queues: Sequence[str], weight: float, top: int) -> str:
-    return markup.pair(
-        f'<div data-queue="{queue}">{tag("h3", wording.QUEUE_TITLES[queue])}'
-        f"{markup.table(for_table(measurement, queue, measurement.queue(queue, weight, top), weight), _TITLES)}</div>"
-        for queue in queues
-    ) + tag("p", _LEGEND, "note")
+def queues(measurement: Measurement, names: Sequence[str], weight: float, top: int) -> Section:
+    def column(queue: str) -> list[Block]:
+        rows = for_table(
+            measurement, queue, measurement.queue(queue, weight, top).drop("proposed", strict=False), weight
+        )
+        minor = ("products", "seed", "live", "only_gap", "seed_part")
+        return [
+            Text(wording.QUEUE_TITLES[queue], "heading"),
+            Table(rows, {"move": f"vs {LIVE_SCAN_WEIGHT}"}, minor, queue),
+        ]
+
+    return Section("queues", "The queues", [Columns(list(map(column, names))), Text(_LEGEND, "note")])
 
 
-def sliding(measurement: Measurement, queues: Sequence[str], top: int) -> Section:
-    """The report's queues: the tables, and every row that some weight brings into them."""
-    weight = measurement.weight
+def sliding(measurement: Measurement, names: Sequence[str], top: int) -> dict[str, Any]:
+    """What the report's slider needs: every row that some weight brings into the top."""
     embedded = {}
-    for queue in queues:
+    for queue in names:
         rows = weight_map(measurement, queue, top).reach
         rows = rows.with_columns(usual=measurement.standings(queue).ranks_of(rows["tag"], LIVE_SCAN_WEIGHT))
-        if queue != "all" and measurement.shelf.stock:
+        if queue != "all":
             seed, live = measurement.only_gap(rows["tag"])
             rows = rows.with_columns(only_seed=seed, only_live=live)
         embedded[queue] = named(measurement, rows).to_dicts()
-    # With no "<" left in it, no tag can end the script element.
-    data = json.dumps({"steps": theme.WEIGHT_STEPS, "queues": embedded}).replace("<", "\\u003c")
-    controls = (
-        '<div class="controls"><label for="weight">Weight</label>'
-        f'<input id="weight-slider" type="range" min="0" max="{len(theme.WEIGHT_STEPS) - 1}" '
-        f'value="{markup.step_of(weight)}" aria-label="Weight" autocomplete="off">'
-        f'<input id="weight" type="number" min="0" step="any" value="{weight}" autocomplete="off">'
-        f"{tag('span', f'It moves the queues. The charts stay at {wording.number(weight)}.', 'note')}</div>"
-    )
-    script = f'<script type="application/json" id="queue-data">{data}</script>'
-    return Section("queues", tag("h2", "The queues") + controls + tables(measurement, queues, weight, top) + script)
+    return {"weight": measurement.weight, "steps": theme.WEIGHT_STEPS, "queues": embedded}
 
 
 def products(measurement: Measurement) -> Section:
     rows = measurement.queue("products", limit=None)
     totals = rows.group_by("problem").agg(barcodes=pl.len(), lookups=pl.sum("live"))
-    totals = totals.sort("lookups", "problem", descending=[True, False]).with_columns(
-        pl.col("problem").replace(wording.BUCKET_TITLES)
-    )
+    totals = totals.sort("lookups", "problem", descending=[True, False])
     lookups = wording.counted(int(rows["live"].sum()), "lookup")
     finding = f"{lookups} went to {wording.counted(rows.height, 'barcode')} whose ingredients the app cannot read."
     note = "A saved report holds no barcode with its count. The desk and `workbench rank --queue products` list them."
-    body = tag("p", finding) + (markup.table(totals) if rows.height else "") + tag("p", note, "note")
-    return Section("products", tag("h2", wording.QUEUE_TITLES["products"]) + body)
+    table = Table(totals.with_columns(pl.col("problem").replace(wording.BUCKET_TITLES)))
+    return Section("products", wording.QUEUE_TITLES["products"], [Text(finding), table, Text(note, "note")])
 
 
-def neighbours(measurement: Measurement, queues: Sequence[str]) -> Section:
-    tags = measurement.queue(queues[0], limit=_NEIGHBOUR_ROWS)["tag"].to_list() if queues else []
+def neighbours(measurement: Measurement, names: Sequence[str]) -> Section:
+    tags = measurement.queue(names[0], limit=_NEIGHBOUR_ROWS)["tag"].to_list() if names else []
     found = read_neighbours(measurement, tags)
-    if found.is_empty():
-        return Section("neighbours", tag("p", "There are no neighbours to show.", "note") if queues else "")
     beside = [", ".join(labels(measurement, found.filter(pl.col("row") == row)["tag"])) for row in tags]
-    rows = named(measurement, pl.DataFrame({"tag": tags, "unusually often beside": beside}))
-    return Section("neighbours", tag("h2", "What the top rows share labels with") + markup.table(rows, _TITLES))
+    rows = named(measurement, texts(zip(tags, beside, strict=True), "tag", "unusually often beside"))
+    body = Table(rows) if found.height else Text("There are no neighbours to show.", "note")
+    return Section("neighbours", f"What the first {len(tags)} rows share labels with", [body])

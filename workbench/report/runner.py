@@ -1,45 +1,79 @@
-"""Runs one bundled notebook through papermill, on this environment's own Python."""
+"""Runs notebooks through papermill, on this environment's own Python."""
 
+import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import papermill
 from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
+from jupyter_client.manager import KernelManager
 
-from workbench import bundled
 from workbench.errors import WorkbenchError
+from workbench.measurement import handover
+
+_START_SECONDS = 120
 
 
-def run(name: str, out: Path, parameters: Mapping[str, Any], environment: Mapping[str, str]) -> list[dict[str, Any]]:
-    """Writes the executed notebook to `out`, and returns the data of each of its outputs."""
+class Kernel:
+    """Starting one and importing the workbench in it is most of a notebook's time, so it can run several."""
 
-    class OwnKernel(AsyncKernelManager):
-        def __init__(self, **options: Any) -> None:
-            # With no folders to search, "python3" is this Python, whatever kernels the user has installed.
-            super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-            if os.name == "posix":
-                self.transport, self.ip = "ipc", str(out.parent / "kernel")
+    def __init__(self, manager: KernelManager) -> None:
+        self._manager, self._used = manager, False
 
-        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            await super().start_kernel(**options | {"env": {**os.environ, **environment}})
+    def run(self, source: Path, parameters: Mapping[str, Any]) -> dict[str, Any]:
+        import nbformat
+        import papermill
+        from nbclient.exceptions import DeadKernelError
 
-    source = str(bundled.NOTEBOOKS / name)
-    accepted = papermill.inspect_notebook(source)
-    try:
-        notebook = papermill.execute_notebook(
-            source,
-            str(out),
-            {key: value for key, value in parameters.items() if key in accepted},
-            progress_bar=False,
-            request_save_on_cell_execute=False,
-            kernel_manager_class=OwnKernel,
-            extra_arguments=["--HistoryManager.enabled=False"],
-        )
-    except papermill.PapermillExecutionError as error:
-        raise WorkbenchError(f"{name} stopped with {error.ename}: {error.evalue}") from None
-    except RuntimeError as error:
-        raise WorkbenchError(f"The kernel that ran {name} ended: {error}. Check the free memory.") from None
-    return [output["data"] for cell in notebook.cells for output in cell.get("outputs", ()) if "data" in output]
+        if self._used:
+            self._forget()
+        self._used = True
+        # It would warn of each setting that the notebook does not declare, though `show.measure` reads them all.
+        logging.getLogger("papermill").setLevel(logging.ERROR)
+        try:
+            notebook: dict[str, Any] = papermill.execute_notebook(
+                str(source),
+                None,
+                dict(parameters),
+                kernel_name="python3",
+                language="python",
+                progress_bar=False,
+                km=self._manager,
+            )
+        except papermill.PapermillExecutionError as error:
+            raise WorkbenchError(f"{source.name} stopped with {error.ename}: {error.evalue}") from None
+        except (RuntimeError, DeadKernelError) as error:
+            raise WorkbenchError(f"The kernel that ran {source.name} ended: {error}. Check the free memory.") from None
+        except (ValueError, AttributeError, nbformat.ValidationError) as error:
+            raise WorkbenchError(f"{source} is not a readable notebook ({str(error)[:80]}). Save it again.") from None
+        return notebook
+
+    def _forget(self) -> None:
+        client = self._manager.blocking_client()
+        client.start_channels(iopub=False, stdin=False, hb=False, control=False)
+        try:
+            client.execute("get_ipython().reset()", silent=True, reply=True, timeout=_START_SECONDS)
+        finally:
+            client.stop_channels()
+
+
+@contextmanager
+def kernel(environment: Mapping[str, str]) -> Iterator[Kernel]:
+    # With no folders to search, "python3" is this Python, whatever kernels the user has installed.
+    manager = KernelManager(
+        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
+        client_class="jupyter_client.asynchronous.AsyncKernelClient",
+    )
+    with handover.socket_folder() as folder:
+        manager.connection_file = f"{folder}/kernel.json"
+        if os.name == "posix":
+            manager.transport, manager.ip = "ipc", f"{folder}/kernel"
+        # It imports while this process does, and keeps no history of cells.
+        arguments = ["--HistoryManager.enabled=False", "--IPKernelApp.exec_lines=import workbench.show"]
+        manager.start_kernel(env=dict(environment), extra_arguments=arguments)
+        try:
+            yield Kernel(manager)
+        finally:
+            manager.shutdown_kernel(now=True)

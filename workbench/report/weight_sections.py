@@ -1,111 +1,85 @@
-"""The weight meeting's sections. Each states its finding in a sentence above its chart."""
+"""The weight meeting's sections, from results for one queue or both. Each states its finding above its chart."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from html import escape
+from collections.abc import Mapping, Sequence
 
-import polars as pl
-
-from workbench.analysis import weights, wording
-from workbench.analysis.backtest import backtest as run_backtest
+from workbench.analysis import advice as advising, weights, wording
+from workbench.analysis.advice import Advice
+from workbench.analysis.backtest import Backtest
 from workbench.analysis.defaults import BACKTEST_CAVEAT
-from workbench.analysis.tables import labels, named
+from workbench.analysis.tables import changes_table, labels, named
+from workbench.analysis.weights import WeightComparison, WeightMap
 from workbench.measurement.value import Measurement
 from workbench.notices import some
-from workbench.report import charts, markup
-from workbench.report.markup import Section, tag
+from workbench.report import charts
+from workbench.report.blocks import Block, Columns, Folded, Section, Table, Text
 from workbench.report.queue_sections import banners
-from workbench.settings import LIVE_SCAN_WEIGHT
 
-# More lines than this cannot be told apart.
-_CHARTED = 10
+# More lines than this cannot be told apart, so a larger top has only its table.
+_CHARTED = 60
 _CHANGES_LISTED = 200
-# The finding and a chart both need each.
-_backtest = lru_cache(maxsize=2)(run_backtest)
-_weight_map = lru_cache(maxsize=2)(weights.weight_map)
 
 
-def finding(measurement: Measurement, queues: Sequence[str], top: int) -> Section:
-    headline = wording.recommendation(_backtest(measurement, queues[0], top), measurement.weight)
-    lines = [tag("h1", headline)]
-    for queue in queues:
-        advice = wording.recommendation(_backtest(measurement, queue, top), measurement.weight)
-        stable = wording.stable(_weight_map(measurement, queue, top))
-        said = "The finding above is for this queue." if queue == queues[0] else advice
-        lines.append(f"<p>{tag('b', wording.QUEUE_TITLES[queue] + '.')} {escape(f'{said} {stable}')}</p>")
-    return Section("finding", "".join(lines) + banners(measurement))
+def finding(measurement: Measurement, found: Advice) -> Section:
+    lines = [
+        Text(advising.certainty(found), lead="How sure."),
+        Text(advising.consequence(measurement, found), lead="What would change."),
+    ]
+    return Section("finding", advising.headline(found), [*lines, *banners(measurement)])
 
 
-def weight_map(measurement: Measurement, queues: Sequence[str], top: int) -> Section:
-    def block(queue: str) -> str:
-        found, charted = _weight_map(measurement, queue, top), min(top, _CHARTED)
-        lines = measurement.standings(queue).contenders(charted)
-        names = labels(measurement, lines.rows["tag"])
-        chart = charts.ranks(lines, charted, names, found.weight, (found.stable_from, found.stable_to))
-        nearest = found.changes.sort((pl.col("weight") - found.weight).abs()).head(_CHANGES_LISTED).sort("weight")
+def weight_map(measurement: Measurement, maps: Sequence[WeightMap]) -> Section:
+    def column(found: WeightMap) -> list[Block]:
+        lines = measurement.standings(found.queue).contenders(found.top)
+        names, band = labels(measurement, lines.rows["tag"]), (found.stable_from, found.stable_to)
+        chart = charts.ranks(lines, found.top, names, found.weight, band) if found.top <= _CHARTED else None
+        start = max(int(found.changes["weight"].search_sorted(found.weight)) - _CHANGES_LISTED // 2, 0)
+        nearest = changes_table(measurement, found.changes).slice(start, _CHANGES_LISTED)
         listed = f"{nearest.height:,} of " if nearest.height < found.changes.height else ""
-        changes = markup.folded(
-            f"{listed}{wording.counted(found.changes.height, 'change')} of the top {top}", markup.table(nearest)
-        )
-        return tag("p", wording.stable(found)) + chart + changes
+        summary = f"{listed}{wording.counted(found.changes.height, 'change')} of the top {found.top}"
+        return [Text(wording.stable(found)), chart, Folded(summary, [Table(nearest)])]
 
-    note = f"The band is where the top {top} stays the same set. Orange rows rise with the weight, and blue rows fall."
-    return _section("map", "Rank against weight", queues, block, note)
+    note = "In the band, the top stays the same set. Orange rows enter it as the weight rises, and blue rows leave."
+    return _section("map", "Rank against weight", {each.queue: column(each) for each in maps}, note)
 
 
-def backtest(measurement: Measurement, queues: Sequence[str], top: int) -> Section:
-    def block(queue: str) -> str:
-        found = _backtest(measurement, queue, top)
+def backtest(measurement: Measurement, tests: Sequence[Backtest]) -> Section:
+    def column(found: Backtest) -> list[Block]:
         band = (found.recommended.low, found.recommended.high) if found.recommended else None
-        chart = charts.backtest(found.curve, measurement.weight, band) if found.lookups[1] else ""
-        return tag("p", wording.recommendation(found, measurement.weight)) + chart
+        chart = charts.backtest(found.curve, found.top, measurement.weight, band) if found.lookups[1] else None
+        return [Text(wording.recommendation(found, measurement.weight)), chart]
 
-    note = f"Caught is the share of this month's live that falls on last month's top {top}."
-    band = "The band is the recommended range: the weights that cannot be told from the best."
-    return _section("backtest", "The backtest", queues, block, f"{note} {band} {BACKTEST_CAVEAT}")
+    note = "Caught is the share of this month's lookups that fell on last month's top. "
+    note += f"The band holds the weights that cannot be told from the best. {BACKTEST_CAVEAT}"
+    return _section("backtest", "The backtest", {each.queue: column(each) for each in tests}, note)
 
 
-def comparison(measurement: Measurement, queues: Sequence[str], top: int, against: float | None) -> Section:
-    weight = measurement.weight
-    other = against if against is not None else weight / 10 if weight == LIVE_SCAN_WEIGHT else LIVE_SCAN_WEIGHT
-
-    def block(queue: str) -> str:
-        found = weights.compare_weights(measurement, weight, other, queue, top)
-        moves = [
-            f"{verb}: {some(labels(measurement, tags), 8)}."
-            for verb, tags in (("In", found.enters), ("Out", found.leaves))
-            if tags
+def comparison(measurement: Measurement, compared: Sequence[WeightComparison]) -> Section:
+    def column(found: WeightComparison) -> list[Block]:
+        moves = {"Enters:": found.enters, "Leaves:": found.leaves}
+        return [
+            Text(f"{wording.comparison(found, found.top)} {wording.caught(found)}"),
+            *(Text(f"{some(labels(measurement, tags), _CHARTED)}.", lead=verb) for verb, tags in moves.items() if tags),
+            charts.slope(named(measurement, found.ranks), found.top, found.weights) if found.top <= _CHARTED else None,
         ]
-        return (
-            tag("p", wording.comparison(found, top))
-            + charts.slope(named(measurement, found.ranks), top, found.weights)
-            + tag("p", " ".join(moves), "note")
-        )
 
-    return _section("comparison", "Two weights side by side", queues, block, "")
+    title = "The weights {} and {} side by side".format(*map(wording.number, compared[0].weights))
+    return _section("comparison", title, {each.queue: column(each) for each in compared}, "")
 
 
 def meaning(measurement: Measurement) -> Section:
-    return Section(
-        "meaning",
-        tag("h2", "What the weight means")
-        + tag("p", wording.meaning(weights.weight_meaning(measurement), measurement.weight)),
-    )
+    sentence = wording.meaning(weights.weight_meaning(measurement), measurement.weight)
+    return Section("meaning", "What the weight means", [Text(sentence)])
 
 
 def fragility(measurement: Measurement, queues: Sequence[str], top: int) -> Section:
-    def block(queue: str) -> str:
+    def column(queue: str) -> list[Block]:
         rows = weights.fragility(measurement, queue, top)
         fragile = named(measurement, rows.filter("fragile").select("rank", "tag", "products", "rank_without"))
-        return tag("p", wording.fragile(rows)) + (
-            markup.table(fragile, {"rank": "#", "name": "", "rank_without": "rank without it"})
-            if fragile.height
-            else ""
-        )
+        return [Text(wording.fragile(rows)), Table(fragile, {"rank_without": "rank without it"})]
 
-    return _section("fragility", "Fragile rows", queues, block, "")
+    return _section("fragility", "Fragile rows", {queue: column(queue) for queue in queues}, "")
 
 
-def _section(name: str, title: str, queues: Sequence[str], block: Callable[[str], str], note: str) -> Section:
-    blocks = markup.pair(tag("h3", wording.QUEUE_TITLES[queue]) + block(queue) for queue in queues)
-    return Section(name, tag("h2", title) + blocks + tag("p", note, "note"))
+def _section(name: str, title: str, columns: Mapping[str, list[Block]], note: str) -> Section:
+    headed = [[Text(wording.QUEUE_TITLES[queue], "heading"), *blocks] for queue, blocks in columns.items()]
+    return Section(name, title, [Columns(headed), Text(note, "note")])

@@ -8,6 +8,7 @@ export class Turns {
   /** @type {Turn | null} */
   #running = null;
   #failed;
+  #pressing = false;
 
   /** @param {(error: unknown) => void} failed */
   constructor(failed) {
@@ -28,7 +29,8 @@ export class Turns {
 
   /** @param {() => unknown} run */
   async take(run, isKey = false) {
-    this.#waiting.push({ run, isKey });
+    if (this.#pressing) this.#waiting.unshift({ run, isKey: true });
+    else this.#waiting.push({ run, isKey });
     if (this.#running) return;
     while ((this.#running = this.#waiting.shift() ?? null)) {
       try {
@@ -37,6 +39,13 @@ export class Turns {
         this.#failed(error);
       }
     }
+  }
+
+  /** For a key whose turn has come: what the button does is part of that turn. @param {HTMLButtonElement} button */
+  press(button) {
+    this.#pressing = true;
+    button.click();
+    this.#pressing = false;
   }
 
   /** When something stops, the keys that were typed ahead were meant for rows that will not come. Says how many. */
@@ -64,7 +73,6 @@ function isOwn(element, key) {
 
 /** A key that had to wait, and whose turn has come with a text box in focus. @param {Element | null} element @param {string} key */
 function typeInto(element, key) {
-  if (element instanceof HTMLButtonElement) return element.click();
   if (!takesText(element) || (key.length > 1 && key !== "Backspace")) return;
   element.value = key === "Backspace" ? element.value.slice(0, -1) : element.value + key;
   element.dispatchEvent(new Event("input"));
@@ -88,10 +96,11 @@ export function listen(root, listener, turns, actions) {
     event.stopPropagation();
     // Holding a key must not save or undo a run of decisions, nor pile up moves.
     if (event.repeat && !(key.startsWith("arrow") && turns.idle)) return;
-    turns.take(
-      () => (isOwn(focus(), key) ? typeInto(focus(), event.key) : wanted && actions[key](event.timeStamp, focus())),
-      true,
-    );
+    turns.take(() => {
+      const element = focus();
+      if (!isOwn(element, key)) return wanted && actions[key](event.timeStamp, element);
+      return element instanceof HTMLButtonElement ? turns.press(element) : typeInto(element, event.key);
+    }, true);
   });
   // What the mouse has used gives the keys back. What the keyboard is using keeps them.
   const giveBack = () => root.focus({ preventScroll: true });

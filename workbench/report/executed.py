@@ -1,0 +1,43 @@
+"""Executed notebooks in the report's folder. Each carries a mark of its cells, by which an edit is told and kept."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from workbench import notices
+from workbench.errors import WorkbenchError
+from workbench.files import text
+
+
+def check(path: Path) -> None:
+    """A notebook that no report wrote is not ours to move."""
+    if path.is_file() and not any(
+        mark in text.document(path, "utf-8") for mark in ('"injected-parameters"', '"workbench_cells"')
+    ):
+        raise WorkbenchError(f"{path} is a notebook that no report wrote. Choose another --out folder.")
+
+
+def write(path: Path, notebook: dict[str, Any]) -> Path:
+    if path.is_file() and _edited(path):
+        kept = next(each for number in count(1) if not (each := path.with_suffix(f".edited-{number}.ipynb")).exists())
+        text.write(kept, text.content(path))
+        notices.warn(f"{path} may have been edited, so it is kept as {kept.name}.")
+    notebook["metadata"]["workbench_cells"] = _mark(notebook)
+    return text.write(path, json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
+
+
+def _edited(path: Path) -> bool:
+    try:
+        notebook = json.loads(text.document(path, "utf-8"))
+        return bool(notebook["metadata"]["workbench_cells"] != _mark(notebook))
+    except (ValueError, LookupError, TypeError):
+        return True
+
+
+def _mark(notebook: Mapping[str, Any]) -> str:
+    """Opening, trusting or running a notebook again leaves it the same."""
+    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
+    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()
