@@ -20,6 +20,18 @@ limit 100
 """
 
 
+def _reader(path: Path) -> str:
+    """DuckDB's own, told the types so that it neither guesses nor loses leading zeros."""
+    if ".jsonl" in path.suffixes:
+        columns = "{barcode: 'text', ingredients_tags: 'text[]', unique_scans_n: 'bigint', status: 'text'}"
+        return f"from read_ndjson('{path}', columns = {columns})"
+    if ".csv" in path.suffixes:
+        dialect = "sep = '\t', quote = ''" if path.name.startswith("wide") else "sep = ','"
+        typed = "string_split(ingredients_tags, ',') as ingredients_tags, unique_scans_n::bigint as unique_scans_n"
+        return f"select barcode, status, {typed} from read_csv('{path}', header = true, all_varchar = true, {dialect})"
+    return f"from read_parquet('{path}')"
+
+
 class Baseline:
     """It is handed its counts already summed and spelled as the catalog spells them, and that is not timed."""
 
@@ -37,6 +49,6 @@ class Baseline:
         """The plain query counts a repeated tag twice. `once_each` mends that, for checking answers."""
         with duckdb.connect() as link:
             link.execute("set enable_progress_bar = false")
-            link.read_parquet(str(catalog)).create_view("products")
+            link.execute(f"create view products as {_reader(catalog)}")
             query = _QUERY.format(distinct="distinct" if once_each else "", table="products")
             return link.execute(query, self._parameters).fetchall()

@@ -22,7 +22,7 @@ _MOVE = """async (step) => {
 
 
 def seconds(settings: Mapping[str, Any]) -> float:
-    flags = [f"--{name}={value}" for name, value in settings.items()]
+    flags = [f"--{name}={value}" for name, value in settings.items() if name != "cache"] + ["--no-cache"]
     with servers.workbench_server("open", *flags) as url, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=servers.chromium()).new_page()
         page.goto(url, timeout=120_000)

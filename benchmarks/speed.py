@@ -3,11 +3,9 @@
 import argparse
 import logging
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import count
@@ -20,10 +18,11 @@ import redis
 from polars.testing import assert_frame_equal
 
 import workbench
-from benchmarks import dataset, repaint
+from benchmarks import dataset, reading, repaint
 from benchmarks.baseline import Baseline
+from benchmarks.timing import median, medians, ranked, say
 from tests import servers
-from workbench import Measurement, months
+from workbench import months
 
 MILLION = 1_000_000
 # A child's peak starts at its parent's size, so the workbench is started from a small go-between.
@@ -33,34 +32,8 @@ _PEAK = (
 )
 
 
-def medians(runs: int, **works: Callable[[], Any]) -> dict[str, float]:
-    """In turns, so that a busy moment falls on all of them alike."""
-    seconds: dict[str, list[float]] = {name: [] for name in works}
-    for _ in range(runs):
-        for name, work in works.items():
-            start = time.perf_counter()
-            work()
-            seconds[name].append(time.perf_counter() - start)
-    return {name: statistics.median(times) for name, times in seconds.items()}
-
-
-def median(runs: int, work: Callable[[], Any]) -> float:
-    return medians(runs, work=work)["work"]
-
-
-def say(work: str, seconds: float, remark: str = "") -> None:
-    shown = f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
-    print(f"{work:<58}{shown:>9}   {remark}", flush=True)
-
-
-def ranked(measurement: Measurement, weight: float = 100) -> Measurement:
-    for queue in ("unnamed", "unscored"):
-        measurement.queue(queue, weight, 100)
-    return measurement
-
-
 def peak(command: str, settings: Mapping[str, Any]) -> str:
-    flags = [f"--{name}={value}" for name, value in settings.items()]
+    flags = [f"--{name}={value}" for name, value in settings.items() if name != "cache"] + ["--no-cache"]
     arguments = [sys.executable, "-c", _PEAK, sys.executable, "-m", "workbench", *command.split(), *flags]
     size = int(subprocess.run(arguments, capture_output=True, check=True).stdout)
     return f"{command}: {size * (1 if sys.platform == 'darwin' else 1024) / 1e9:.2f} GB"
@@ -126,7 +99,11 @@ def loaded(folder: Path, counts: str) -> dict[str, Any]:
         for month in dataset.MONTHS:
             link.zadd(f"scans:m:{month}", dict(scans.filter(month=month).select("barcode", "count").iter_rows()))
     files = {"catalog": "catalog.parquet", "taxonomy": "taxonomy.json", "rules": "rules.csv"}
-    return {name: folder / file for name, file in files.items()} | {"scans": counts, "month": dataset.MONTHS[-1]}
+    return {name: folder / file for name, file in files.items()} | {
+        "scans": counts,
+        "month": dataset.MONTHS[-1],
+        "cache": False,
+    }
 
 
 def load_postgres(url: str, catalog: Path) -> None:
@@ -149,6 +126,7 @@ def main() -> None:
     parser.add_argument("--products", type=int, default=MILLION)
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--no-large", action="store_true", help="skip the catalog that is ten times as large")
+    parser.add_argument("--only-files", action="store_true", help="only compare the forms of catalog file")
     parser.add_argument("--folder", type=Path, default=Path(".tools/bench"), help="keeps the catalogs between runs")
     options = parser.parse_args()
     logging.getLogger("workbench").setLevel(logging.ERROR)
@@ -156,6 +134,9 @@ def main() -> None:
     baseline = Baseline(folder / "scans.csv")
     with servers.redis_server() as counts:
         settings = loaded(folder, counts)
+        if options.only_files:
+            reading.run(folder, settings, runs)
+            return
         replayed = engine("DuckDB", settings, partial(baseline.on_duckdb, settings["catalog"]), runs)
         with servers.postgres_server() as url:
             load_postgres(url, settings["catalog"])
@@ -177,6 +158,12 @@ def main() -> None:
             "workbench rank on the demo, whole process",
             median(runs * 2, lambda: subprocess.run(rank, capture_output=True, check=True)),
         )
+        with tempfile.TemporaryDirectory() as out:
+            report = [sys.executable, "-m", "workbench", "report", "--out", out]
+            say(
+                "workbench report on the demo, whole process",
+                median(runs, lambda: subprocess.run(report, capture_output=True, check=True)),
+            )
         if not options.no_large:
             large = loaded(
                 dataset.build(folder.with_name(str(10 * options.products)), 10 * options.products), f"{counts}/2"

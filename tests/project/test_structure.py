@@ -55,7 +55,7 @@ def test_imports_point_one_way():
     [
         ("redis", ["sources/audit.py", "sources/redis_link.py"]),
         ("psycopg", ["sources/postgres.py"]),
-        ("duckdb", ["sources/replay.py"]),
+        ("duckdb", ["sources/engine.py"]),
         ("papermill", ["report/runner.py"]),
     ],
 )

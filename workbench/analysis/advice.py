@@ -91,9 +91,10 @@ def certainty(found: Advice) -> str:
             sentences.append(
                 f"At {wording.number(found.proposed or 0)} the top would have caught {'; and '.join(said)}."
             )
-        sentences.append(
-            "Just outside the range the top catches less, by more than chance would explain 99 times in 100."
-        )
+        if found.recommended == Range(0, None):
+            sentences.append("No weight did clearly worse than another, so the data cannot choose.")
+        else:
+            sentences.append("Just outside the range, the top caught less than the best in 99 of 100 resamples.")
     return " ".join([*sentences, *["This rests on one pair of months."] * bool(judged)])
 
 

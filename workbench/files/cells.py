@@ -50,6 +50,8 @@ def barcode(value: Any) -> str:
         return value
     if isinstance(value, (bool, list, dict)):
         raise CellError(f"{shown(value)} is not a barcode. Expected digits, as text.")
+    if isinstance(value, float) and abs(value) >= 1e15:
+        value = f"{value:.5E}"
     spelled = "" if value is None else unicodedata.normalize("NFKC", str(value)).strip()
     if _EXPONENT.fullmatch(spelled):
         raise CellError(

@@ -2,9 +2,11 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 from workbench import limits
@@ -12,11 +14,12 @@ from workbench.errors import WorkbenchError
 from workbench.files import text
 
 KINDS = (".csv", ".tsv", ".xlsx")
+WORKBOOK_KINDS = (".xlsx", ".xlsm", ".xls", ".ods")
 _SEPARATORS = ("\t", ",", ";", "|")
 _HEADER_WITHIN = 50
 # People leave off the last cells of a table that they type. In a wider one, a short row is a broken row.
 _TYPED_WIDTH = 12
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _COPY_ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
 
 Records = Iterator[tuple[int, list[str]]]
@@ -53,7 +56,13 @@ class Table:
     places: Mapping[str, int]
     header: Sequence[str]
     records: Records
-    decimal_comma: bool = False
+    # A workbook has neither.
+    separator: str = ""
+    header_line: int = 0
+
+    @property
+    def decimal_comma(self) -> bool:
+        return self.separator == ";"
 
     def rows(self, misshapen: Callable[[str], None] | None = None) -> Iterator[tuple[int, dict[str, str]]]:
         """A row that does not fit the header is an error, or is passed to `misshapen`. Columns never shift."""
@@ -79,7 +88,7 @@ def normal(name: str) -> str:
 
 
 def read(path: Path, encoding: str, layout: Layout) -> Table:
-    if text.kind(path) in (".xlsx", ".xlsm", ".xls", ".ods"):
+    if text.kind(path) in WORKBOOK_KINDS:
         return _workbook(path, layout)
     lines = enumerate(text.lines(path, encoding), 1)
     head = list(islice(lines, _HEADER_WITHIN))
@@ -97,62 +106,77 @@ def read(path: Path, encoding: str, layout: Layout) -> Table:
     for at, separator, header in candidates + implied:
         if layout.fits(header):
             below = chain(head[at + 1 :], lines)
-            records = _tabbed(path, below, len(header)) if separator == "\t" else _quoted(path, below, separator)
-            return _table(path, layout, header, records, separator == ";")
+            table = _table(path, layout, header, _records(path, below, separator, len(header)))
+            return replace(table, separator=separator, header_line=at + 1)
     unreadable = any("\0" in line or text.has_bad_byte(line) for _, line in head[:1])
     nearest = max((layout.locate(header) for _, _, header in candidates), key=len)
     raise layout.missing(path, nearest, f" {text.ENCODING_HINT}" if unreadable else "")
 
 
-def _table(path: Path, layout: Layout, header: list[str], records: Records, decimal_comma: bool = False) -> Table:
+def _table(path: Path, layout: Layout, header: list[str], records: Records) -> Table:
     places = layout.locate(header)
     names = [normal(cell) for cell in header]
     for place in places.values():
         if names.count(names[place]) > 1:
             raise WorkbenchError(f"{path} has two columns named {names[place]}. Remove or rename one.")
-    return Table(path, places, header, records, decimal_comma)
+    return Table(path, places, header, records)
 
 
-def _quoted(path: Path, lines: Iterator[tuple[int, str]], separator: str) -> Records:
-    """One record at a time, so that `lines` stays just past the last record given."""
-    for number, line in lines:
-        if '"' not in line:
-            yield number, line.rstrip("\n").split(separator)
-            continue
-        source = chain([line], (more for _, more in lines))
-        try:
-            yield number, next(csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True))
-        except csv.Error as error:
-            raise WorkbenchError(
-                f"{path}, line {number}: a quoted value does not close properly ({error}). Mend its quotes."
-            ) from None
+def record(
+    path: Path, number: int, line: str, following: Iterator[tuple[int, str]], separator: str, width: int
+) -> tuple[list[str], int]:
+    """The cells of the record that starts on a line, and how many of the following lines are part of it."""
+    if separator == "\t":
+        return _tabbed(path, number, line, following, width)
+    return _quoted(path, number, line, following, separator)
 
 
-def _tabbed(path: Path, lines: Iterator[tuple[int, str]], width: int) -> Records:
-    """Open Food Facts' export leaves quotes bare, and a spreadsheet's copy of it quotes cells. This reads both."""
-    ahead: list[tuple[int, str]] = []
+def _records(path: Path, lines: Iterator[tuple[int, str]], separator: str, width: int) -> Records:
+    # Lines that were looked at and not used.
+    ahead: deque[tuple[int, str]] = deque()
 
-    def remaining(taken: list[tuple[int, str]] | None = None) -> Iterator[tuple[int, str]]:
-        while item := ahead.pop() if ahead else next(lines, None):
-            if taken is not None:
-                taken.append(item)
+    def following() -> Iterator[tuple[int, str]]:
+        yield from list(ahead)
+        for item in lines:
+            ahead.append(item)
             yield item
 
-    for number, line in remaining():
-        cells = line.rstrip("\n").split("\t")
-        if '"' in line and any(cell[:1] == '"' and not _QUOTED.fullmatch(cell) for cell in cells):
-            taken: list[tuple[int, str]] = []
-            try:
-                _, whole = next(_quoted(path, chain([(number, line)], islice(remaining(taken), 1000)), "\t"))
-            except WorkbenchError:
-                whole = []
-            # Two bare quotes in two whole rows must not make one row of them.
-            swallowed = len(cells) == width and any(more.count("\t") == width - 1 for _, more in taken)
-            if len(whole) == width and not swallowed:
-                yield number, whole
-                continue
-            ahead += reversed(taken)
-        yield number, [_tab_cell(cell) for cell in cells] if '"' in line or "\\" in line else cells
+    while item := ahead.popleft() if ahead else next(lines, None):
+        cells, used = record(path, *item, following(), separator, width)
+        for _ in range(used):
+            ahead.popleft()
+        yield item[0], cells
+
+
+def _quoted(
+    path: Path, number: int, line: str, following: Iterator[tuple[int, str]], separator: str
+) -> tuple[list[str], int]:
+    if '"' not in line:
+        return line.rstrip("\n").split(separator), 0
+    reader = csv.reader(
+        chain([line], (more for _, more in following)), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    try:
+        return next(reader), reader.line_num - 1
+    except csv.Error as error:
+        raise WorkbenchError(
+            f"{path}, line {number}: a quoted value does not close properly ({error}). Mend its quotes."
+        ) from None
+
+
+def _tabbed(
+    path: Path, number: int, line: str, following: Iterator[tuple[int, str]], width: int
+) -> tuple[list[str], int]:
+    """Open Food Facts' export leaves quotes bare, and a spreadsheet's copy of it quotes cells. This reads both."""
+    cells = line.rstrip("\n").split("\t")
+    if '"' in line and any(cell[:1] == '"' and not _QUOTED.fullmatch(cell) for cell in cells):
+        # Two bare quotes in two whole rows must not make one row of them.
+        more = takewhile(lambda item: not len(cells) == item[1].count("\t") + 1 == width, islice(following, 1000))
+        with suppress(WorkbenchError):
+            whole, used = _quoted(path, number, line, more, "\t")
+            if len(whole) == width:
+                return whole, used
+    return [_tab_cell(cell) for cell in cells] if '"' in line or "\\" in line else cells, 0
 
 
 def _tab_cell(cell: str) -> str:

@@ -68,12 +68,16 @@ def opened(path: Path, encoding: str) -> Iterator[TextIO]:
 def lines(path: Path, encoding: str) -> Iterator[str]:
     with opened(path, encoding) as file:
         for number, line in enumerate(iter(lambda: file.readline(limits.LINE_LENGTH + 1), ""), 1):
-            if len(line) > limits.LINE_LENGTH:
-                raise WorkbenchError(
-                    f"{path}, line {number}: longer than the limit of {limits.LINE_LENGTH:,} characters. "
-                    "Check that the file has one record a line."
-                )
-            yield line.removeprefix(_BOM)
+            yield checked_line(path, number, line)
+
+
+def checked_line(path: Path, number: int, line: str) -> str:
+    if len(line) > limits.LINE_LENGTH:
+        raise WorkbenchError(
+            f"{path}, line {number}: longer than the limit of {limits.LINE_LENGTH:,} characters. "
+            "Check that the file has one record a line."
+        )
+    return line.removeprefix(_BOM)
 
 
 def document(path: Path, encoding: str) -> str:

@@ -1,6 +1,10 @@
 """Excel workbooks, read as text and written so that text stays text."""
 
+import contextlib
 import io
+import re
+import zipfile
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -8,19 +12,25 @@ import fastexcel
 import polars as pl
 import xlsxwriter
 
+from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.files import text
 
 _MAX_ROWS = 1_048_575
+_MOST_UNPACKED = 1 << 30
 # Of a drop-down's choices together, in characters; and of a form's column, in pixels.
 _LONGEST_LIST, _WIDEST = 255, 330
 # A spreadsheet keeps 15 digits of a number and makes up the rest.
 _TOO_LONG = r"^[0-9]{16,}$"
 
 
+_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]{1,7})([0-9]{1,10})["'](?:[^>]*[^/>])?>""")
+
+
 def sheets(path: Path) -> list[Iterator[list[str]]]:
     with text.reading(path):
         content = path.read_bytes()
+    _refuse_vast(path, content)
     try:
         book = fastexcel.read_excel(content)
         return [map(list, _sheet(book, name).iter_rows()) for name in book.sheet_names]
@@ -29,14 +39,38 @@ def sheets(path: Path) -> list[Iterator[list[str]]]:
         raise WorkbenchError(f"{path} is not a readable workbook ({cause}). Save it again as .xlsx or .csv.") from None
 
 
+def _refuse_vast(path: Path, content: bytes) -> None:
+    """Its reader lays out every cell up to the furthest, and ends the whole process if it cannot."""
+    with contextlib.suppress(zipfile.BadZipFile, zlib.error, EOFError), zipfile.ZipFile(io.BytesIO(content)) as book:
+        if sum(part.file_size for part in book.infolist()) > _MOST_UNPACKED:
+            raise WorkbenchError(f"{path} unpacks to more than {_MOST_UNPACKED >> 20:,} MB. Save it as .csv.")
+        for name in (name for name in book.namelist() if name.lower().endswith(".xml")):
+            column, row = b"", 0
+            for cell in _CELL.finditer(book.read(name)):
+                column, row = (
+                    max(column, cell[1].upper(), key=lambda letters: (len(letters), letters)),
+                    max(row, int(cell[2])),
+                )
+            if (
+                row * sum((letter - 64) * 26**place for place, letter in enumerate(reversed(column)))
+                > limits.WORKBOOK_CELLS
+            ):
+                raise WorkbenchError(
+                    f"{path} reaches column {column.decode()} and row {row:,}, past the limit of "
+                    f"{limits.WORKBOOK_CELLS:,} cells. Delete any stray cell far from the table, or save it as .csv."
+                )
+
+
 def _sheet(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
     frame = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars().fill_null("")
-    for place, column in enumerate(frame.columns):
-        for row in frame[column].str.contains(_TOO_LONG).arg_true().head(1):
-            stored = book.load_sheet(name, header_row=None, skip_rows=row, n_rows=1).to_polars()
-            if stored.dtypes[place].is_numeric():
-                # As Excel shows it, which is the form that the reader of barcodes refuses.
-                frame[row, column] = f"{float(frame[row, column]):.5E}"
+    long = [place for place, column in enumerate(frame) if column.str.contains(_TOO_LONG).any()]
+    # Read as truth values, a number gives one and text gives none, which tells them apart cell by cell.
+    numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_polars() if long else frame
+    for place in long:
+        column = frame.to_series(place)
+        rows = (column.str.contains(_TOO_LONG) & numbers.to_series(place).is_not_null()).arg_true()
+        # As Excel shows it, which is the form that the reader of barcodes refuses.
+        frame.replace_column(place, column.scatter(rows, [f"{float(each):.5E}" for each in column.gather(rows)]))
     return frame
 
 

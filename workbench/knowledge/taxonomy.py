@@ -122,12 +122,22 @@ class Taxonomy:
                     break
                 found |= level
             else:
-                raise WorkbenchError(
-                    f"{self.entries[ingredient].origin}: the nesting above {ingredient} is deeper than the limit of "
-                    f"{limits.TAXONOMY_DEPTH} levels. Check its parents."
-                )
+                raise too_deep(self.entries[ingredient])
             known[ingredient] = frozenset(found)
         return known[ingredient]
+
+    @cached_property
+    def lineages(self) -> Mapping[str, frozenset[str]]:
+        """Every entry's ancestors, which --drop-implied needs all at once."""
+        found, pairs = {}, 0
+        for key in self.entries:
+            found[key] = self.ancestors(key)
+            if (pairs := pairs + len(found[key])) > limits.ANCESTRY:
+                raise WorkbenchError(
+                    f"For --drop-implied, the taxonomy's entries have more than the limit of {limits.ANCESTRY:,} "
+                    "ancestors between them. Check their parents, or leave that option out."
+                )
+        return found
 
     def descendants(self, ingredient: str) -> set[str]:
         found: set[str] = set()
@@ -144,6 +154,11 @@ class Taxonomy:
     @cached_property
     def _ancestors(self) -> dict[str, frozenset[str]]:
         return {}
+
+
+def too_deep(entry: Entry) -> WorkbenchError:
+    limit = f"the limit of {limits.TAXONOMY_DEPTH} levels"
+    return WorkbenchError(f"{entry.origin}: the nesting above {entry.id} is deeper than {limit}. Check its parents.")
 
 
 def _searchable(owners: Mapping[str, Sequence[str]]) -> list[tuple[str, str, str]]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from workbench import notices
+from workbench import limits, notices
 from workbench.errors import WorkbenchError
 from workbench.files import text
-from workbench.knowledge.taxonomy import Entry, Problem, Taxonomy
+from workbench.knowledge.taxonomy import Entry, Problem, Taxonomy, too_deep
 from workbench.knowledge.taxonomy_formats import Draft, Drafts, read_json, read_source
 from workbench.tags import ANY_LANGUAGE, split_tag, tag_form
 
@@ -81,8 +81,11 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> Taxonomy:
         exported=frozenset(entries.keys() - {draft.id for draft in drafts.entries if not draft.exported}),
         aliases=_inverted((tag, key) for tag, key in decided.items() if key),
     )
-    for key in entries:
-        taxonomy.ancestors(key)  # Refuses nesting past the limit now, not in the middle of a ranking.
+    depths: dict[str, int] = {}
+    for key in TopologicalSorter(parents).static_order():
+        depths[key] = max((depths[parent] + 1 for parent in parents[key]), default=0)
+        if depths[key] > limits.TAXONOMY_DEPTH:
+            raise too_deep(entries[key])
     return taxonomy
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 from workbench.knowledge.layered import differing
 from workbench.knowledge.placing import find_ingredient, place
@@ -70,13 +71,12 @@ class RuleBook:
         if ingredient is None:
             return {}
         if ingredient not in self.known:
-            holders: dict[str, list[str]] = {}
-            for key in sorted((ingredient, *self.taxonomy.ancestors(ingredient))):
-                for name in {
-                    name for held in (self.placed, self.revived[0], self.decided) for name in held.get(key, ())
-                }:
-                    holders.setdefault(name, []).append(key)
-            rulings = {name: self._ruling(ingredient, name, holders[name]) for name in sorted(holders)}
+            rulings = {
+                name: self._ruling(ingredient, name, holders)
+                if ingredient in holders
+                else self._inherited(ingredient, name, holders)
+                for name, holders in sorted(self._holders(ingredient).items())
+            }
             self.known[ingredient] = {name: rule for name, rule in rulings.items() if rule}
         return self.known[ingredient]
 
@@ -108,17 +108,49 @@ class RuleBook:
                     if rule := _most_cautious([rule for found in rules for rule in found]):
                         yield given, rule
 
-    def _ruling(self, ingredient: str, condition: str, holders: Sequence[str]) -> Rule | None:
+    def _holders(self, ingredient: str) -> Mapping[str, frozenset[str]]:
+        """By condition, those of an ingredient and its ancestors that have a rule."""
+        if ingredient not in self._held_above:
+            entry = self.taxonomy.entries.get(ingredient)
+            first, *others = [self._holders(parent) for parent in (entry.parents if entry else ())] or [{}]
+            own = [name for held in (self.placed, self.revived[0], self.decided) for name in held.get(ingredient, ())]
+            found = dict(first) if own or others else first
+            for name, keys in chain(*(each.items() for each in others), ((name, {ingredient}) for name in own)):
+                found[name] = found.get(name, frozenset()).union(keys)  # type: ignore[index]
+            self._held_above[ingredient] = found
+        return self._held_above[ingredient]
+
+    def _inherited(self, ingredient: str, condition: str, holders: frozenset[str]) -> Rule | None:
+        """All that lie under the same rules have one verdict, unless a verdict there leaves some of them out."""
+        if (condition, holders) in self._shared:
+            return self._shared[condition, holders]
+        rule = self._ruling(ingredient, condition, holders)
+        if not any(given.excepted for key in holders for given in self.decided.get(key, {}).get(condition, ())):
+            self._shared[condition, holders] = rule
+        return rule
+
+    @cached_property
+    def _held_above(self) -> dict[str, Mapping[str, frozenset[str]]]:
+        return {}
+
+    @cached_property
+    def _shared(self) -> dict[tuple[str, frozenset[str]], Rule | None]:
+        return {}
+
+    def _ruling(self, ingredient: str, condition: str, holders: frozenset[str]) -> Rule | None:
         covering: list[Rule] = []
         overridden: set[str] = set()
         agreed = False
-        for holder in holders:
+        for holder in sorted(holders, key=lambda key: (key != ingredient, key)):
+            # An overridden rule can be passed over, and so can all that it would override.
+            if holder in overridden:
+                continue
             sides = self._sides(holder, ingredient, condition)
             covering += [rule for side in sides for rule in side]
             # Where one side of a conflict has no rule here, what the ingredient inherits may be the more cautious.
             if all(sides):
                 agreed = True
-                overridden |= self.taxonomy.ancestors(holder)
+                overridden |= self._holders(holder)[condition] - {holder}
         rule = _most_cautious([rule for rule in covering if rule.ingredient not in overridden])
         return rule if rule and (agreed or rule.verdict in CAUTIOUS) else None
 
@@ -132,8 +164,11 @@ class RuleBook:
         return sides or [filed]
 
     def _heads(self, own: Sequence[Given], ingredient: str) -> list[Given]:
-        lineage = {ingredient, *self.taxonomy.ancestors(ingredient)}
-        reaching = [given for given in own if given.excepted.isdisjoint(lineage)]
+        reaching = [
+            given
+            for given in own
+            if not given.excepted or given.excepted.isdisjoint({ingredient, *self.taxonomy.ancestors(ingredient)})
+        ]
         return [given for given in reaching if not any(given.decision in other.replaces for other in reaching)]
 
     @staticmethod

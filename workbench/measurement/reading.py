@@ -18,8 +18,7 @@ _SERVED = pl.col("problem").is_null()
 
 
 def scope_of(settings: Settings, implied_by: Taxonomy | None) -> Scope:
-    ancestors = {key: implied_by.ancestors(key) for key in implied_by.entries} if implied_by else None
-    return Scope(settings.country, ancestors)
+    return Scope(settings.country, implied_by.lineages if implied_by else None)
 
 
 def asking(catalog: Catalog, view: Transaction, settings: Settings, implied_by: Taxonomy | None) -> Queries:

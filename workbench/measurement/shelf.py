@@ -8,7 +8,9 @@ import polars as pl
 
 from workbench.errors import UsageError
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.measurement import naming
 from workbench.measurement.order import Integers
+from workbench.sources.implied import Ancestry
 
 # Each product's row, ascending, beside the row of each of its tags.
 Edges = tuple[Integers, Integers]
@@ -32,15 +34,11 @@ class Rack:
     def counting(self, tags: pl.Series, implied_by: Taxonomy | None) -> "Rack":
         if implied_by is None:
             return Rack(self.products, self.stored, self.stored)
-        known = tags.is_in(list(implied_by.entries)).arg_true()
-        rows = dict(zip(tags.gather(known), known, strict=True))
-        lineage = [(row, rows[up]) for key, row in rows.items() for up in implied_by.ancestors(key) if up in rows]
-        ancestry = pl.LazyFrame(lineage, schema={"tag": pl.Int64, "above": pl.Int64}, orient="row")
-        pairs = pl.LazyFrame({"product": self.stored[0], "tag": self.stored[1]})
-        implied = pairs.join(ancestry, on="tag").select(pair=pl.col("product") * 2**32 + pl.col("above")).collect()
-        stored = pl.Series(self.stored[0] << 32 | self.stored[1])
-        kept = ~stored.is_in(implied["pair"].implode()).to_numpy()
-        return Rack(self.products, self.stored, (self.stored[0][kept], self.stored[1][kept]))
+        (product, tag), ancestry = self.stored, Ancestry.of(implied_by.lineages)
+        number = naming.places(tags, pl.Series(ancestry.ids, dtype=pl.String))[tag]
+        kept = number < 0
+        kept[number >= 0] = ancestry.counted(product[~kept], number[~kept])
+        return Rack(self.products, self.stored, (product[kept], tag[kept]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from workbench.report.blocks import Chart
 Scale = Callable[[float], float]
 Point = tuple[float, float]
 _WIDTH = 600
-_LABEL = 22
+_LABEL = 20
 _BOTTOM = 42
 _ROW = 14
 # Blue and orange are kept for seed and live.

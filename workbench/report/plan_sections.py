@@ -27,7 +27,8 @@ def coverage(conditions: Mapping[str, Coverage], overall: Coverage) -> Section:
         f"for {name}" if conditions else name: [own.buckets[each] for each in buckets] for name, own in shown.items()
     }
     table = pl.DataFrame({"where": [wording.BUCKET_TITLES[each] for each in buckets], **columns})
-    note = "Every bar counts the same lookups. The counter knows nothing of who looks up, or of their condition."
+    note = "A product that holds an avoid gets that answer even while it has gaps, and --avoid-settles counts it as "
+    note += "answerable. Every bar has the same lookups: the counter knows nothing of who looks up."
     chart: list[Block] = [
         charts.answers({name: own.answers or {} for name, own in conditions.items()}),
         Text(note, "note"),

@@ -30,14 +30,20 @@ SQL_TYPES = {
 
 
 class Transaction(Protocol):
-    # Whether one pass with a left join beats a pass for the totals and a pass for the looked-up products.
-    joins_cheaply: ClassVar[bool]
+    # Whether its rows reach us at no cost, and a left join at little. One pass then does for totals and lookups.
+    in_process: ClassVar[bool]
 
     def frame(self, query: str, schema: Schema, parameters: Mapping[str, Any], **pieces: str) -> pl.DataFrame:
         """Run sql/`query`.sql. `pieces` swaps an included file for another."""
 
     def slices(self) -> "list[Transaction]":
         """Views that together hold each product once, for a query whose memory grows with the products."""
+
+    def recall(self, name: str) -> pl.DataFrame | None:
+        """What an earlier command worked out from this very catalog, if it was kept."""
+
+    def remember(self, name: str, rows: pl.DataFrame) -> None:
+        """Never anything that depends on lookups."""
 
 
 class Catalog(Protocol):

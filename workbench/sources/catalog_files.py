@@ -1,22 +1,31 @@
 """Products from the text files and workbooks that people have, as tidy batches."""
 
+import codecs
 import html
+import os
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from html.entities import html5
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from workbench import notices
 from workbench.errors import WorkbenchError
-from workbench.files import cells, json_values, tables, text
-from workbench.sources import catalog, parquet
+from workbench.files import blocks, cells, json_values, tables, text
+from workbench.files.blocks import Block
+from workbench.sources import catalog, parquet, plain_rows
 
-_BATCH = 20_000
+_THREADS = min(os.cpu_count() or 1, 6)
+_ENTITY = re.compile("&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[0-9A-Za-z]+);")
+Records = Iterable[tuple[int, Mapping[str, Any]]]
 _JSON_KINDS = (".json", ".jsonl", ".ndjson")
 _HINT = (
     "A catalog needs barcode (or code) and ingredients_tags. Open Food Facts' full CSV export, its JSONL dump, its "
@@ -48,19 +57,83 @@ class ProductFile:
     _decimal_comma: bool = False
     _skipped: list[str] = field(default_factory=list)
 
-    def batches(self, records: Iterable[tuple[int, Mapping[str, Any]]] | None = None) -> Iterator[pl.DataFrame]:
+    def batches(self, records: Records | None = None) -> Iterator[pl.DataFrame]:
         """Of the file's own records, or of those that another reader took from it."""
         if records is None:
-            records = self._json() if text.kind(self.path) in _JSON_KINDS else self._table()
-        products = self._products(records)
-        yield parquet.frame([], catalog.FILE_SCHEMA)
-        while rows := list(islice(products, _BATCH)):
-            yield parquet.frame(rows, catalog.FILE_SCHEMA)
+            records = (
+                self._json(json_values.stream(self.path, self.encoding)) if self._is_json else self._rows(self._table())
+            )
+        yield from parquet.batched((row for _, row in self._products(records)), catalog.FILE_SCHEMA)
+        self._finish()
+
+    @property
+    def has_lines(self) -> bool:
+        """Whether `bulk_batches` is worth a try."""
+        textual = text.kind(self.path) not in tables.WORKBOOK_KINDS
+        return textual and codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
+
+    def bulk_batches(self) -> Iterator[pl.DataFrame]:
+        """The same, several times faster: plain rows are read in bulk, and the others one by one. Raises Unsuited."""
+        table = None if self._is_json else self._table()
+        read = partial(plain_rows.of_table, table=table) if table else partial(plain_rows.of_json, layout=self.layout)
+        unread = table.header_line + 1 if table else 1
+        with ThreadPoolExecutor(_THREADS) as pool:
+            coming = ((block, pool.submit(read, block)) for block in blocks.read(self.path))
+            ahead = deque(islice(coming, _THREADS))
+
+            def following(block: Block, place: int) -> Iterator[tuple[int, str]]:
+                yield from block.numbered(place)
+                for later in count():
+                    ahead.extend(islice(coming, later == len(ahead)))
+                    if later == len(ahead):
+                        return
+                    yield from ahead[later][0].numbered()
+
+            while ahead:
+                (block, plain), odd = ahead.popleft(), list[tuple[int, tuple[Any, ...]]]()
+                ahead.extend(islice(coming, len(ahead) < _THREADS))
+                rows, free = plain.result(), np.arange(len(block)) >= unread - block.start
+                for place in np.setdiff1d(np.flatnonzero(free), rows["place"].to_numpy()).tolist():
+                    if free[place]:
+                        lines = following(block, place)
+                        found, used = self._one(table, *next(lines), lines)
+                        odd += self._products(found)
+                        unread, free[place : place + used + 1] = block.start + place + used + 1, False
+                yield self._joined(rows.filter(free[rows["place"].to_numpy()]), block.start, odd)
+        self._finish()
+
+    def _one(
+        self, table: tables.Table | None, number: int, line: str, following: Iterator[tuple[int, str]]
+    ) -> tuple[Records, int]:
+        """The record that starts on a line, and how many more lines it takes."""
+        if table:
+            found, used = tables.record(self.path, number, line, following, table.separator, len(table.header))
+            return self._rows(replace(table, records=iter([(number, found)]))), used
+        try:
+            value = json_values.parse(line, self.path, number) if line.strip() else {"products": []}
+        except WorkbenchError:
+            raise blocks.Unsuited from None
+        if not isinstance(value, dict):
+            raise blocks.Unsuited
+        return self._json([(number, value)]), 0
+
+    def _joined(self, plain: pl.DataFrame, start: int, rows: list[tuple[int, tuple[Any, ...]]]) -> pl.DataFrame:
+        self.columns.update(set(plain.columns) - {"place"})
+        tidied = parquet.frame([row for _, row in rows], catalog.FILE_SCHEMA)
+        tidied = tidied.with_columns(place=pl.Series([line - start for line, _ in rows], dtype=pl.UInt32))
+        joined = pl.concat([tidied, plain], how="diagonal")
+        return (joined.sort("place", maintain_order=True) if rows else joined).drop("place")
+
+    def _finish(self) -> None:
         if not set(self.layout.required) <= self.columns:
             raise self.layout.missing(self.path, self.columns)
         notices.warn_some(self._skipped, f"rows of {self.path} were skipped")
 
-    def _products(self, records: Iterable[tuple[int, Mapping[str, Any]]]) -> Iterator[tuple[Any, ...]]:
+    @property
+    def _is_json(self) -> bool:
+        return text.kind(self.path) in _JSON_KINDS
+
+    def _products(self, records: Records) -> Iterator[tuple[int, tuple[Any, ...]]]:
         for line, record in records:
             self.columns.update(record)
             try:
@@ -68,32 +141,36 @@ class ProductFile:
                 if not barcode:
                     self._skipped.append(f"{self.path}, line {line}: the row has no barcode, so it was skipped.")
                     continue
-                yield (
-                    barcode,
+                tags, seed = (
                     cells.tags(record.get("ingredients_tags")),
                     cells.seed(record.get("unique_scans_n"), self._decimal_comma),
-                    *(_prose(record.get(name)) for name in ("status", "product_name", "brands", "ingredients_text")),
-                    cells.tags(record.get("countries_tags")),
                 )
+                prose = (_prose(record.get(name)) for name in ("status", "product_name", "brands", "ingredients_text"))
+                yield line, (barcode, tags, seed, *prose, cells.tags(record.get("countries_tags")))
             except cells.CellError as error:
                 raise WorkbenchError(f"{self.path}, line {line}: {error}") from None
 
-    def _table(self) -> Iterator[tuple[int, dict[str, str]]]:
+    def _table(self) -> tables.Table:
         table = tables.read(self.path, self.encoding, self.layout)
         self.columns.update(table.places)
         self._decimal_comma = table.decimal_comma
+        return table
+
+    def _rows(self, table: tables.Table) -> Records:
         return table.rows(lambda message: self._skipped.append(f"{message}, so it was skipped."))
 
-    def _json(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        # A dump repeats hundreds of keys on every line, so each is looked up once.
-        places = cache(self.layout.locate)
-        is_column = cache(lambda key: bool(self.layout.locate([key])))
-        for line, value in json_values.stream(self.path, self.encoding):
+    def _json(self, values: Iterable[tuple[int, Any]]) -> Records:
+        for line, value in values:
             for record in _unwrapped(value):
                 if not isinstance(record, dict):
                     raise WorkbenchError(f"{self.path}, line {line}: expected a product, as a JSON object. {_HINT}")
-                keys = tuple(filter(is_column, record))
-                yield line, {column: record[keys[place]] for column, place in places(keys).items()}
+                keys = tuple(filter(self._is_column, record))
+                yield line, {column: record[keys[place]] for column, place in self._places(keys).items()}
+
+    def __post_init__(self) -> None:
+        # A dump repeats hundreds of keys on every line, so each is looked up once.
+        self._places = cache(self.layout.locate)
+        self._is_column = cache(lambda key: bool(self.layout.locate([key])))
 
 
 def _unwrapped(value: Any) -> list[Any]:
@@ -109,4 +186,9 @@ def _prose(value: Any) -> str | None:
     if isinstance(value, list):
         texts = {item.get("lang"): item.get("text") for item in value if isinstance(item, dict)}
         value = texts.get("main") or next(iter(texts.values()), None) if texts else ", ".join(map(str, value))
-    return None if value is None or value == "" else text.mended(html.unescape(str(value)))
+    return None if value is None or value == "" else text.mended(_ENTITY.sub(_unescaped, str(value)))
+
+
+def _unescaped(entity: re.Match[str]) -> str:
+    """Only a whole entity: "Fruit&notenmix" has none."""
+    return html.unescape(entity[0]) if entity[1][0] == "#" else html5.get(f"{entity[1]};", entity[0])

@@ -1,7 +1,10 @@
-"""Writes a stream of products as one Parquet file, in bounded memory."""
+"""Writes a stream of products as Parquet, in bounded memory."""
 
+import io
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
@@ -9,12 +12,16 @@ from typing import Any
 import polars as pl
 
 from workbench import notices
+from workbench.errors import WorkbenchError
 from workbench.sources import catalog
 
 VERSION_KEY = "workbench_snapshot"
 VERSION = 1
 SNAPSHOT = {VERSION_KEY: str(VERSION)}
 _PROGRESS_EVERY = 100_000
+_BATCH_ROWS, _BATCH_BYTES, _PART_BYTES = 20_000, 16 << 20, 32 << 20
+# What Python spends on a string, beyond its letters.
+_OBJECT = 50
 
 
 def frame(rows: Sequence[Sequence[Any]], schema: catalog.Schema) -> pl.DataFrame:
@@ -36,13 +43,76 @@ def _lists(name: str, values: Sequence[Sequence[str | None] | None]) -> pl.Serie
     return spans.select(cut.alias(name)).to_series() if values else pl.Series(name, [], catalog.TAGS)
 
 
-def write(batches: Iterable[pl.DataFrame], path: Path, metadata: Mapping[str, str] | None = None) -> None:
-    with tempfile.TemporaryDirectory(prefix="workbench-") as folder:
-        parts, done = [], 0
-        for number, batch in enumerate(batches):
-            parts.append(Path(folder, f"{number}.parquet"))
-            batch.write_parquet(parts[-1], compression="lz4", statistics=False)
-            if (done + batch.height) // _PROGRESS_EVERY > done // _PROGRESS_EVERY:
-                notices.progress(f"Read {done + batch.height:,} products")
-            done += batch.height
-        pl.scan_parquet(parts, glob=False).sink_parquet(path, row_group_size=100_000, metadata=dict(metadata or {}))
+def batched(rows: Iterable[Sequence[Any]], schema: catalog.Schema) -> Iterator[pl.DataFrame]:
+    """Bounded in rows and in bytes, since one row can be as large as thousands."""
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        size += sum(
+            len(value) if isinstance(value, str) else sum(map(len, value)) + _OBJECT * len(value)
+            for value in row
+            if isinstance(value, (str, list))
+        )
+        if size > _BATCH_BYTES or len(batch) == _BATCH_ROWS:
+            yield frame(batch, schema)
+            batch, size = [], 0
+    yield frame(batch, schema)
+
+
+def write_parts(batches: Iterable[pl.DataFrame], folder: Path, numbered: bool) -> list[Path]:
+    """While the next part is being read. `numbered` adds each row's place in the whole, as `file_row`."""
+    paths: list[Path] = []
+    done = 0
+
+    def store(part: pl.DataFrame, path: Path) -> None:
+        content = io.BytesIO()
+        part.write_parquet(content, compression="lz4", statistics=False)
+        with writing(folder):
+            path.write_bytes(content.getbuffer())
+
+    with ThreadPoolExecutor(1) as pool:
+        storing: Future[None] | None = None
+        for part in _gathered(batches):
+            if (done + part.height) // _PROGRESS_EVERY > done // _PROGRESS_EVERY:
+                notices.progress(f"Read {done + part.height:,} products")
+            if storing:
+                storing.result()
+            paths.append(folder / f"{done:012}-{len(paths)}.parquet")
+            storing = pool.submit(store, part.with_row_index("file_row", done) if numbered else part, paths[-1])
+            done += part.height
+        if storing:
+            storing.result()
+    return paths
+
+
+def _gathered(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    waiting: list[pl.DataFrame] = []
+    for batch in batches:
+        if waiting and sum(each.estimated_size() for each in waiting) > _PART_BYTES:
+            yield pl.concat(waiting)
+            waiting = []
+        waiting.append(batch)
+    yield from [pl.concat(waiting)] if waiting else ()
+
+
+class NoRoom(WorkbenchError):
+    """Our own working files cannot be written, through no fault of the user's file."""
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise NoRoom(
+            f"Cannot write temporary files in {folder}: {error.strerror or error}. Free some space there, or set "
+            "TMPDIR to a larger disk."
+        ) from None
+
+
+def write(batches: Iterable[pl.DataFrame], path: Path, metadata: Mapping[str, str]) -> None:
+    with writing(Path(tempfile.gettempdir())):
+        scratch = tempfile.TemporaryDirectory(prefix="workbench-")
+    with scratch as folder:
+        parts = write_parts(batches, Path(folder), numbered=False)
+        pl.scan_parquet(parts, glob=False).sink_parquet(path, row_group_size=100_000, metadata=dict(metadata))

@@ -19,7 +19,7 @@ from workbench.files import cells
 from workbench.settings import Settings
 from workbench.sources import catalog, parquet, postgres_url
 
-_BATCH = 20_000
+_FIRST_BATCH, _BATCH, _BATCH_BYTES = 100, 20_000, 16 << 20
 # One connection at a time, however many threads ask.
 _CONNECTION = threading.Lock()
 # All local to the transaction, since PgBouncer would leak a session's settings to other clients.
@@ -141,7 +141,7 @@ class PostgresCatalog:
 
 @dataclass(frozen=True)
 class _Transaction:
-    joins_cheaply: ClassVar[bool] = False
+    in_process: ClassVar[bool] = False
     link: psycopg.Connection[Any]
     view: str
     table: str
@@ -156,6 +156,12 @@ class _Transaction:
 
     def slices(self) -> list[catalog.Transaction]:
         return [self]
+
+    def recall(self, name: str) -> None:
+        """A table can change at any moment, so nothing is kept."""
+
+    def remember(self, name: str, rows: pl.DataFrame) -> None:
+        """As for `recall`."""
 
 
 def _array(values: list[Any]) -> str:
@@ -173,8 +179,10 @@ def _selected(columns: Iterable[str], schema: catalog.Schema) -> str:
 def _batches(cursor: psycopg.Cursor[Any], schema: catalog.Schema) -> Iterator[pl.DataFrame]:
     lists = {name: kind for name, kind in schema.items() if isinstance(kind, pl.List)}
     yield pl.DataFrame(schema=schema)
-    while rows := cursor.fetchmany(_BATCH):
+    size = _FIRST_BATCH
+    while rows := cursor.fetchmany(size):
         texts = parquet.frame(rows, {**schema, **dict.fromkeys(lists, pl.String)})
+        size = min(int(_BATCH_BYTES * len(rows) / max(texts.estimated_size(), 1)) + 1, _BATCH, 8 * size)
         yield texts.with_columns(pl.col(name).str.json_decode(kind) for name, kind in lists.items())
 
 

@@ -1,5 +1,6 @@
 """The questions that we ask of a catalog, each with its bound on rows, in the same words for both engines."""
 
+import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.files import cells
 from workbench.sources.catalog import TAGS, Schema, Transaction
+from workbench.sources.implied import Ancestry
 
 _TOTALS: dict[str, Any] = {"tag": pl.String, "products": pl.Int64, "seed": pl.Int64}
 _CARRIED: dict[str, Any] = {"tag": pl.String, "lookups": pl.List(pl.Int64)}
@@ -52,6 +54,16 @@ class Scope:
             ),
         }
 
+    @cached_property
+    def ancestry(self) -> Ancestry:
+        return Ancestry.of(self.ancestors or {})
+
+    @cached_property
+    def mark(self) -> str:
+        """It is the same for two scopes only if they count alike."""
+        lineage = sorted((key, sorted(above)) for key, above in (self.ancestors or {}).items() if above)
+        return hashlib.sha256(json.dumps([self.country, lineage]).encode()).hexdigest()[:24]
+
     @property
     def stored(self) -> str:
         return "stored_not_implied" if self.ancestors else "stored"
@@ -74,19 +86,43 @@ class Queries:
 
     def totals(self, looked_up: pl.Series) -> pl.DataFrame:
         """Each tag's `products` and `seed`, in no order, with its `lookups` as `carried` gives them."""
-        if self.view.joins_cheaply and not self.scope.ancestors:
-            totals = self._tags(self.view, "totals_and_carried", _TOTALS | _CARRIED, barcodes=looked_up.to_list())
+        totals = self.view.recall(f"totals {self.scope.mark}")
+        if totals is None and self.view.in_process:
+            read = self._without_implied if self.scope.ancestors else self._with_implied
+            totals = read(looked_up.to_list())
+            self.view.remember(f"totals {self.scope.mark}", totals.select(*_TOTALS).filter(pl.col("products") > 0))
         else:
-            first, *views = self.view.slices()
-            totals = self._tags(first, "totals", _TOTALS, self.scope.stored)
-            for view in views:
-                totals = pl.concat([totals, self._tags(view, "totals", _TOTALS, self.scope.stored)])
-                totals = _within(totals.group_by("tag").sum(), limits.DISTINCT_TAGS, "distinct tags")
+            totals = self._tags(self.view, "totals", _TOTALS, self.scope.stored) if totals is None else totals
             totals = totals.join(self.carried(looked_up), on="tag", how="full", coalesce=True).fill_null(0)
         long = totals.filter(pl.col("tag").str.len_bytes() > limits.TAG_LENGTH)["tag"]
         for tag in long.filter(long.str.len_chars() > limits.TAG_LENGTH).head(1):
             raise WorkbenchError(f"In the catalog, {cells.too_long(tag)}")
         return totals
+
+    def _with_implied(self, barcodes: list[str]) -> pl.DataFrame:
+        return self._tags(self.view, "totals_and_carried", _TOTALS | _CARRIED, barcodes=barcodes)
+
+    def _without_implied(self, barcodes: list[str]) -> pl.DataFrame:
+        ancestry, totals, carried = self.scope.ancestry, pl.DataFrame(schema=_TOTALS), []
+        names = pl.Series(ancestry.ids, dtype=pl.String)
+        for view in self.view.slices():
+            stored = view.frame("numbered", {}, self.scope.parameters | {"barcodes": barcodes})
+            known = stored.select("file_row", "id", "seed").drop_nulls("id")
+            known = known if known["file_row"].is_sorted() else known.sort("file_row")
+            known = known.select("id", "seed").filter(
+                ancestry.counted(known["file_row"].to_numpy(), known["id"].to_numpy())
+            )
+            known = known.group_by("id").agg(products=pl.len(), seed=pl.sum("seed"))
+            words = stored.select("file_row", "tag", "seed").filter(pl.col("tag") != "").unique(["file_row", "tag"])
+            parts = known.with_columns(tag=names.gather(known["id"])), words.with_columns(products=1)
+            totals = pl.concat([totals, *(each.select(*_TOTALS).cast(_TOTALS) for each in parts)])  # type: ignore[arg-type]
+            totals = _within(totals.group_by("tag").sum(), limits.DISTINCT_TAGS, "distinct tags")
+            own = stored.drop_nulls("lookup")
+            carried.append(
+                own.select(pl.col("tag").fill_null(names.gather(own["id"])), pl.col("lookup").cast(pl.Int64))
+            )
+        lookups = pl.concat(carried).filter(pl.col("tag") != "").group_by("tag").agg(lookups="lookup")
+        return totals.join(lookups, on="tag", how="full", coalesce=True).fill_null(0)
 
     def carried(self, looked_up: pl.Series) -> pl.DataFrame:
         """Each stored tag's `lookups`: the places, among these barcodes, of the products that store it."""

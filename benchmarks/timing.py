@@ -1,0 +1,34 @@
+"""Taking and printing times."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any
+
+from workbench import Measurement
+
+
+def medians(runs: int, **works: Callable[[], Any]) -> dict[str, float]:
+    """In turns, so that a busy moment falls on all of them alike."""
+    seconds: dict[str, list[float]] = {name: [] for name in works}
+    for _ in range(runs):
+        for name, work in works.items():
+            start = time.perf_counter()
+            work()
+            seconds[name].append(time.perf_counter() - start)
+    return {name: statistics.median(times) for name, times in seconds.items()}
+
+
+def median(runs: int, work: Callable[[], Any]) -> float:
+    return medians(runs, work=work)["work"]
+
+
+def say(work: str, seconds: float, remark: str = "") -> None:
+    shown = f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+    print(f"{work:<58}{shown:>9}   {remark}", flush=True)
+
+
+def ranked(measurement: Measurement, weight: float = 100) -> Measurement:
+    for queue in ("unnamed", "unscored"):
+        measurement.queue(queue, weight, 100)
+    return measurement
