@@ -59,7 +59,7 @@ def compare(path: Path, settings: dict[str, Any], baseline: Baseline, runs: int)
             rank()
 
     def rank() -> None:
-        ranked(workbench.measure(**settings | {"catalog": path}))
+        ranked(workbench.measure(**dict(settings, catalog=path)))
 
     with empty_cache():
         rank()
@@ -80,7 +80,7 @@ def conditions(folder: Path, settings: dict[str, Any], runs: int) -> None:
     pl.concat(each).write_csv(many)
 
     def work(rules: Path) -> None:
-        workbench.coverage_by_condition(ranked(workbench.measure(**settings | {"rules": rules})))
+        workbench.coverage_by_condition(ranked(workbench.measure(**dict(settings, rules=rules))))
 
     times = medians(runs, one=partial(work, settings["rules"]), many=partial(work, many))
     say("Ranking and coverage with 100 conditions", times["many"], f"{times['many'] / times['one']:.2f}× one condition")
