@@ -54,12 +54,14 @@ def empty_cache() -> Iterator[None]:
 
 
 def compare(path: Path, settings: dict[str, Any], baseline: Baseline, runs: int) -> None:
+    own: dict[str, Any] = settings | {"catalog": path}
+
     def first() -> None:
         with empty_cache():
             rank()
 
     def rank() -> None:
-        ranked(workbench.measure(**dict(settings, catalog=path)))
+        ranked(workbench.measure(**own))
 
     with empty_cache():
         rank()
@@ -80,7 +82,8 @@ def conditions(folder: Path, settings: dict[str, Any], runs: int) -> None:
     pl.concat(each).write_csv(many)
 
     def work(rules: Path) -> None:
-        workbench.coverage_by_condition(ranked(workbench.measure(**dict(settings, rules=rules))))
+        own: dict[str, Any] = settings | {"rules": rules}
+        workbench.coverage_by_condition(ranked(workbench.measure(**own)))
 
     times = medians(runs, one=partial(work, settings["rules"]), many=partial(work, many))
     say("Ranking and coverage with 100 conditions", times["many"], f"{times['many'] / times['one']:.2f}× one condition")

@@ -18,7 +18,7 @@ import redis
 from polars.testing import assert_frame_equal
 
 import workbench
-from benchmarks import dataset, reading, repaint
+from benchmarks import dataset, desk, reading
 from benchmarks.baseline import Baseline
 from benchmarks.timing import median, medians, ranked, say
 from tests import servers
@@ -77,7 +77,7 @@ def analyses(settings: dict[str, Any], runs: int) -> None:
             seconds,
             f"report.html is {Path(folder, 'report.html').stat().st_size / 1e6:.2f} MB",
         )
-    say("A move of the desk's slider, to the repaint in Chromium", repaint.seconds(settings))
+    say("A move of the desk's slider, to the repaint in Chromium", desk.repaint(settings))
 
 
 def counter(url: str, runs: int) -> None:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs whichever of PostgreSQL, Redis, PgBouncer and Chromium the tests cannot find. The argument is a Python.
+# Installs whichever of PostgreSQL, Redis, PgBouncer, Chromium, git and patch the tests cannot find. The argument is a Python.
 set -eu
 python=$1
 # An assignment, because `set -e` ignores a command that fails inside a test or a `for` list.

@@ -20,6 +20,7 @@ import psycopg
 
 _ROOT = Path(__file__).parent.parent
 _PACKAGES = {"postgresql": "initdb", "redis-server": "redis-server", "pgbouncer": "pgbouncer"}
+_PACKAGES |= {"git": "git", "patch": "patch"}
 
 
 def find(program: str) -> str | None:

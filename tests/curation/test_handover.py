@@ -70,7 +70,7 @@ def test_the_patch_applies_names_the_same_tags_and_leaves_the_rest_alone(newline
     logged = workbench.measure(catalog=write("c.csv", "barcode,ingredients_tags\n"), **files).knowledge.taxonomy
     workbench.export("out", full=True, **files)
     patch = Path("out/taxonomy.patch").read_bytes()
-    subprocess.run(["patch", "-p1", "--binary"], input=patch, cwd="source", check=True)
+    subprocess.run([servers.find("patch"), "-p1", "--binary"], input=patch, cwd="source", check=True)
 
     patched = taxonomy_files.load(["source"])
     kept_out = {"en:slat": None, "en:table-salt": "en:salt"}

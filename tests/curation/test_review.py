@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import workbench
+from tests import servers
 from tests.worlds import bakery, write
 from workbench import Decision, WorkbenchError
 
@@ -94,7 +95,7 @@ def test_a_proposal_that_has_been_overtaken_cannot_be_approved(files):
 @pytest.mark.parametrize("order", [("left", "right"), ("right", "left")])
 def test_a_plain_git_merge_gives_a_conflict_in_which_caution_holds(files, order, cli):
     def git(*words):
-        command = ["git", "-c", "user.name=c", "-c", "user.email=c@example.org", *words]
+        command = [servers.find("git"), "-c", "user.name=c", "-c", "user.email=c@example.org", *words]
         return subprocess.run(command, capture_output=True, check=words[0] != "merge")
 
     workbench.decide(Decision.ignore("en:see-pack"), **files)

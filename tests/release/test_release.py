@@ -137,7 +137,7 @@ def test_a_released_settings_file_opens_whole(cli, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"), [("queues", "3,010"), ("weight", "301 to beat"), ("plan", "of 51"), ("desk", "widget-view")]
+    ("name", "expected"), [("queues", "3,010"), ("weight", "301 to beat"), ("plan", "Of 51"), ("desk", "widget-view")]
 )
 def test_a_notebook_that_lab_copied_still_runs(name, expected):
     parameters = [word for key, value in (TINY | {"LIVE_SCAN_WEIGHT": 10}).items() for word in ("-p", key, str(value))]

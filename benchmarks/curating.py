@@ -1,0 +1,78 @@
+"""Previews, saves, sheets and the desk, on a catalog of one's own."""
+
+import argparse
+import logging
+import statistics
+import tempfile
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+import workbench
+from benchmarks import desk
+from benchmarks.timing import median, say
+from workbench import Decision
+
+
+def sheet(path: Path, rows: int, first: int = 0) -> Path:
+    """Made-up words, so that the real ones stay in the queue: new entries, aliases of them, and ignored words."""
+    lines = [
+        [
+            (f"en:made-up-{number}", "add", "en:salt"),
+            (f"en:made-up-{number}", "alias", f"en:made-up-{number - 1}"),
+            (f"en:made-up-{number}", "ignore", None),
+        ][(number - first) % 3]
+        for number in range(first, first + rows)
+    ]
+    pl.DataFrame(lines, schema=["tag", "action", "target"], orient="row").write_csv(path)
+    return path
+
+
+def previews(measurement: workbench.Measurement) -> None:
+    condition = measurement.conditions[0]
+    words, unscored = (measurement.queue(name, limit=20)["tag"] for name in ("unnamed", "unscored"))
+    for work, decisions in {
+        "an alias": [Decision.alias(tag, "en:salt") for tag in words],
+        "a family verdict": [Decision.give_verdict(tag, "ok", condition=condition) for tag in unscored],
+    }.items():
+        times = [median(1, partial(workbench.preview, measurement, each)) for each in decisions]
+        say(f"A preview of {work}", statistics.median(times), f"the slowest of {len(times)} took {max(times):.2f} s")
+
+
+def saves(settings: dict[str, Any]) -> float:
+    measurement, numbers = workbench.measure(shelf=True, **settings), count()
+
+    def save() -> None:
+        nonlocal measurement
+        measurement = measurement.decide(Decision.alias(f"en:saved-{next(numbers)}", "en:salt"))
+
+    return median(21, save)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("catalog", "taxonomy", "scans", "rules"):
+        parser.add_argument(f"--{name}", required=True)
+    files: dict[str, Any] = vars(parser.parse_args()) | {"drop_implied": True}
+    logging.getLogger("workbench").setLevel(logging.ERROR)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        logs: dict[int, dict[str, Any]] = {
+            size: files | {"decisions": folder / f"{size}.jsonl"} for size in (0, 1_000, 10_000, 100_000)
+        }
+        previews(workbench.measure(shelf=True, **logs[0]))
+        rows = sheet(folder / "sheet.csv", 5_000)
+        say("Applying a sheet of 5,000 rows, with loading", median(1, partial(workbench.apply, rows, **logs[0])))
+        for size in (1_000, 10_000, 100_000):
+            workbench.apply(sheet(rows, size), **logs[size])
+            say(f"A save, with {size:,} lines in the log", saves(logs[size]))
+        times = desk.next_row(logs[10_000], 60)
+        slow = statistics.quantiles(times, n=20)[-1]
+        say("From Enter to the next row, with 10,000 lines", statistics.median(times), f"95% within {slow:.3f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""The report as a product meeting reads it, and its notebooks as an analyst keeps them."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+import workbench
+from tests.worlds import TINY, write
+from workbench import Decision
+from workbench.report import history
+
+
+def test_the_first_screen_says_what_to_do_on_a_laptop_a_phone_and_paper(page, accessible):
+    demo = workbench.measure(shelf=True)
+    address = workbench.report(demo, "out", against=10)[-1].resolve().as_uri()
+    page.set_viewport_size({"width": 1366, "height": 680})
+    page.goto(address)
+    opening = page.locator("header")
+    assert opening.bounding_box()["height"] < 680
+    for words in ("The proposed 10.", "What the app can answer.", "What curators should do next.", *demo.conditions):
+        assert words in opening.inner_text()
+    assert workbench.weight_advice(demo).action == "raise" and page.locator("h1").inner_text().startswith("Raise")
+    assert not any(name.startswith("en:") for name in page.locator('[data-queue="unscored"] td.name').all_inner_texts())
+    accessible(page)
+
+    page.locator("#weight").fill("7")
+    sent = page.url
+    page.goto("about:blank")
+    page.goto(sent)
+    assert page.locator("#weight").input_value() == "7"
+    assert page.locator("[data-queue] tbody tr").first.get_attribute("data-tag") == demo.queue("unnamed", 7)["tag"][0]
+
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 6
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert max(page.locator("tr").evaluate_all("rows => rows.map(row => row.offsetHeight)")) < 300
+    accessible(page)
+
+
+def test_notebooks_read_untrusted_keep_an_edit_and_run_again_by_hand():
+    measurement = workbench.measure(shelf=True, weight=10, **TINY)
+    *notebooks, _ = workbench.report(measurement, "out")
+    for path in notebooks:
+        for cell in nbformat.read(path, 4).cells:
+            shown = [output.get("data", {}) for output in cell.get("outputs", ())]
+            pages = [each["text/html"] for each in shown if "text/html" in each]
+            assert not any(re.search("<(style|script|svg)", each) for each in pages), path
+            assert not any("widget-view" in kind for each in shown for kind in each) or "<table" in "".join(pages)
+
+    edited = nbformat.read("out/plan.ipynb", 4)
+    edited.cells.append(new_markdown_cell("Ask about oats."))
+    nbformat.write(edited, "out/plan.ipynb")
+    for _ in range(2):
+        workbench.report(measurement, "out")
+    assert [path.name for path in Path("out").glob("*.edited-*")] == ["plan.edited-1.ipynb"]
+    assert "Ask about oats." in Path("out/plan.edited-1.ipynb").read_text()
+
+    subprocess.run([sys.executable, "-m", "papermill", "queues.ipynb", "again.ipynb"], cwd="out", check=True)
+    assert "3,010" in Path("out/again.ipynb").read_text()
+
+
+def test_a_team_s_notebook_gets_the_measurement_and_no_password(postgres, redis_url, monkeypatch, page):
+    monkeypatch.setenv("WORKBENCH_CATALOG", postgres.replace("admin@", "admin:hunter2@"))
+    monkeypatch.setenv("PGPASSWORD", "hunter2")
+    measurement = workbench.measure(shelf=True, **TINY)
+    program = """import os
+from workbench import show
+print("First:", show.measure(globals()).queue("unnamed")["tag"][0])
+print("Secrets:", sum("hunter" + "2" in value for value in os.environ.values()))"""
+    prose = new_markdown_cell("Our **own** question <script>document.title = 'run'</script>")
+    write("team/ours.ipynb", nbformat.writes(new_notebook(cells=[prose, new_code_cell(program)])))
+    page.goto(workbench.report(measurement, "out", notebooks="team")[-1].resolve().as_uri())
+    ours = page.locator("#notebook-1")
+    assert "First: en:aquafaba\nSecrets: 0" in ours.inner_text() and ours.locator("strong").inner_text() == "own"
+    assert ours.locator("script").count() == 0
+
+    before = Path("out/report.html").read_bytes()
+    write("team/ours.ipynb", nbformat.writes(new_notebook(cells=[new_code_cell("1 / 0")])))
+    with pytest.raises(workbench.WorkbenchError, match=r"ours\.ipynb stopped with ZeroDivisionError"):
+        workbench.report(measurement, "out", notebooks="team")
+    assert Path("out/report.html").read_bytes() == before
+
+
+def test_a_period_that_is_run_again_replaces_its_row(cli):
+    write("trend.json", history.with_today(Path("trend.json"), workbench.measure(month="2026-08", **TINY))[0])
+    write("trend.json", history.with_today(Path("trend.json"), workbench.measure(**TINY))[0])
+    workbench.decide(Decision.alias("en:sugr", "en:salt"), **TINY)
+    assert cli("report", history="trend.json", **TINY).code == 0
+    stored = json.loads(Path("trend.json").read_text())
+    assert stored["format"] == 1
+    assert [(row["period"], row["unnamed"], row["decisions"]) for row in stored["periods"]] == [
+        ("2026-08", 2, 0),
+        ("2026-09", 1, 1),
+    ]
+    assert "open gaps went from 4 to 3" in Path("report/report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [({"format": 2}, "newer workbench"), ({"scope": {}}, "not a report's history"), ({}, "another drop_implied")],
+)
+def test_a_history_that_cannot_be_continued_is_left_alone(change, why):
+    begun = json.loads(history.with_today(Path("none"), workbench.measure(drop_implied=True, **TINY))[0])
+    path = write("trend.json", json.dumps(begun | change))
+    with pytest.raises(workbench.WorkbenchError, match=why):
+        workbench.report(workbench.measure(shelf=True, **TINY), history=path)
+    assert json.loads(path.read_text()) == begun | change
