@@ -4,6 +4,7 @@ import argparse
 import logging
 import statistics
 import tempfile
+from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -15,20 +16,26 @@ import workbench
 from benchmarks import desk
 from benchmarks.timing import median, say
 from workbench import Decision
+from workbench.curation import lines
 
 
-def sheet(path: Path, rows: int, first: int = 0) -> Path:
-    """Made-up words, so that the real ones stay in the queue: new entries, aliases of them, and ignored words."""
-    lines = [
-        [
-            (f"en:made-up-{number}", "add", "en:salt"),
-            (f"en:made-up-{number}", "alias", f"en:made-up-{number - 1}"),
-            (f"en:made-up-{number}", "ignore", None),
-        ][(number - first) % 3]
-        for number in range(first, first + rows)
-    ]
-    pl.DataFrame(lines, schema=["tag", "action", "target"], orient="row").write_csv(path)
+def made_up(size: int) -> Iterator[Decision]:
+    """New entries, aliases of them and ignored words. The real words stay in the queue."""
+    for number in range(size):
+        tag, last = f"en:made-up-{number}", f"en:made-up-{number - 1}"
+        yield (Decision.add(tag, "en:salt"), Decision.alias(tag, last), Decision.ignore(tag))[number % 3]
+
+
+def sheet(path: Path, size: int) -> Path:
+    rows = [(each.tags[0], each.action, each.ingredient or "".join(each.parents)) for each in made_up(size)]
+    pl.DataFrame(rows, schema=["tag", "action", "target"], orient="row").write_csv(path)
     return path
+
+
+def log(path: Path, size: int) -> None:
+    stamp = {"at": "2026-01-01T00:00:00.000Z", "curator": "benchmark"}
+    records = (lines.typed(vars(each) | stamp | {"step": step}) for step, each in enumerate(made_up(size), 1))
+    path.write_text("".join(f"{lines.to_line(each)}\n" for each in records), "utf-8")
 
 
 def previews(measurement: workbench.Measurement) -> None:
@@ -67,7 +74,7 @@ def main() -> None:
         rows = sheet(folder / "sheet.csv", 5_000)
         say("Applying a sheet of 5,000 rows, with loading", median(1, partial(workbench.apply, rows, **logs[0])))
         for size in (1_000, 10_000, 100_000):
-            workbench.apply(sheet(rows, size), **logs[size])
+            log(logs[size]["decisions"], size)
             say(f"A save, with {size:,} lines in the log", saves(logs[size]))
         times = desk.next_row(logs[10_000], 60)
         slow = statistics.quantiles(times, n=20)[-1]

@@ -129,9 +129,9 @@ def test_a_notebook_runs_under_plain_papermill(name):
     )
     expected = {
         "queues": "3,010",
-        "weight": "301 to beat",
-        "plan": "of 51",
-        "review": "Every line",
+        "weight": ">301<",
+        "plan": "Of 51",
+        "review": "11 of 11 checks pass",
         "desk": "widget-view",
     }
     assert expected[name] in Path("out.ipynb").read_text()

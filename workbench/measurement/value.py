@@ -197,9 +197,12 @@ class Measurement:
         return rows
 
     def judged(self, conditions: Sequence[str | None]) -> list[judging.Judgement]:
-        """The looked-up products that are served."""
-        rack = self.shelf.looked_up
-        return judging.judge(self.totals, self.knowledge.rule_book, rack.counted, rack.products.height, conditions)
+        """The looked-up products that are served. One pass does every condition, so they are all kept."""
+        if not self._judgements.keys() >= set(conditions):
+            rack, names = self.shelf.looked_up, list({None, *self.conditions, *conditions})
+            found = judging.judge(self.totals, self.knowledge.rule_book, rack.counted, rack.products.height, names)
+            self._judgements.update(zip(names, found, strict=True))
+        return [self._judgements[name] for name in conditions]
 
     def gaps_among(self, edges: Edges) -> Edges:
         """Each product's row beside each of its gaps that matter, once, however many spellings of one it stores."""
@@ -239,6 +242,10 @@ class Measurement:
 
     @cached_property
     def _standings(self) -> dict[str, Standings]:
+        return {}
+
+    @cached_property
+    def _judgements(self) -> dict[str | None, judging.Judgement]:
         return {}
 
     @cached_property

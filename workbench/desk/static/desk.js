@@ -180,9 +180,10 @@ export class Desk {
       // Evidence is a query, which is not worth making for a row that is only passed through.
       if (tag && kind === "gap") this.#evidenceTimer = setTimeout(() => this.#showEvidence(), 200);
     }
+    // Asked first, so that Python works while the page is laid out.
+    this.#loading = this.#load();
     this.#draw();
     this.#parts.list.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest" });
-    this.#loading = this.#load();
   }
 
   #load = latest(async () => {
