@@ -45,6 +45,7 @@ def first(tag):
         "en:not-suitable-for-vegetarians",
         "fr:convient-aux-vegetariens",
         "es:apto-para-celiacos",
+        "fr:issus-de-l-agriculture-biologique",
         "en:does-not-contain-gluten",
         "de:enthält-kein-gluten",
         "fr:ne-contient-pas-de-gluten",
@@ -96,3 +97,8 @@ def test_long_split_and_misread_names(tag, right):
 
 def test_a_short_lookalike_is_not_sure():
     assert first("en:okara").confidence < 0.5
+
+
+def test_a_named_entry_comes_before_its_ancestor_in_a_small_taxonomy():
+    right = {"en:caramelised-onions": "en:onion", "en:organic-sugar": "en:sugar", "fr:sucre-blond": "en:sugar"}
+    assert {tag: found[0].id for tag, found in workbench.suggest(right).items()} == right

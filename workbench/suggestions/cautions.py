@@ -24,7 +24,8 @@ def warned(found: Sequence[Suggestion], reading: Reading, knowledge: Knowledge) 
     for each in found:
         sentences: dict[str, list[str]] = {}
         for name in said:
-            if sentence := _warning(each, name, said[name], denied[name], rivals[name], knowledge):
+            # Whoever reads past the first suggestion sees the rival for themselves.
+            if sentence := _warning(each, name, said[name], denied[name], rivals[name] * (not result), knowledge):
                 sentences.setdefault(sentence, []).append(name)
         warnings = tuple(sentence.replace("\0", some(names)) for sentence, names in sentences.items())
         result.append(replace(each, warnings=warnings))

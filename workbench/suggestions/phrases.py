@@ -29,6 +29,9 @@ _FRAME = _any_of(
     r"ingredients?|ingredient[ei]s?|ingredienten|zutaten|^(?:freshly )?made (?:from|with|of)",
     r"(?:added )?(?:to|for) (?:preserve|protect|maintain|retain|promote) (?:freshness|flavou?r|colou?r|quality)"
     r"(?: retention)?|(?:added )?for (?:freshness|colou?r|tartness)|(?:added )?to prevent (?:caking|sticking|spoilage)",
+    r"^(?:(?:issue?s? )?de l agriculture biologique|from organic (?:farming|agriculture)|d[ea] agricoltura biologica"
+    r"|(?:aus )?(?:kontrolliert )?(?:biologischem|okologischem) (?:anbau|landbau)|de agricultura (?:eco|bio)logica"
+    r"|(?:van|uit) biologische (?:teelt|landbouw)|z rolnictwa ekologicznego|fran ekologisk odling)$",
     r"(?:added |used )?(?:as|as an?|an?) (?:emulsifier|preservative|antioxidant|stabili[sz]er|[a-z]+ing agent)s?$",
 )
 _PRESENCE = "(?:presence|presenza|presencia|presenca|vorhandensein|aanwezigheid|obecnosc|forekomst|contaminat?i\\w+)"

@@ -10,7 +10,7 @@ from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.suggestions import additives, cautions, mending, model, phrases, recent
 from workbench.suggestions.evidence import Evidence, Examiner
-from workbench.suggestions.names import LONGEST_TEXT
+from workbench.suggestions.names import LONGEST_TEXT, Floats
 from workbench.suggestions.reasons import Explainer
 from workbench.suggestions.spelling import read_tag
 from workbench.suggestions.suggestion import Suggestion
@@ -23,6 +23,8 @@ _LONGEST_RUN_ON_NAME = 3
 _CONSIDERED = 5
 # What is left of the confidence in an entry that a longer name has ruled out.
 _RULED_OUT = 0.02
+# The share of an ancestor's confidence from which a named entry takes its place.
+_NEAR = 0.2
 
 
 class Suggester:
@@ -113,6 +115,7 @@ class Suggester:
         if not len(evidence.candidates):
             return []
         confidences = model.confidences(evidence.signs) * np.where(self._ruled_out(evidence), _RULED_OUT, 1)
+        self._put_named_first(evidence, confidences)
         explainer = Explainer(self._taxonomy, self._examiner.names, evidence)
         found: list[Suggestion] = []
         # A warning lowers a confidence, so go on until no later candidate can enter the list.
@@ -122,6 +125,15 @@ class Suggester:
             found.append(explainer.explain(int(evidence.candidates[place]), float(confidences[place])))
         first = max(found, key=lambda each: each.confidence)
         return _at_most(found, explainer.ceiling(first))
+
+    def _put_named_first(self, evidence: Evidence, confidences: Floats) -> None:
+        """Caramelised onion is a kind of onion before it is a vegetable, and only there inherits onion's verdicts."""
+        keys, first = [self._examiner.names.ids[entry] for entry in evidence.candidates], int(confidences.argmax())
+        heads = np.flatnonzero(evidence.signs["named_as_head"] * (confidences >= _NEAR * confidences[first]))
+        below = [place for place in heads.tolist() if keys[first] in self._taxonomy.ancestors(keys[place])]
+        if below and not evidence.signs["named"][first]:
+            best = max(below, key=confidences.__getitem__)
+            confidences[[first, best]] = confidences[[best, first]]
 
     def _ruled_out(self, evidence: Evidence) -> list[bool]:
         """The longest known name wins: "Buchweizenstärke" is no wheat starch."""
