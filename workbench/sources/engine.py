@@ -1,6 +1,7 @@
 """DuckDB, set up so that it downloads nothing and writes nothing."""
 
 import json
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,8 @@ import polars as pl
 
 Link = duckdb.DuckDBPyConnection
 Error, WriteError = duckdb.Error, duckdb.IOException
+# Connecting takes as long as parsing a block, so each reading thread does it once.
+_own = threading.local()
 
 
 def connect(**options: Any) -> Link:
@@ -35,7 +38,8 @@ class _Stream:
 
 def json_fields(lines: pl.DataFrame, shape: Mapping[str, str]) -> pl.DataFrame:
     """From `place, line`, each place with these keys of its line. They are null for a line that is not JSON."""
-    with connect(threads=1) as link:
-        link.register("lines", _Stream(lines))
-        query = f"select place, unnest(try(json_transform(line, {literal(json.dumps(shape))}))) from lines"
-        return pl.DataFrame(link.sql(query))
+    if not hasattr(_own, "link"):
+        _own.link = connect(threads=1)
+    _own.link.register("lines", _Stream(lines))
+    fields = f"json_transform(line, {literal(json.dumps(shape))})"
+    return pl.DataFrame(_own.link.sql(f"select place, unnest(try({fields})) from lines"))

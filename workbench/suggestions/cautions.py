@@ -20,7 +20,7 @@ def warned(found: Sequence[Suggestion], reading: Reading, knowledge: Knowledge) 
     for name in knowledge.rule_book.conditions:
         said[name], denied[name] = (knowledge.cautious(keys, name)[:1] for keys in reading)
         rivals[name] = [each for each in found if knowledge.rule_book.verdict(each.id, name) in CAUTIOUS][:1]
-    result = []
+    result: list[Suggestion] = []
     for each in found:
         sentences: dict[str, list[str]] = {}
         for name in said:
