@@ -11,8 +11,8 @@ from tests import servers
 
 _MOVE = """async (step) => {
   const slider = document.querySelector('[aria-label="Weight slider"]');
-  const list = document.querySelector(".queue");
-  const changed = new Promise((done) => new MutationObserver(done).observe(list, { childList: true, subtree: true }));
+  const list = document.querySelector(".list");
+  const changed = new Promise((done) => new MutationObserver(done).observe(list, { childList: true }));
   const start = performance.now();
   slider.value = step;
   slider.dispatchEvent(new Event("input"));
