@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import polars as pl
 import pytest
 import xlsxwriter
@@ -15,7 +16,7 @@ import workbench
 from tests.worlds import THIS, TINY, World, product, write
 from workbench import WorkbenchError, notices
 from workbench.files import blocks, tables
-from workbench.sources import cache, catalog_files, parquet, plain_rows, preparing
+from workbench.sources import cache, catalog, catalog_files, parquet, plain_rows, preparing
 
 TEXTS = [
     "Tea",
@@ -41,6 +42,13 @@ TAGS = [
     "null",
     "en:a,,en:a",
     "en:l'eau",
+    "{}",
+    "{en:a",
+    "{{en:a}}",
+    "en:a,",
+    "en:a,None",
+    "en:nonesuch,'en:b'",
+    '{"en:a,b",en:c}',
 ]
 
 
@@ -51,7 +59,9 @@ def outcome(path, read):
             rows = pl.concat(list(read(products)))
         except WorkbenchError as error:
             return str(error)
-    filled = pl.col(pl.List(pl.String)).fill_null([]), pl.col("unique_scans_n").fill_null(0)
+    rows.write_parquet("kept.parquet")
+    rows = pl.DataFrame(duckdb.sql(f"select {catalog.select_list(products.column_sql())} from 'kept.parquet'"))
+    filled = pl.col(pl.List(pl.String)).fill_null([])
     return rows.with_columns(filled).rows(), sorted(warnings)
 
 
@@ -92,7 +102,7 @@ def json_lines(dice):
         row = {
             rarely(dice, "code", ["barcode"]): rarely(dice, str(1000 + number), [None, 1234, 12.0, "", " 5 "]),
             "ingredients_tags": rarely(
-                dice, ["en:a", "en:é,b"], [None, [], [None, ""], "en:a,en:b", ['en:"q"'], ["a\\b"]]
+                dice, ["en:a", "en:é,b"], [None, [], [None, ""], "en:a,en:b", ['en:"q"', 'a","b'], ["a\\b"]]
             ),
             "unique_scans_n": rarely(dice, 3, [None, "4", 5.0, ""]),
             "product_name": rarely(dice, dice.choice(TEXTS), [7, True, [{"lang": "main", "text": "Main"}], "\ud800"]),
@@ -119,6 +129,17 @@ def test_reading_in_bulk_gives_what_reading_line_by_line_gives(seed, kind, monke
     )
     expected = outcome(path, catalog_files.ProductFile.batches)
     assert outcome(path, catalog_files.ProductFile.bulk_batches) == expected
+
+
+@pytest.mark.parametrize(
+    "key",
+    ["Unique_scans_n", "unique_scans_N", " unique_scans_n", "unique_scans_n ", "unique scans-n", "unique  scans_n"],
+)
+def test_a_key_that_is_written_another_way_is_read(key):
+    rows = [{"code": "1000", "ingredients_tags": ["en:a"], name: 3} for name in ("unique_scans_n", key)]
+    rows[1]["code"] = "1001"
+    measurement = workbench.measure(catalog=write("c.jsonl", "\n".join(map(json.dumps, rows))))
+    assert measurement.queue("all")["seed"].to_list() == [6]
 
 
 def test_ordinary_rows_are_all_read_in_bulk():

@@ -63,7 +63,8 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> Taxonomy:
                     owners[tag].setdefault(draft.id, where)
 
     parents = _link(drafts, owners)
-    problems = drafts.problems + _cut_cycles(parents) + _collisions(owners)
+    downward, cycles = _cut_cycles(parents)
+    problems = drafts.problems + cycles + _collisions(owners)
     entries = {
         key: Entry(key, {language: tuple(of) for language, of in own.items()}, tuple(parents[key]), origins[key])
         for key, own in names.items()
@@ -82,7 +83,7 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> Taxonomy:
         aliases=_inverted((tag, key) for tag, key in decided.items() if key),
     )
     depths: dict[str, int] = {}
-    for key in TopologicalSorter(parents).static_order():
+    for key in downward:
         depths[key] = max((depths[parent] + 1 for parent in parents[key]), default=0)
         if depths[key] > limits.TAXONOMY_DEPTH:
             raise too_deep(entries[key])
@@ -135,18 +136,17 @@ def _respelt(tag: str, synonyms: list[list[str]]) -> list[str]:
     return [f"{language}:{f'-{rest}-'.replace(f'-{old}-', f'-{new}-').strip('-')}" for old, new in pairs]
 
 
-def _cut_cycles(parents: dict[str, dict[str, str]]) -> list[Problem]:
-    problems = []
+def _cut_cycles(parents: dict[str, dict[str, str]]) -> tuple[list[str], list[Problem]]:
+    """The entries, each after its parents; and the links that had to go for that."""
+    problems: list[Problem] = []
     while True:
         try:
-            TopologicalSorter(parents).prepare()
+            return list(TopologicalSorter(parents).static_order()), problems
         except CycleError as error:
             cycle = error.args[1]
             parent, child = cycle[-2:]
             detail = f"{' > '.join(cycle[-8:])}; {child} is loaded without its parent {parent}"
             problems.append(Problem("cycle", parents[child].pop(parent), detail))
-        else:
-            return problems
 
 
 def _collisions(owners: Owners) -> list[Problem]:

@@ -21,12 +21,13 @@ from workbench import notices
 from workbench.errors import WorkbenchError
 from workbench.files import blocks, cells, json_values, tables, text
 from workbench.files.blocks import Block
-from workbench.sources import catalog, parquet, plain_rows
+from workbench.sources import catalog, engine, parquet, plain_rows
 
 _THREADS = min(os.cpu_count() or 1, 6)
 _ENTITY = re.compile("&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[0-9A-Za-z]+);")
 Records = Iterable[tuple[int, Mapping[str, Any]]]
 _JSON_KINDS = (".json", ".jsonl", ".ndjson")
+_BULK_SCHEMA = {**catalog.FILE_SCHEMA, "place": pl.UInt32}
 _HINT = (
     "A catalog needs barcode (or code) and ingredients_tags. Open Food Facts' full CSV export, its JSONL dump, its "
     "Parquet export and its API have both; a download from its search page does not. "
@@ -55,6 +56,8 @@ class ProductFile:
     # JSON omits keys, so these are known only once every batch has been read.
     columns: set[str] = field(default_factory=set)
     _decimal_comma: bool = False
+    # Whether a tag holds the very sign that joins the tags of other rows.
+    _unjoinable: bool = False
     _skipped: list[str] = field(default_factory=list)
 
     def batches(self, records: Records | None = None) -> Iterator[pl.DataFrame]:
@@ -71,6 +74,14 @@ class ProductFile:
         """Whether `bulk_batches` is worth a try."""
         textual = text.kind(self.path) not in tables.WORKBOOK_KINDS
         return textual and codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
+
+    def column_sql(self) -> dict[str, str]:
+        """For each column that the file has, SQL that reads it from the batches, once they have all been given."""
+        found = {name: name for name in catalog.FILE_SCHEMA if name in self.columns}
+        if plain_rows.JOINED in self.columns:
+            split = f"string_split({plain_rows.JOINED}, {engine.literal(self._joint)})"
+            found["ingredients_tags"] = f"coalesce(ingredients_tags, {split})" if self._unjoinable else split
+        return found
 
     def bulk_batches(self) -> Iterator[pl.DataFrame]:
         """The same, several times faster: plain rows are read in bulk, and the others one by one. Raises Unsuited."""
@@ -118,9 +129,14 @@ class ProductFile:
         return self._json([(number, value)]), 0
 
     def _joined(self, plain: pl.DataFrame, start: int, rows: list[tuple[int, tuple[Any, ...]]]) -> pl.DataFrame:
-        self.columns.update(set(plain.columns) - {"place"})
-        tidied = parquet.frame([row for _, row in rows], catalog.FILE_SCHEMA)
-        tidied = tidied.with_columns(place=pl.Series([line - start for line, _ in rows], dtype=pl.UInt32))
+        self.columns.update(plain.columns, [plain_rows.JOINED], ["ingredients_tags"] * (plain_rows.JOINED in plain))
+        tidied = parquet.frame([(*row, line - start) for line, row in rows], _BULK_SCHEMA)
+        tags = pl.when(pl.col("ingredients_tags").list.len() > 0).then("ingredients_tags")
+        whole = tags.list.join(self._joint).str.split(self._joint) == tags
+        tidied = tidied.with_columns(
+            pl.when(whole).then(tags.list.join(self._joint)).alias(plain_rows.JOINED), pl.when(~whole).then(tags)
+        )
+        self._unjoinable |= tidied["ingredients_tags"].count() > 0
         joined = pl.concat([tidied, plain], how="diagonal")
         return (joined.sort("place", maintain_order=True) if rows else joined).drop("place")
 
@@ -132,6 +148,10 @@ class ProductFile:
     @property
     def _is_json(self) -> bool:
         return text.kind(self.path) in _JSON_KINDS
+
+    @property
+    def _joint(self) -> str:
+        return plain_rows.JSON_JOINT if self._is_json else plain_rows.TABLE_JOINT
 
     def _products(self, records: Records) -> Iterator[tuple[int, tuple[Any, ...]]]:
         for line, record in records:

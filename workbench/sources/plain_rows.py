@@ -8,13 +8,15 @@ import polars as pl
 
 from workbench import limits
 from workbench.files.blocks import Block
-from workbench.files.tables import Layout, Table, normal
+from workbench.files.tables import Layout, Table
 from workbench.sources import engine
 from workbench.sources.catalog import FILE_SCHEMA, TAGS
 
-# With no sign that could make it another form of list, or that would be trimmed.
-_TAG = r"""[^\s,;|"'\\\[\]{}][^\s,;|"\\{}]*"""
-_JOINED = rf"^(?:{_TAG}(?:,{_TAG})*|\{{{_TAG}(?:,{_TAG})*\}})$"
+# Plain rows keep their ingredients as one text, which is quicker than a list both to write and to read.
+JOINED = "joined_tags"
+TABLE_JOINT, JSON_JOINT = ",", '","'
+# A sign that could make it another form of list or that would be trimmed, an empty tag, or a word for nothing.
+_ODD_LIST = r"""[\s;|"\\{}]|(?:^|,)(?:['\[\],]|(?i:null|nan|none)?(?:,|$))"""
 _JSON_LIST = r'^\["[^"\\]+"(?:,"[^"\\]+")*\]$'
 _PROSE = ("status", "product_name", "brands", "ingredients_text")
 _WRAPPERS = ("product", "products")
@@ -47,26 +49,29 @@ def of_table(block: Block, table: Table) -> pl.DataFrame:
     )
     cells = pl.DataFrame({name: read.to_series(places.index(place)) for name, place in table.places.items()})
     cells = cells.select(pl.all().str.strip_chars().replace("", None), place=whole.arg_true())
-    lists = {name: pl.col(name) for name in table.places if FILE_SCHEMA[name] == TAGS}
-    # The words for nothing are odd, as is a backslash, with which psql escapes.
-    plain = [
-        each.str.contains(_JOINED) & ~each.str.contains(r"(?i)(?:^|[,{])(?:null|nan|none)(?:$|[,}])")
-        for each in lists.values()
-    ]
-    plain += [~pl.col(name).str.contains("\\", literal=True) for name in table.places.keys() - lists]
-    return _typed(cells, plain, {name: each.str.strip_chars("{}").str.split(",") for name, each in lists.items()})
+    lists = [name for name in table.places if FILE_SCHEMA[name] == TAGS]
+    for each in map(pl.col, lists):
+        braced = each.str.starts_with("{") & each.str.ends_with("}")
+        cells = cells.with_columns(
+            pl.when(braced).then(each.str.strip_prefix("{").str.strip_suffix("}")).otherwise(each)
+        )
+    plain = [~pl.col(name).str.contains(_ODD_LIST) for name in lists]
+    # psql escapes with a backslash.
+    plain += [~pl.col(name).str.contains("\\", literal=True) for name in table.places if name not in lists]
+    return _typed(cells, plain, {name: pl.col(name) for name in lists}, TABLE_JOINT)
 
 
 def of_json(block: Block, layout: Layout) -> pl.DataFrame:
     lines = block.lines
     keys = [key for accepted in layout.columns.values() for key in accepted]
-    if lines is None or not all(re.fullmatch("[a-z0-9_]+", key) for key in keys) or _respelt(lines, keys):
+    if lines is None or not all(re.fullmatch("[a-z0-9]+(?:_[a-z0-9]+)*", key) for key in keys):
         return _none()
     lists = [name for name in layout.columns if FILE_SCHEMA[name] == TAGS]
     shape = {
         key: "JSON" if name in lists else "VARCHAR" for name, accepted in layout.columns.items() for key in accepted
     }
-    source = lines.to_frame("line").with_row_index("place").filter(_ordinary(lines) & _shallow(block))
+    usual = _ordinary(lines) & _shallow(block) & ~lines.str.contains(_respelt(keys))
+    source = lines.to_frame("line").with_row_index("place").filter(usual)
     read = engine.json_fields(source, shape | dict.fromkeys(_WRAPPERS, "VARCHAR"))
     first, *others = layout.columns["barcode"]
     # The preferred key hides the other even where it is null.
@@ -80,20 +85,22 @@ def of_json(block: Block, layout: Layout) -> pl.DataFrame:
     # Text that starts so may have been a list of translations.
     plain = [pl.col(name).str.contains(_JSON_LIST) for name in lists]
     plain += [~pl.col(name).str.contains(r"^(?:[\[{]|true$|false$)") for name in _PROSE]
-    return _typed(cells, plain, {name: pl.col(name).str.slice(2).str.head(-2).str.split('","') for name in lists})
+    joined = {name: pl.col(name).str.strip_prefix('["').str.strip_suffix('"]') for name in lists}
+    return _typed(cells, plain, joined, JSON_JOINT)
 
 
-def _typed(cells: pl.DataFrame, plain: list[pl.Expr], lists: Mapping[str, pl.Expr]) -> pl.DataFrame:
+def _typed(cells: pl.DataFrame, plain: list[pl.Expr], lists: Mapping[str, pl.Expr], joint: str) -> pl.DataFrame:
     """Only the plain rows. A column that is null throughout is left out, as the file may not have it."""
     seed = pl.col("unique_scans_n")
     plain += [pl.col(name).str.len_bytes() <= limits.TAG_LENGTH for name in lists]
     plain += [~pl.col(name).str.contains("&#?[0-9A-Za-z]+;") for name in _PROSE if name in cells]
-    typed = dict(lists)
+    typed = {name: each if name == "ingredients_tags" else each.str.split(joint) for name, each in lists.items()}
     if "unique_scans_n" in cells:
         plain.append(seed.str.contains(r"^[0-9]{1,12}(?:\.0)?$"))
         typed["unique_scans_n"] = seed.str.strip_suffix(".0").cast(pl.Int64)
     kept = cells.filter(pl.col("barcode").str.contains("^[0-9]+$"), *(each.fill_null(True) for each in plain))
-    return kept.with_columns(**typed).select(name for name in kept.columns if name == "place" or kept[name].count())
+    kept = kept.with_columns(**typed).select(name for name in kept.columns if name == "place" or kept[name].count())
+    return kept.rename({"ingredients_tags": JOINED}, strict=False)
 
 
 def _none() -> pl.DataFrame:
@@ -104,11 +111,18 @@ def _ordinary(lines: pl.Series) -> pl.Series:
     return (lines.str.len_bytes() < limits.LINE_LENGTH) & ~lines.str.starts_with("\ufeff")
 
 
-def _respelt(lines: pl.Series, keys: list[str]) -> bool:
-    """Whether a key is somewhere written another way, such as "Status", which the bulk reader would not see."""
-    loose = "|".join(re.escape(normal(key)).replace("_", r"[_\s-]+") for key in keys)
-    found = lines.str.extract_all(rf'(?i-u)"\s*(?:{loose})\s*"\s*:').explode().drop_nulls().unique()
-    return not {each.rstrip(" \t:")[1:-1] for each in found} <= set(keys)
+def _respelt(keys: list[str]) -> str:
+    """A pattern for a key that is written another way, such as "Status", which the bulk reader would not see."""
+    forms = []
+    for key in keys:
+        loose = [r"[_\s-]+" if sign == "_" else f"(?i:{sign})" for sign in key]
+        forms += [r"\s+" + "".join(loose), key + r"\s"]
+        # By the first sign that differs.
+        for place, sign in enumerate(key):
+            if not sign.isdigit():
+                other = r"(?:[\s-]|_[_\s-])[_\s-]*" if sign == "_" else sign.upper()
+                forms.append(key[:place] + other + "".join(loose[place + 1 :]))
+    return rf'(?-u)"(?:{"|".join(forms)})\s*"\s*:'
 
 
 def _shallow(block: Block) -> pl.Series:

@@ -115,8 +115,7 @@ class Preparer:
     def _converted(self, read: Callable[[ProductFile], Iterable[pl.DataFrame]], known: Iterable[str] = ()) -> Prepared:
         products = ProductFile(self.path, self.encoding, self.layout, set(known))
         parts = parquet.write_parts(read(products), self.folder, numbered=True)
-        columns = {name: name for name in catalog.FILE_SCHEMA if name in products.columns}
-        found = self._checked(Prepared(tuple(path.name for path in parts), columns), tidy=True)
+        found = self._checked(Prepared(tuple(path.name for path in parts), products.column_sql()), tidy=True)
         assert found is not None
         return found
 
