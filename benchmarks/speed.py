@@ -1,6 +1,7 @@
 """Times the workbench beside the baseline, checks that they agree, and prints medians, ratios and peak memory."""
 
 import argparse
+import gc
 import logging
 import os
 import subprocess
@@ -129,6 +130,8 @@ def main() -> None:
     parser.add_argument("--only-files", action="store_true", help="only compare the forms of catalog file")
     parser.add_argument("--folder", type=Path, default=Path(".tools/bench"), help="keeps the catalogs between runs")
     options = parser.parse_args()
+    # As the command line does.
+    gc.set_threshold(100_000)
     logging.getLogger("workbench").setLevel(logging.ERROR)
     folder, runs = dataset.build(options.folder.resolve() / str(options.products), options.products), options.runs
     baseline = Baseline(folder / "scans.csv")

@@ -142,6 +142,12 @@ def test_a_key_that_is_written_another_way_is_read(key):
     assert measurement.queue("all")["seed"].to_list() == [6]
 
 
+@pytest.mark.parametrize("empty", [[], None])
+def test_a_list_that_is_empty_on_every_line_is_still_a_column(empty):
+    line = json.dumps({"code": "1000", "ingredients_tags": empty, "countries_tags": empty})
+    assert workbench.measure(catalog=write("c.jsonl", line), country="en:france").queue("all").is_empty()
+
+
 def test_ordinary_rows_are_all_read_in_bulk():
     layout = catalog_files.layout({})
     line = json.dumps({"code": "1234", "ingredients_tags": ["en:a"], "unique_scans_n": 3, "product_name": "Thé"}) + "\n"

@@ -82,6 +82,11 @@ def of_json(block: Block, layout: Layout) -> pl.DataFrame:
     cells = cells.with_columns(pl.exclude("place").cast(pl.String).replace("", None)).with_columns(
         pl.col(lists).replace(["[]", "null"], None)
     )
+    for name in lists:
+        if not cells[name].count():
+            # Only the careful reader can tell an empty list from a key that is missing, so it gets one such line.
+            named = lines.str.contains(f'"{layout.columns[name][0]}"', literal=True).arg_true().head(1)
+            cells = cells.filter(~pl.col("place").is_in(named.implode()))
     # Text that starts so may have been a list of translations.
     plain = [pl.col(name).str.contains(_JSON_LIST) for name in lists]
     plain += [~pl.col(name).str.contains(r"^(?:[\[{]|true$|false$)") for name in _PROSE]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,7 @@ from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.files import cells
 from workbench.sources.catalog import TAGS, Schema, Transaction
-from workbench.sources.implied import Ancestry
+from workbench.sources.implied import Ancestry, Tally
 
 _TOTALS: dict[str, Any] = {"tag": pl.String, "products": pl.Int64, "seed": pl.Int64}
 _CARRIED: dict[str, Any] = {"tag": pl.String, "lookups": pl.List(pl.Int64)}
@@ -103,26 +104,18 @@ class Queries:
         return self._tags(self.view, "totals_and_carried", _TOTALS | _CARRIED, barcodes=barcodes)
 
     def _without_implied(self, barcodes: list[str]) -> pl.DataFrame:
-        ancestry, totals, carried = self.scope.ancestry, pl.DataFrame(schema=_TOTALS), []
-        names = pl.Series(ancestry.ids, dtype=pl.String)
-        for view in self.view.slices():
-            stored = view.frame("numbered", {}, self.scope.parameters | {"barcodes": barcodes})
-            known = stored.select("file_row", "id", "seed").drop_nulls("id")
-            known = known if known["file_row"].is_sorted() else known.sort("file_row")
-            known = known.select("id", "seed").filter(
-                ancestry.counted(known["file_row"].to_numpy(), known["id"].to_numpy())
-            )
-            known = known.group_by("id").agg(products=pl.len(), seed=pl.sum("seed"))
-            words = stored.select("file_row", "tag", "seed").filter(pl.col("tag") != "").unique(["file_row", "tag"])
-            parts = known.with_columns(tag=names.gather(known["id"])), words.with_columns(products=1)
-            totals = pl.concat([totals, *(each.select(*_TOTALS).cast(_TOTALS) for each in parts)])  # type: ignore[arg-type]
-            totals = _within(totals.group_by("tag").sum(), limits.DISTINCT_TAGS, "distinct tags")
-            own = stored.drop_nulls("lookup")
-            carried.append(
-                own.select(pl.col("tag").fill_null(names.gather(own["id"])), pl.col("lookup").cast(pl.Int64))
-            )
-        lookups = pl.concat(carried).filter(pl.col("tag") != "").group_by("tag").agg(lookups="lookup")
-        return totals.join(lookups, on="tag", how="full", coalesce=True).fill_null(0)
+        tally = Tally(self.scope.ancestry)
+        # One slice is summed while the next is read.
+        with ThreadPoolExecutor(1) as pool:
+            summing: Future[pl.DataFrame] | None = None
+            for view in self.view.slices():
+                stored = view.frame("numbered", {}, self.scope.parameters | {"barcodes": barcodes})
+                if summing:
+                    _within(summing.result(), limits.DISTINCT_TAGS, "distinct tags")
+                summing = pool.submit(tally.add, stored)
+            if summing:
+                _within(summing.result(), limits.DISTINCT_TAGS, "distinct tags")
+        return tally.totals.join(tally.carried, on="tag", how="full", coalesce=True).fill_null(0)
 
     def carried(self, looked_up: pl.Series) -> pl.DataFrame:
         """Each stored tag's `lookups`: the places, among these barcodes, of the products that store it."""
