@@ -12,7 +12,7 @@ import polars as pl
 from workbench import limits
 from workbench.files import text
 
-SIZE = 8 << 20
+SIZE = 16 << 20
 _BYTES_PER_LETTER = 4
 
 
