@@ -21,8 +21,10 @@ NAMES = {
     "butter": {"fr": "beurre"},
     "lactose": {"fr": "lactose"},
     "lactose-free-milk": {"fr": "lait sans lactose"},
-    "nut": {"fr": "noix"},
+    "nut": {"fr": "noix", "sv": "nöt"},
     "coating": {},
+    "gluten-free-oats": {},
+    "oats": {},
     "okra": {},
     "plant": {},
     "eggplant": {},
@@ -53,6 +55,18 @@ def first(tag):
         "nl:bevat-geen-gluten",
         "pl:nie-zawiera-glutenu",
         "sv:innehåller-inte-gluten",
+        "es:naturalmente-sin-gluten",
+        "de:von-natur-aus-glutenfrei",
+        "fr:ce-produit-ne-contient-ni-lait-ni-noix",
+        "pt:zero-lactose",
+        "pl:wolny-od-glutenu",
+        "fr:recette-sans-gluten",
+        "en:no-gluten-containing-ingredients",
+        "en:wash-before-use",
+        "sv:skakas-före-användning",
+        "en:vegan-friendly",
+        "en:ideal-for-people-with-intolerances",
+        "fr:informations-sur-les-allergenes",
     ],
 )
 def test_advice_and_denials_are_no_ingredients(tag):
@@ -68,6 +82,21 @@ def test_advice_and_denials_are_no_ingredients(tag):
         ("sv:kan-innehålla-spår-av-mjölk", "ignore", "milk"),
         ("pt:pode-conter-vestigios-de-leite", "ignore", "milk"),
         ("fr:traces-de-gluten", "ignore", "gluten"),
+        ("en:may-also-contain-nuts", "ignore", "nut"),
+        ("en:trace-amounts-of-milk", "ignore", "milk"),
+        ("fr:susceptible-de-contenir-du-lait", "ignore", "milk"),
+        ("fr:conditionne-sur-une-ligne-traitant-du-ble", "ignore", "wheat"),
+        ("de:enthält-möglicherweise-weizen", "ignore", "wheat"),
+        ("it:possibili-tracce-di-orzo", "ignore", "barley"),
+        ("pt:alergicos-pode-conter-leite", "ignore", "milk"),
+        ("sv:produkten-kan-innehålla-mjölk", "ignore", "milk"),
+        ("en:our-bakery-also-handles-nuts", "ignore", "nut"),
+        ("en:serve-with-milk", "ignore", "milk"),
+        ("en:not-gluten-free", "ignore", "gluten"),
+        ("en:not-gluten-free-oats", "alias", "gluten"),
+        ("en:may-include-traces-of-wheat", "ignore", "wheat"),
+        ("en:cannot-be-guaranteed-nut-free", "ignore", "nut"),
+        ("fr:non-garanti-sans-gluten", "ignore", "gluten"),
     ],
 )
 def test_a_trace_warning_is_ignored_aloud(tag, action, mentioned):
@@ -89,10 +118,17 @@ def test_an_allergen_is_kept_or_named(tag, allergen):
         ("en:egg-plant", {"en:eggplant"}),
         ("en:rnilk", {"en:milk"}),
         ("en:com-starch", {"en:corn-starch"}),
+        ("en:butter-may-also-contain-nuts", {"en:butter"}),
+        ("en:milk-for-people-with-allergies", {"en:milk"}),
+        ("en:contains-milk", {"en:milk"}),
     ],
 )
 def test_long_split_and_misread_names(tag, right):
     assert first(tag).id in right
+
+
+def test_an_unknown_word_before_a_warning_is_not_ignored():
+    assert workbench.suggest(["en:sugarr-may-also-contain-nuts"])["en:sugarr-may-also-contain-nuts"][0].id == "en:sugar"
 
 
 def test_a_short_lookalike_is_not_sure():

@@ -56,7 +56,11 @@ class Mentions:
         prefix, rest = split_tag(tag)
         language, text = prefix or "en", plain(rest[:_LONGEST_TEXT])
         hits = [hit for hit in self._hits(language, text, _EVERYWHERE) if hit.kind != "letters"]
-        hits = self._unmasked([*hits, *self._idioms(language, text, hits)])
+        # In "not gluten free oats", the name "gluten free oats" must not hide the gluten.
+        doubted = [
+            hit for start, end in denials.unpromised(text) for hit in hits if start <= hit.start < hit.end <= end
+        ]
+        hits = [*self._unmasked([*hits, *self._idioms(language, text, hits)]), *doubted]
         # "Buchweizen" is a name of its own, and not a compound that happens to be new.
         hits = [hit for hit in hits if hit.kind != "tail" or not any(_within(hit, other, True) for other in hits)]
         said, denied = _divided(hits, text, language)
@@ -172,6 +176,8 @@ class Mentions:
                 size = hit.end - hit.start
                 if hit.kind == "word" and size < _DISTINCTIVE:
                     new = size > 2 and others is _EVERYWHERE and not own.has_word(text[hit.start : hit.end])
+                    # English "not" is no Swedish nut.
+                    new = new and not (hit.end < len(text) and denials.is_wording(text[hit.start : hit.end]))
                     telling = new or other == ANY_LANGUAGE
                 else:
                     telling = size >= _DISTINCTIVE and hit.kind in ("word", "part")

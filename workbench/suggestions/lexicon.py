@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from rapidfuzz import process
@@ -18,6 +19,7 @@ _SHORTEST_PART = 3
 _LONGEST_COMPOUND = 45
 _OTHER_LANGUAGE = 0.85
 _PIVOT_LANGUAGES = 2
+_REMEMBERED_WORDS = 10_000
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class WordMatch:
 class Lexicon:
     def __init__(self, names: Names) -> None:
         self._stems: dict[str, int] = {}
+        # The search for near spellings is slow, and the same words recur from tag to tag.
+        self._read_word = lru_cache(_REMEMBERED_WORDS)(self._word)
         rows = [[self._stems.setdefault(stem, len(self._stems)) for stem in dict.fromkeys(row)] for row in names.stems]
         self._spelt = list(self._stems)
         sizes = [len(row) for row in rows]
@@ -91,7 +95,7 @@ class Lexicon:
             self._translations.append(translations.learn(pairs, len(numbers), len(self._stems)))
 
     def read(self, language: str, text: str) -> list[Word]:
-        return [self._word(language, part) for word in text.split() for part in self._split(language, word)]
+        return [self._read_word(language, part) for word in text.split() for part in self._split(language, word)]
 
     def compare(self, words: list[Word]) -> tuple[WordMatch, WordMatch]:
         """How the words match each name as they are spelt, and with their translations too."""
