@@ -114,10 +114,11 @@ def test_rules_as_people_type_them_are_placed_if_certain_and_listed_if_not():
         "leek",
         "pea",
         "pear",
+        "e421",
     ]
     taxonomy = {f"en:{name}": {"name": {"en": name.replace("-", " ")}} for name in names}
     taxonomy["en:pea"]["name"]["fr"] = "pois cassé"
-    certain = ["Apricots", "CHERRIES", "Tomatoes", "Bay leaves", "Cereal", "fr:Pois cassés", "Pears"]
+    certain = ["Apricots", "CHERRIES", "Tomatoes", "Bay leaves", "Cereal", "fr:Pois cassés", "Pears", "E 421"]
     typed = [
         ("Leek (green part)", "ok"),
         ('"Mango, dried"', "avoid"),
@@ -126,7 +127,7 @@ def test_rules_as_people_type_them_are_placed_if_certain_and_listed_if_not():
     ]
     rules = [("c", name, verdict, "self") for name, verdict in [*((name, "avoid") for name in certain), *typed]]
     files = World([], taxonomy=taxonomy, rules=rules).files()
-    placed = ["apricot", "bay-leaf", "cereals", "cherry", "pea", "pear", "tomato"]
+    placed = ["apricot", "bay-leaf", "cereals", "cherry", "e421", "pea", "pear", "tomato"]
     assert workbench.verdicts(**files).verdicts["ingredient"].to_list() == [f"en:{name}" for name in placed]
     left = workbench.lint(**files)["detail"].to_list()
     nearest = [each.split("Nearest: ")[1].split(".")[0].split(",")[0] for each in left]

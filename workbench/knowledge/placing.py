@@ -18,6 +18,7 @@ _PLURALS = {
     "sv": [("or", "a"), ("er", "")],
 }
 _SHORTEST = 3
+_SPACED_ADDITIVE = re.compile(r"(?<=:)e-(?=\d{3,4}[a-z]*$)")
 # "Mango, dried" and "Leek (green part)" say more than a name does.
 _QUALIFIED = re.compile(r"[(/]|,\s")
 
@@ -39,7 +40,7 @@ def _find(spelled: str, taxonomy: Taxonomy, identify: Callable[[str], str | None
         return found
     if tag in taxonomy.shared or _QUALIFIED.search(name):
         return None
-    forms = _other_numbers(tag)
+    forms = _other_numbers(tag) | {_SPACED_ADDITIVE.sub("e", tag)}
     entries = set(filter(None, map(identify, forms)))
     return entries.pop() if len(entries) == 1 and taxonomy.shared.keys().isdisjoint(forms) else None
 
