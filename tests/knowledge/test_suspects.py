@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import workbench
@@ -65,6 +67,36 @@ def test_a_denial_and_a_name_that_only_holds_the_letters_make_none():
 )
 def test_ignoring_a_word_eases_only_if_it_is_a_suspect(word, is_suspect):
     assert bool(workbench.preview(bakery().measure(), Decision.ignore(word)).eases) is is_suspect
+
+
+@pytest.mark.parametrize(
+    ("word", "is_suspect"),
+    [
+        ("pl:polewa-mleczna", True),
+        ("pl:z-mlekiem", True),
+        ("pl:krem-maślany", True),
+        ("fr:base-beurrée", True),
+        ("sv:mjölkig-massa", True),
+        ("sv:smörsås", True),
+        ("fr:laitue-croquante", False),
+        ("sv:mjölkfri-massa", False),
+        ("pl:bez-mlecznej-polewy", False),
+        ("pl:maślaki-krojone", False),
+    ],
+)
+def test_a_word_made_from_a_name_mentions_it(word, is_suspect):
+    names = {
+        "milk": {"pl": "mleko", "fr": "lait", "sv": "mjölk"},
+        "butter": {"pl": "masło", "fr": "beurre", "sv": "smör"},
+        "milk chocolate": {"pl": "czekolada mleczna"},
+        "lettuce heart": {"fr": "cœur de laitue"},
+        "dried mushroom": {"pl": "maślaki suszone"},
+        "sauce": {"sv": "sås"},
+    }
+    taxonomy = {f"en:{key.replace(' ', '-')}": {"name": {"en": key} | own} for key, own in names.items()}
+    rules = [("c", key, "avoid", "family") for key in ("en:milk", "en:butter")]
+    measurement = replace(bakery(), taxonomy=taxonomy, rules=rules).measure()
+    assert bool(workbench.preview(measurement, Decision.ignore(word)).eases) is is_suspect
 
 
 def test_a_verdict_of_its_own_ends_the_suspicion_and_a_new_avoid_starts_one():

@@ -28,8 +28,12 @@ NAMES = {
     "okra": {},
     "plant": {},
     "eggplant": {},
+    "semolina": {"fr": "semoule", "de": "Grieß"},
+    "wheat-semolina": {"fr": "semoule de blé", "de": "Weizengrieß"},
+    "mussel": {"fr": "moule"},
 }
 PARENTS = {"wheat-starch": ["en:wheat", "en:starch"], "wheat-flour": ["en:wheat"], "wheat-flakes": ["en:wheat"]}
+PARENTS |= {"semolina": ["en:wheat"], "wheat-semolina": ["en:semolina"]}
 
 
 def first(tag):
@@ -117,6 +121,9 @@ def test_an_allergen_is_kept_or_named(tag, allergen):
         ("en:buck-wheat-flour", {"en:buckwheat-flour"}),
         ("en:egg-plant", {"en:eggplant"}),
         ("en:rnilk", {"en:milk"}),
+        ("en:niilk", {"en:milk"}),
+        ("fr:semoule-de-ble-noir", {"en:buckwheat", "en:semolina"}),
+        ("de:buchweizengrieß", {"en:buckwheat", "en:semolina"}),
         ("en:com-starch", {"en:corn-starch"}),
         ("en:butter-may-also-contain-nuts", {"en:butter"}),
         ("en:milk-for-people-with-allergies", {"en:milk"}),

@@ -1,5 +1,7 @@
 """Which ingredients a name mentions. It knows only the taxonomy's own names, so it serves every condition alike."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -17,6 +19,7 @@ _DISTINCTIVE = 5
 _WELL_TRANSLATED = 12
 _LONGEST_TEXT = 2_000
 _LONGEST_DECIDED = 3
+_MOST_USERS = 50
 
 
 class Mention(NamedTuple):
@@ -39,6 +42,7 @@ class Mentions:
         self._entries: dict[str, Mapping[str, Mention]] = {}
         self._paired: dict[str, dict[str, list[str]]] = {}
         self._held: dict[str, set[str]] = {}
+        self._rooted: dict[tuple[str, str], list[str]] = {}
 
     def __reduce__(self) -> tuple[type, tuple[Taxonomy]]:
         return Mentions, (self._taxonomy,)
@@ -56,6 +60,7 @@ class Mentions:
         prefix, rest = split_tag(tag)
         language, text = prefix or "en", plain(rest[:_LONGEST_TEXT])
         hits = [hit for hit in self._hits(language, text, _EVERYWHERE) if hit.kind != "letters"]
+        hits += self._derived(language, text, hits)
         # In "not gluten free oats", the name "gluten free oats" must not hide the gluten.
         doubted = [
             hit for start, end in denials.unpromised(text) for hit in hits if start <= hit.start < hit.end <= end
@@ -114,6 +119,38 @@ class Mentions:
                 found += [Hit(hit.start, end, each.ingredient, "word") for each in meant[:1]]
         return found
 
+    def _derived(self, language: str, text: str, hits: list[Hit]) -> list[Hit]:
+        """Words made from a name, as "mleczna" is from "mleko", where no name or denial explains them."""
+        if language == "en":
+            return []
+        explained = [hit[:2] for hit in hits if hit.kind == "word"]
+        explained += [denial.span for denial in denials.find(text, language)]
+        return [
+            Hit(*word.span(), key, "word")
+            for word in re.finditer(r"\S+", text)
+            if len(word[0]) >= _DISTINCTIVE
+            if not any(start < word.end() and word.start() < end for start, end in explained)
+            for key in self._roots(language, word[0])
+        ]
+
+    def _roots(self, language: str, word: str) -> list[str]:
+        """The entries that use the word tell what it means: "czekolada mleczna" is milk chocolate."""
+        if (language, word) not in self._rooted:
+            own, english = self._vocabulary(language), self._vocabulary("en")
+            names = [self._main_name(key) for key in sorted(own.users(word))[:_MOST_USERS]]
+            meanings = [
+                {hit.ingredient for hit in english.hits(name) if hit.kind == "word"}
+                for spoken, name in names
+                if spoken == "en"
+            ]
+            if meanings:
+                times = Counter(key for meaning in meanings for key in meaning if own.akin(word, key))
+                roots = {key for key in times if 3 * times[key] >= len(meanings)}
+            else:
+                roots = own.suffixed(word)
+            self._rooted[language, word] = sorted(roots)
+        return self._rooted[language, word]
+
     def _in_entry(self, key: str) -> dict[str, Mention]:
         main = self._main_name(key)
         names, borrowed = self._names[1].get(key, []), ["en", ANY_LANGUAGE]
@@ -131,6 +168,8 @@ class Mentions:
                 and hit.kind != "letters"
                 and (hit.kind != "tail" or hit.end - hit.start >= _DISTINCTIVE)
             ]
+            if (language, text) == main:
+                hits += [hit for hit in self._derived(language, text, hits) if hit.ingredient != key]
             if any(hit.ingredient not in found for hit in hits):
                 found = _divided(self._unmasked(hits), text, language)[0] | found
         spared = self._merely_held(key) if found else set()

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 # `tail` is the end of a compound whose start is unknown, as in "buckwheat". `letters` is no more than chance.
 Kind = Literal["word", "part", "tail", "letters"]
 _PLURAL = re.compile(r"(?<=\w{3})(?:s|(?<=u)x)$")
-_ENDING = re.compile(r"(?<=\w{4})(?:en|ed|ow|ami|[aeiouy])$")
+_ENDING = re.compile(r"(?<=\w{4})(?:en|ed|ow|ami|i?em|ego|ej|ych|ymi?|ig[aet]?|[aeiouy])$")
 _SHORT_ENDING = re.compile(r"(?<=^\w{3})[aeio]$")
 _LINK = re.compile(r"^(?:e?[ns]|e)|(?:e?[ns]|e)$")
 # Scripts that are written without spaces, and in which a word can be one sign.
@@ -16,7 +16,7 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u9fff]")
 # In other languages a word that merely starts with a name, as "laitue" does, is seldom a compound.
 _COMPOUNDING = frozenset({"af", "da", "de", "en", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv"})
 _SHORTEST, _SURE = 3, 4
-_MOST_WORDS, _LONGEST_WORD = 5, 60
+_MOST_WORDS, _LONGEST_WORD, _LONGEST_SUFFIX = 5, 60, 4
 # Common parts of compounds that a small taxonomy may not have as words.
 _FORMS = frozenset(
     [
@@ -63,22 +63,26 @@ class Vocabulary:
         self._compounds = language in _COMPOUNDING
         self._exact: dict[str, list[str]] = {}
         self._stemmed: dict[tuple[str, ...], list[str]] = {}
-        self._stems: set[str] = set()
+        # For each stem, the entries that have it in a name.
+        self._users: dict[str, list[str]] = {}
         self._openings: set[str] = set()
         # One-word names and their stems, and for their first letters, the lengths that they have.
         self._parts: dict[str, list[str]] = {}
         self._sizes: dict[str, set[int]] = {}
+        self._starting: dict[str, set[str]] = {}
         self._found: dict[str, list[Hit]] = {}
         for name, key in names:
             stems = tuple(map(stem, name.split()))
             self._exact.setdefault(name, []).append(key)
             self._stemmed.setdefault(stems, []).append(key)
-            self._stems.update(stems)
+            for each in stems:
+                self._users.setdefault(each, []).append(key)
             if len(stems) > 1:
                 self._openings.add(stems[0])
             for part in {name, stems[0]} if len(stems) == 1 else ():
                 self._parts.setdefault(part, []).append(key)
                 self._sizes.setdefault(part[:_SHORTEST], set()).add(len(part))
+                self._starting.setdefault(part[:_SHORTEST], set()).add(key)
 
     def hits(self, text: str) -> Iterator[Hit]:
         words = text.split(" ")
@@ -98,7 +102,19 @@ class Vocabulary:
         return set(self._exact.get(name, ()))
 
     def has_word(self, word: str) -> bool:
-        return stem(word) in self._stems
+        return stem(word) in self._users
+
+    def users(self, word: str) -> set[str]:
+        return set(self._users.get(stem(word), ()))
+
+    def akin(self, word: str, key: str) -> bool:
+        """Whether the entry has a one-word name that starts as the word does."""
+        return key in self._starting.get(word[:_SHORTEST], ())
+
+    def suffixed(self, word: str) -> set[str]:
+        """The entries whose name the word could be, with a short suffix: "beurrée" is from "beurre"."""
+        sizes = range(max(_SURE, len(word) - _LONGEST_SUFFIX), len(word))
+        return {key for size in sizes for key in self._parts.get(word[:size], ())}
 
     def _in_word(self, word: str) -> Iterator[Hit]:
         # A word that is one entry's very name is not an inflection of another's: "pesca" is not "pesce".
@@ -117,7 +133,8 @@ class Vocabulary:
 
     def _kind(self, head: str, part: str, tail: str) -> Kind:
         tail = "" if tail in ("s", "e", "n", "en", "es", "a", "o", "i") else tail
-        if not (head or tail) or any(0 < len(rest) < _SHORTEST for rest in (head, tail.removesuffix("s"))):
+        singular = tail if not head and self._knows(tail) else tail.removesuffix("s")
+        if not (head or tail) or any(0 < len(rest) < _SHORTEST for rest in (head, singular)):
             return "letters"
         if not self._compounds and (self.has_word(head + part + tail) or len(head + tail) < _SURE):
             return "letters"

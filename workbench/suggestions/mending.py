@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 # What a scanner reads, beside what was printed.
 _MISREAD = (
     *(("rn", "m"), ("m", "rn"), ("cl", "d"), ("vv", "w"), ("ii", "u"), ("ri", "n"), ("li", "h"), ("nn", "m")),
+    *(("ni", "m"), ("in", "m"), ("iii", "m")),
     *(("0", "o"), ("1", "l"), ("1", "i"), ("5", "s"), ("8", "b"), ("l", "i"), ("i", "l"), ("c", "e"), ("t", "f")),
 )
 _SHORTEST = 3

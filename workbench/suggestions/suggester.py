@@ -139,13 +139,16 @@ class Suggester:
         """The longest known name wins: "Buchweizenstärke" is no wheat starch."""
         taxonomy, keys = self._taxonomy, [self._examiner.names.ids[entry] for entry in evidence.candidates]
         said = {hit.ingredient for hit in evidence.hits}
-        out = {inner.ingredient for inner, _ in evidence.beaten} - said.union(*map(taxonomy.ancestors, said))
-        return [
-            bool(out)
-            and {key, *taxonomy.ancestors(key)}.isdisjoint(outer.ingredient for _, outer in evidence.beaten)
-            and not out.isdisjoint({key, *taxonomy.ancestors(key), *self._mentions.of(key, taxonomy)})
-            for key in keys
-        ]
+        beaten = {(inner.ingredient, outer.ingredient) for inner, outer in evidence.beaten}
+        # Another name in the text may imply it, as semolina implies wheat. Its family then stays, but not its name.
+        implied = set[str]().union(*map(taxonomy.ancestors, said))
+
+        def is_out(key: str) -> bool:
+            above = set(taxonomy.ancestors(key))
+            lost = {inner for inner, outer in beaten if inner not in said and outer != key and outer not in above}
+            return bool(lost) and not lost.isdisjoint({key, *(above - implied), *self._mentions.of(key, taxonomy)})
+
+        return [bool(beaten) and key not in said and is_out(key) for key in keys]
 
     def _identify(self, language: str | None, text: str) -> str | None:
         tag = f"{language or 'en'}:{text.replace(' ', '-')}"
