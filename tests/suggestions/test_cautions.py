@@ -30,10 +30,13 @@ NAMES = {
     "eggplant": {},
     "semolina": {"fr": "semoule", "de": "Grieß"},
     "wheat-semolina": {"fr": "semoule de blé", "de": "Weizengrieß"},
+    "cocoa": {},
+    "cocoa-butter": {},
+    "butter-powder": {},
     "mussel": {"fr": "moule"},
 }
 PARENTS = {"wheat-starch": ["en:wheat", "en:starch"], "wheat-flour": ["en:wheat"], "wheat-flakes": ["en:wheat"]}
-PARENTS |= {"semolina": ["en:wheat"], "wheat-semolina": ["en:semolina"]}
+PARENTS |= {"semolina": ["en:wheat"], "wheat-semolina": ["en:semolina"], "cocoa-butter": ["en:cocoa"]}
 
 
 def first(tag):
@@ -121,6 +124,7 @@ def test_an_allergen_is_kept_or_named(tag, allergen):
         ("en:buck-wheat-flour", {"en:buckwheat-flour"}),
         ("en:egg-plant", {"en:eggplant"}),
         ("en:rnilk", {"en:milk"}),
+        ("en:cocoa-butter-powder", {"en:cocoa-butter"}),
         ("en:niilk", {"en:milk"}),
         ("fr:semoule-de-ble-noir", {"en:buckwheat", "en:semolina"}),
         ("de:buchweizengrieß", {"en:buckwheat", "en:semolina"}),

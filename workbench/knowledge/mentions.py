@@ -88,6 +88,22 @@ class Mentions:
             hit for hit in hits if not any(_within(one, hit) and not _within(two, hit) for one, two in beaten)
         ], beaten
 
+    def namesakes(self, hits: Sequence[Hit]) -> list[tuple[Hit, Hit]]:
+        """Each name that ends the name of something of another family, beside it: cocoa butter is no butter.
+
+        The taxonomy may only lack the link, so this guides suggestions, and never clears a suspect.
+        """
+        return [
+            (inner, outer)
+            for outer in hits
+            for inner in hits
+            if _within(inner, outer, True)
+            and outer.kind != "tail"
+            and self._main_name(outer.ingredient)[1].endswith(f" {self._main_name(inner.ingredient)[1]}")
+            and (above := self._taxonomy.ancestors(outer.ingredient))
+            and {inner.ingredient, *self._taxonomy.ancestors(inner.ingredient)}.isdisjoint(above)
+        ]
+
     def named(self, language: str, text: str) -> str | None:
         """The one entry that has this very name, accents aside."""
         entries = self._vocabulary(language).entries(text)

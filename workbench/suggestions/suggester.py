@@ -1,6 +1,7 @@
 """Gathers the places for a tag from every kind of evidence, best first."""
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -114,7 +115,8 @@ class Suggester:
         evidence = self._examiner.examine(language, text)
         if not len(evidence.candidates):
             return []
-        confidences = model.confidences(evidence.signs) * np.where(self._ruled_out(evidence), _RULED_OUT, 1)
+        confidences = model.confidences(evidence.signs)
+        confidences *= self._allowed(evidence, confidences, 2 * limit)
         self._put_named_first(evidence, confidences)
         explainer = Explainer(self._taxonomy, self._examiner.names, evidence)
         found: list[Suggestion] = []
@@ -135,11 +137,12 @@ class Suggester:
             best = max(below, key=confidences.__getitem__)
             confidences[[first, best]] = confidences[[best, first]]
 
-    def _ruled_out(self, evidence: Evidence) -> list[bool]:
+    def _allowed(self, evidence: Evidence, confidences: Floats, wanted: int) -> Floats:
         """The longest known name wins: "Buchweizenstärke" is no wheat starch."""
         taxonomy, keys = self._taxonomy, [self._examiner.names.ids[entry] for entry in evidence.candidates]
-        said = {hit.ingredient for hit in evidence.hits}
-        beaten = {(inner.ingredient, outer.ingredient) for inner, outer in evidence.beaten}
+        pairs = [*evidence.beaten, *self._mentions.namesakes(evidence.hits)]
+        said = {hit.ingredient for hit in evidence.hits if not any(hit == inner for inner, _ in pairs)}
+        beaten = {(inner.ingredient, outer.ingredient) for inner, outer in pairs}
         # Another name in the text may imply it, as semolina implies wheat. Its family then stays, but not its name.
         implied = set[str]().union(*map(taxonomy.ancestors, said))
 
@@ -148,7 +151,11 @@ class Suggester:
             lost = {inner for inner, outer in beaten if inner not in said and outer != key and outer not in above}
             return bool(lost) and not lost.isdisjoint({key, *(above - implied), *self._mentions.of(key, taxonomy)})
 
-        return [bool(beaten) and key not in said and is_out(key) for key in keys]
+        # Reading an entry's names is dear, so only the likeliest are cleared.
+        clear = (at for at in np.argsort(-confidences, kind="stable") if keys[at] in said or not is_out(keys[at]))
+        shares = np.full(len(keys), _RULED_OUT)
+        shares[list(islice(clear, wanted))] = 1
+        return shares
 
     def _identify(self, language: str | None, text: str) -> str | None:
         tag = f"{language or 'en'}:{text.replace(' ', '-')}"
