@@ -34,6 +34,12 @@ def test_a_name_in_any_language_makes_a_suspect_and_says_why():
     assert found["pumpernickel"] == '"roggenschwarzbrot" mentions rye ("roggen"), which is avoid'
 
 
+def test_the_reason_is_the_one_that_a_curator_can_see():
+    names = {"barley": {"sv": "korn"}, "rye": {}, "flour": {"sv": "mjöl"}, "whole-rye-flour": {"sv": "fullkornsmjöl"}}
+    assert suspects(names, ["barley"])["whole-rye-flour"].startswith('"fullkornsmjol" mentions barley')
+    assert suspects(names, ["barley", "rye"])["whole-rye-flour"] == '"whole rye flour" mentions rye, which is avoid'
+
+
 def test_a_denial_and_a_name_that_only_holds_the_letters_make_none():
     names = {
         "gluten": {"de": "Gluten", "fr": "gluten", "fi": "gluteeni", "pl": "gluten"},

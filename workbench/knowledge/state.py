@@ -11,6 +11,7 @@ from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.verdicts import RuleBook
 from workbench.notices import some
 from workbench.settings import Settings
+from workbench.tags import plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,15 @@ class Knowledge:
 
     def _reason(self, subject: str, condition: str, answered: Iterable[str] = ()) -> str | None:
         mentioned = self.mentions.of(subject, self.taxonomy)
-        for key in self.cautious(mentioned.keys() - {subject, *answered}, condition):
+        shown = plain(self.taxonomy.label(subject))
+
+        def strength(key: str) -> tuple[int, bool, bool]:
+            """A far-fetched reason invites a curator to dismiss a true suspect, so the plainest is given."""
+            name, part = mentioned[key]
+            return CAUTION[self.rule_book.verdict(key, condition)], name == shown, f" {part} " in f" {name} "
+
+        keys = self.cautious(mentioned.keys() - {subject, *answered}, condition)
+        for key in sorted(keys, key=strength, reverse=True):
             (name, part), label = mentioned[key], self.taxonomy.label(key)
             through = "" if part == label.lower() else f' ("{part}")'
             return f'"{name}" mentions {label}{through}, which is {self.rule_book.verdict(key, condition)}'
