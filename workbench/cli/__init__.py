@@ -35,6 +35,8 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
         # As an exception, it cancels a running query and removes temporary files.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        # jsonschema would spend over a second importing this optional check of IRIs, which notebooks do not have.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         sys.exit(app.main(arguments, "workbench", standalone_mode=False) or 0)
     except WorkbenchError as error:

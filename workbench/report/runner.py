@@ -14,6 +14,8 @@ from workbench.errors import WorkbenchError
 from workbench.measurement import handover
 
 _START_SECONDS = 120
+# The kernel imports while this process does. Modules last, so the garbage collector need never look at them.
+_WARM_UP = "import gc; gc.disable(); import workbench.show; gc.freeze(); gc.enable()"
 
 
 class Kernel:
@@ -70,8 +72,8 @@ def kernel(environment: Mapping[str, str]) -> Iterator[Kernel]:
         manager.connection_file = f"{folder}/kernel.json"
         if os.name == "posix":
             manager.transport, manager.ip = "ipc", f"{folder}/kernel"
-        # It imports while this process does, and keeps no history of cells.
-        arguments = ["--HistoryManager.enabled=False", "--IPKernelApp.exec_lines=import workbench.show"]
+        # It keeps no history of cells.
+        arguments = ["--HistoryManager.enabled=False", f"--IPKernelApp.exec_lines={_WARM_UP}"]
         manager.start_kernel(env=dict(environment), extra_arguments=arguments)
         try:
             yield Kernel(manager)
