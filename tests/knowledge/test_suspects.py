@@ -53,8 +53,10 @@ def test_a_denial_and_a_name_that_only_holds_the_letters_make_none():
         "lettuce": {"fr": "laitue"},
         "nutmeg": {"de": "Muskatnuss"},
         "maple": {"fr": "érable"},
+        "saithe": {"sv": "gråsej"},
+        "lemongrass": {"sv": "citron gräs"},
     }
-    assert suspects(names, ["gluten", "wheat", "milk", "nut"]) == {}
+    assert suspects(names, ["gluten", "wheat", "milk", "nut", "saithe"]) == {}
 
 
 @pytest.mark.parametrize(
@@ -79,6 +81,7 @@ def test_ignoring_a_word_eases_only_if_it_is_a_suspect(word, is_suspect):
     ("word", "is_suspect"),
     [
         ("pl:polewa-mleczna", True),
+        ("pl:z-polewy-mlecznej", True),
         ("pl:z-mlekiem", True),
         ("pl:krem-maślany", True),
         ("fr:base-beurrée", True),

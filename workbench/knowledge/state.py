@@ -64,6 +64,9 @@ class Knowledge:
 
     def _reason(self, subject: str, condition: str, answered: Iterable[str] = ()) -> str | None:
         mentioned = self.mentions.of(subject, self.taxonomy)
+        keys = self.cautious(mentioned.keys() - {subject, *answered}, condition)
+        if not keys:
+            return None
         shown = plain(self.taxonomy.label(subject))
 
         def strength(key: str) -> tuple[int, bool, bool]:
@@ -71,12 +74,10 @@ class Knowledge:
             name, part = mentioned[key]
             return CAUTION[self.rule_book.verdict(key, condition)], name == shown, f" {part} " in f" {name} "
 
-        keys = self.cautious(mentioned.keys() - {subject, *answered}, condition)
-        for key in sorted(keys, key=strength, reverse=True):
-            (name, part), label = mentioned[key], self.taxonomy.label(key)
-            through = "" if part == label.lower() else f' ("{part}")'
-            return f'"{name}" mentions {label}{through}, which is {self.rule_book.verdict(key, condition)}'
-        return None
+        key = max(keys, key=strength)
+        (name, part), label = mentioned[key], self.taxonomy.label(key)
+        through = "" if part == label.lower() else f' ("{part}")'
+        return f'"{name}" mentions {label}{through}, which is {self.rule_book.verdict(key, condition)}'
 
 
 def load(settings: Settings) -> Knowledge:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 # `tail` is the end of a compound whose start is unknown, as in "buckwheat". `letters` is no more than chance.
 Kind = Literal["word", "part", "tail", "letters"]
 _PLURAL = re.compile(r"(?<=\w{3})(?:s|(?<=u)x)$")
-_ENDING = re.compile(r"(?<=\w{4})(?:en|ed|ow|ami|i?em|ego|ej|ych|ymi?|ig[aet]?|[aeiouy])$")
+_ENDING = re.compile(r"(?<=\w{4})(?:en|ed|ow|ami|i?em|ego|(?<=[nw])ej|ych|ymi?|ig[aet]?|[aeiouy])$")
 _SHORT_ENDING = re.compile(r"(?<=^\w{3})[aeio]$")
 _LINK = re.compile(r"^(?:e?[ns]|e)|(?:e?[ns]|e)$")
 # Scripts that are written without spaces, and in which a word can be one sign.
