@@ -13,7 +13,7 @@ open: install
 	$(BIN)/workbench open
 
 test: servers
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .
@@ -27,7 +27,7 @@ bench: servers
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 install: $(UV)
-	$(UV) sync --frozen --python $(PYTHON)
+	$(UV) sync --frozen --all-extras --python $(PYTHON)
 	@$(BIN)/python -m compileall -q workbench
 
 servers: install
