@@ -16,7 +16,7 @@ import workbench
 from benchmarks import desk
 from benchmarks.timing import median, say
 from workbench import Decision
-from workbench.curation import lines
+from workbench.log import lines
 
 
 def made_up(size: int) -> Iterator[Decision]:

@@ -32,9 +32,9 @@ from workbench.knowledge.rules import Rule
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.verdicts import RuleBook
+from workbench.language.tags import split_tag
 from workbench.suggestions import Suggester, Suggestion, spelling_variants
 from workbench.suggestions.spelling import read_tag
-from workbench.tags import split_tag
 
 COLD_RUN = """
 import sys

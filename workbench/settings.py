@@ -164,10 +164,11 @@ class Settings:
     month: str | None = _setting(None, _month, "YYYY-MM", "The later of the two months.")
     taxonomy: tuple[str, ...] = _setting((), _paths, "FILE|FOLDER", "The ingredients that can be named.", True)
     rules: tuple[str, ...] = _setting((), _paths, "FILE|FOLDER", "The verdicts.", True)
-    decisions: str | None = _setting(None, _path, "FILE", "The decision log; decisions.jsonl by default.")
+    decisions: str | None = _setting(None, _path, "FILE|FOLDER", "The decision log; decisions.jsonl by default.")
     condition: str | None = _setting(None, _text, "NAME", "Score for this condition, not for any.")
     country: str | None = _setting(None, _text, "TAG", "Keep one market, such as en:france.")
     drop_implied: bool = _setting(False, _switch, None, "Leave out stored ancestors of printed tags.")
+    read_labels: bool = _setting(True, _switch, None, "Check each answer against the product's label.")
     encoding: str = _setting("utf-8", _encoding, "NAME", "Of text files.")
     curator: str | None = _setting(None, _text, "NAME", "Who decides; your login name by default.")
     reviewers: tuple[str, ...] = _setting(

@@ -14,9 +14,9 @@ import workbench
 from workbench import settings
 from workbench.analysis import advice
 from workbench.analysis.defaults import BUDGET, TOP
-from workbench.analysis.tables import named
+from workbench.analysis.names import named
 from workbench.errors import UsageError
-from workbench.measurement import handover
+from workbench.measurement import kernel_pipe
 from workbench.measurement.naming import GAP_QUEUES, QUEUES, TAG_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.report import plan_sections, queue_sections, weight_sections
@@ -50,9 +50,9 @@ __all__ = [
 
 def measure(parameters: Mapping[str, Any]) -> Measurement:
     """The measurement that a notebook's `globals()` ask for, with its shelf; under a command, that command's."""
-    if folder := os.environ.get(handover.FOLDER_VARIABLE):
+    if folder := os.environ.get(kernel_pipe.FOLDER_VARIABLE):
         os.chdir(folder)
-    if handed := handover.receive():
+    if handed := kernel_pipe.receive():
         return handed
     return workbench.measure(shelf=True, **given(parameters))
 

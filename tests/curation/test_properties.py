@@ -11,8 +11,8 @@ import pytest
 import workbench
 from tests.worlds import THIS, World, product, write
 from workbench import Decision, WorkbenchError
-from workbench.analysis.preview import effect
-from workbench.curation import saving
+from workbench.curation.preview import effect
+from workbench.deciding import saving
 
 ROOTS = ["almond", "barley", "celery", "dates", "fennel"]
 FORMS = ["flour", "paste", "syrup"]

@@ -10,7 +10,7 @@ from workbench.knowledge import rules, taxonomy_files
 from workbench.knowledge.rules import Rule
 from workbench.knowledge.taxonomy import Entry
 from workbench.knowledge.verdicts import RuleBook
-from workbench.tags import tag_form
+from workbench.language.tags import tag_form
 
 SOURCE = """\
 synonyms:en: fiber, fibre

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from workbench.knowledge import taxonomy_files
-from workbench.tags import split_tag, tag_form
+from workbench.language.tags import split_tag, tag_form
 
 FIXTURES = Path(__file__).parents[2] / "data" / "fixtures"
 DEMO = FIXTURES / "demo"

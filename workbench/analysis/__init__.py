@@ -1,1 +1,1 @@
-"""Pure functions from a measurement to answers."""
+"""Pure functions of a measurement: the weight map, the backtest, coverage and the plan."""

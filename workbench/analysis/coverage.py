@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from workbench.curation.standing import Files, earlier
+from workbench.log.standing import Files, earlier
 from workbench.measurement.judging import ANSWERS, SERVED
 from workbench.measurement.shelf import summed
 from workbench.measurement.value import Measurement

@@ -1,6 +1,18 @@
 """The application with every command on it. Importing a module registers its commands."""
 
-from workbench.cli import checking, deciding, exporting, operating, ranking, reporting, serving, suggesting, weighing  # noqa: F401
+from workbench.cli import (  # noqa: F401
+    checking,
+    deciding,
+    exporting,
+    operating,
+    products,
+    ranking,
+    reporting,
+    serving,
+    sheets,
+    suggesting,
+    weighing,
+)
 from workbench.cli.options import app
 
 __all__ = ["app"]

@@ -11,19 +11,21 @@ import polars as pl
 
 import workbench
 from workbench import notices
-from workbench.analysis import sheets as sheet_analysis, wording
-from workbench.analysis.preview import Preview, effect
 from workbench.cli.options import PATH, Command, app, command
 from workbench.cli.terminal import Parts, Result
-from workbench.curation import saving, sheets, standing
-from workbench.curation.deciding import concerned
-from workbench.curation.decision import Decision, public
-from workbench.curation.trial import Outcome
+from workbench.curation import sheet_applying, sheet_reading
+from workbench.curation.decisions import concerned
+from workbench.curation.preview import Preview, effect
+from workbench.deciding import saving
+from workbench.deciding.decision import Decision, public
+from workbench.deciding.trial import Outcome
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files.spreadsheets import texts
 from workbench.knowledge.rules import condition_name
+from workbench.log import standing
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings
+from workbench.wording import about_decisions
 
 _SHOWN = 25
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Show what it would do, and save nothing.")
@@ -112,7 +114,7 @@ def _decided(settings: Settings, decision: Decision, dry_run: bool) -> Result:
     saved = replace(saved, at="", curator="", status="") if dry_run else saved
     document = {"decision": asdict(saved), "saved": not dry_run, **asdict(found)}
     ending = f"Not saved: {saved}." if dry_run else f"Saved {saved.id} to {settings.log_path}. {saved}."
-    parts = [*wording.effects(found, saved), *_eased(found), ending, *wording.review(outcome, dry_run)]
+    parts = [*about_decisions.effects(found, saved), *_eased(found), ending, *about_decisions.review(outcome, dry_run)]
     return Result(document, _rows([saved]), parts, measurement)
 
 
@@ -121,22 +123,25 @@ def _decided(settings: Settings, decision: Decision, dry_run: bool) -> Result:
 @_dry_run_option
 def apply(settings: Settings, file: Path, dry_run: bool) -> Result:
     """Save a filled-in sheet as one batch: all of its rows, or none."""
-    sheet = sheets.read(file, settings.encoding)
+    sheet = sheet_reading.read(file, settings.encoding)
     outcome, measurement = _tried(settings, sheet, dry_run)
-    found = sheet_analysis.applied(sheet, outcome, _counting(measurement))
+    found = sheet_applying.applied(sheet, outcome, _counting(measurement))
     document = {**asdict(_warned(found.effect)), "dry_run": dry_run} | {
         name: getattr(found, name) for name in ("saved", "proposed", "skipped")
     }
-    document |= {"decisions": [asdict(each) for each in found.decisions], "decision": {"id": wording.batch_id(outcome)}}
+    document |= {
+        "decisions": [asdict(each) for each in found.decisions],
+        "decision": {"id": about_decisions.batch_id(outcome)},
+    }
     rows = _rows(found.decisions)
     listed: Parts = [("The decisions", rows.drop("id", "date", "curator").head(_SHOWN))] if rows.height else []
-    ending = wording.applied(found, outcome, dry_run)
+    ending = about_decisions.applied(found, outcome, dry_run)
     parts = [
         *listed,
-        *wording.completing(found.effect),
+        *about_decisions.completing(found.effect),
         *_eased(found.effect),
         ending,
-        *wording.review(outcome, dry_run),
+        *about_decisions.review(outcome, dry_run),
     ]
     return Result(document, rows, parts, measurement)
 
@@ -196,7 +201,7 @@ def _controlled(settings: Settings, wish: saving.Wish, dry_run: bool, done: str,
     own = public(outcome.records[0]) if verb == "undo" else about[0]
     document = {"decision": asdict(own), "saved": not dry_run, **asdict(found)}
     document["decisions"] = [asdict(each) for each in about]
-    return Result(document, _rows(about), [*_eased(found), *said, *wording.review(outcome, dry_run)])
+    return Result(document, _rows(about), [*_eased(found), *said, *about_decisions.review(outcome, dry_run)])
 
 
 def _tried(settings: Settings, wish: saving.Wish, dry_run: bool) -> tuple[Outcome, Measurement | None]:
@@ -229,7 +234,7 @@ def _warned(found: Preview) -> Preview:
 
 
 def _eased(found: Preview) -> Parts:
-    eases = pl.DataFrame([wording.easing_row(each) for each in found.eases], infer_schema_length=None)
+    eases = pl.DataFrame([about_decisions.easing_row(each) for each in found.eases], infer_schema_length=None)
     tables = {"What looks safer": eases, "Looked-up products whose answer changes": pl.DataFrame(found.eased_products)}
     return [
         (title + f" (the first {_SHOWN} of {rows.height:,})" * (rows.height > _SHOWN), rows.head(_SHOWN))

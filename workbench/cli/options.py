@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from workbench import notices
-from workbench.analysis import wording
 from workbench.analysis.defaults import TOP
 from workbench.cli import terminal
 from workbench.cli.terminal import Result
 from workbench.settings import DECLARED, Declared, Settings, resolve
+from workbench.wording import about_sources
 
 
 @click.group()
@@ -64,7 +64,7 @@ def command(name: str, group: click.Group = app) -> Decorator:
         def run(**values: Any) -> None:
             settings = resolve(**{key: value for key in DECLARED if (value := values.pop(key)) != ()})
             if settings.demo:
-                notices.progress(wording.DEMO)
+                notices.progress(about_sources.DEMO)
             if result := function(settings, **values):
                 terminal.show(result, settings.format)
                 if result.failed:

@@ -9,18 +9,19 @@ import click
 import polars as pl
 
 import workbench
-from workbench import notices
-from workbench.analysis import wording
+from workbench import figures, notices
 from workbench.analysis.coverage import Coverage
 from workbench.analysis.defaults import BUDGET
-from workbench.analysis.tables import named, with_names
+from workbench.analysis.names import named, with_names
 from workbench.cli.options import PATH, before_options, command, count_option, families_option, queue_option
 from workbench.cli.terminal import Parts, Result
 from workbench.files import spreadsheets
+from workbench.knowledge.rules import verdicts_in_words
 from workbench.measurement.naming import GAP_QUEUES, QUEUES
 from workbench.measurement.value import Measurement
 from workbench.notices import some
 from workbench.settings import Settings
+from workbench.wording import about_coverage, about_plan, titles
 
 
 @command("rank")
@@ -38,7 +39,7 @@ def rank(settings: Settings, queue: str | None, limit: int, only_gap: bool, out:
 
 def queues_result(measurement: Measurement, queue: str | None, limit: int) -> Result:
     queues = {name: measurement.queue(name, limit=limit) for name in ([queue] if queue else measurement.default_queues)}
-    parts = [(f"{wording.QUEUE_TITLES[name]} ({name})", named(measurement, rows)) for name, rows in queues.items()]
+    parts = [(f"{titles.QUEUE_TITLES[name]} ({name})", named(measurement, rows)) for name, rows in queues.items()]
     return Result({"queues": queues}, spreadsheets.stacked(queues), parts, measurement)
 
 
@@ -53,7 +54,7 @@ def explain(settings: Settings, tag: str) -> Result:
     products = found.products.with_columns(label=pl.when(pl.col("word") != "").then(marked).otherwise("after"))
     products = products.drop("before", "word", "after", "guessed")
     parts: Parts = [
-        wording.STATES[found.state],
+        titles.STATES[found.state],
         ("Where it ranks", named(measurement, found.rows)),
         ("The products behind it", products),
         ("Its neighbours", named(measurement, found.neighbours)),
@@ -66,11 +67,11 @@ def explain(settings: Settings, tag: str) -> Result:
     if found.ingredient:
         parts += [f"Stored as {some(found.spellings, 10) or 'nothing'}.", ("Its relatives", found.relatives)]
         if members:
-            verdicts = [wording.verdicts(row["verdicts"]) for row in members]
+            verdicts = [verdicts_in_words(row["verdicts"]) for row in members]
             rows = (
                 found.members.with_columns(verdicts=pl.Series(verdicts)).drop("suspect").rename({"reason": "suspect"})
             )
-            parts.append((f"A family verdict would cover its {wording.counted(len(members), 'member')}", rows))
+            parts.append((f"A family verdict would cover its {figures.counted(len(members), 'member')}", rows))
     elif found.state != "all":
         from workbench.suggestions import Suggester  # It imports SciPy, which `rank` need not pay for.
 
@@ -101,7 +102,9 @@ def coverage(
     )
     document = _covered(found) | {"conditions": {name: _covered(own) for name, own in conditions.items()}}
     lead = (
-        wording.answered(conditions) if conditions and found.lookups and not found.answers else wording.coverage(found)
+        about_coverage.answered(conditions)
+        if conditions and found.lookups and not found.answers
+        else about_coverage.coverage(found)
     )
     parts: Parts = [lead, ("Where the lookups went", rows)]
     if conditions:
@@ -120,7 +123,11 @@ def coverage(
         }
         rows = rows.with_columns(before=pl.Series(list(change.before.buckets.values())))
         why = named(measurement, change.reasons.group_by("change", maintain_order=True).head(10))
-        parts += [wording.change(change), ("Lookups that moved", change.moves), ("The gaps that closed or opened", why)]
+        parts += [
+            about_coverage.change(change),
+            ("Lookups that moved", change.moves),
+            ("The gaps that closed or opened", why),
+        ]
     return Result(document, rows, parts, measurement)
 
 
@@ -142,23 +149,9 @@ def plan(settings: Settings, budget: int, queue: str | None, families: bool) -> 
         closes = found.steps.select(pl.col("closes").list.len(), pl.col("suspects").alias("leaves out"))
         steps = steps.drop("goes_with").hstack(closes)
     parts: Parts = [
-        wording.plan(found),
+        about_plan.plan(found),
         ("The plan", with_names(measurement, named(measurement, steps))),
-        wording.hindsight(tested),
+        about_plan.hindsight(tested),
     ]
-    document = vars(found) | {"notes": wording.plan_notes(found), "backtest": asdict(tested)}
-    return Result(document, found.steps, [*parts, wording.plan_notes(found)], measurement)
-
-
-@command("sheet")
-@click.option("--out", type=PATH, required=True, metavar="FILE", help="Where to write: .csv or .xlsx.")
-@queue_option(*GAP_QUEUES)
-@click.option("--limit", type=click.IntRange(0), metavar="N", help="Rows of each queue.  [default: 50]")
-@click.option("--budget", type=click.IntRange(0), metavar="N", help="Write a plan of this many steps instead.")
-@families_option
-def sheet(
-    settings: Settings, out: Path, queue: str | None, limit: int | None, budget: int | None, families: bool
-) -> Result:
-    """Write gaps to a spreadsheet, for `decide apply` to read back."""
-    measurement = workbench.measure(settings=settings, shelf=budget is not None)
-    return Result.of_files([workbench.sheet(measurement, out, queue, limit, budget, families=families)])
+    document = vars(found) | {"notes": about_plan.plan_notes(found), "backtest": asdict(tested)}
+    return Result(document, found.steps, [*parts, about_plan.plan_notes(found)], measurement)

@@ -14,11 +14,13 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from workbench.analysis import tables, wording
+from workbench import figures
+from workbench.analysis.names import with_outage
 from workbench.files import spreadsheets
 from workbench.findings import Check
 from workbench.measurement.value import Measurement
 from workbench.notices import inert
+from workbench.wording import about_sources
 
 _SHARES = ("share", "caught", "confidence")
 _STYLES = {"seed": "blue", "live": "dark_orange3", "score": "bold", "tag": "dim"}
@@ -58,12 +60,12 @@ def show(result: Result, style: str) -> None:
         document = {**(_context(measurement) if measurement else {}), **result.document}
         print(json.dumps(_plain(document), indent=2))
     elif style == "csv":
-        sys.stdout.write(spreadsheets.csv(tables.with_outage(result.rows, measurement) if measurement else result.rows))
+        sys.stdout.write(spreadsheets.csv(with_outage(result.rows, measurement) if measurement else result.rows))
     else:
         console = Console(highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH)
         if measurement:
-            state = f"Weight {wording.number(measurement.weight)}. {wording.scans(measurement.scans)}"
-            console.print(Text(inert(f"{state} {wording.scope(measurement)}".strip()), "dim"), soft_wrap=True)
+            state = f"Weight {figures.number(measurement.weight)}. {about_sources.scans(measurement.scans)}"
+            console.print(Text(inert(f"{state} {about_sources.scope(measurement)}".strip()), "dim"), soft_wrap=True)
         for part in result.parts:
             if isinstance(part, str):
                 console.print(Text(inert(part)), soft_wrap=True)
@@ -115,7 +117,7 @@ def _cell(name: str, value: Any) -> str:
         return "yes" if value else ""
     if isinstance(value, str):
         return inert(value)
-    return wording.percent(value) if name in _SHARES else wording.number(value)
+    return figures.percent(value) if name in _SHARES else figures.number(value)
 
 
 def _context(measurement: Measurement) -> dict[str, Any]:

@@ -8,15 +8,16 @@ import click
 import polars as pl
 
 import workbench
-from workbench.analysis import wording
 from workbench.analysis.defaults import BACKTEST_CAVEAT
-from workbench.analysis.tables import changes_table, named
+from workbench.analysis.names import named
 from workbench.cli import terminal
 from workbench.cli.options import command, queue_option, top_option
 from workbench.cli.terminal import Parts, Result
 from workbench.measurement.naming import TAG_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings, checked_weight
+from workbench.wording import about_weight
+from workbench.wording.tables import changes_table
 
 _queue_option = queue_option(*TAG_QUEUES, default="unnamed")
 
@@ -40,19 +41,19 @@ def weight(settings: Settings, queue: str, top: int, tag: Sequence[str], against
     document |= {"meaning": meaning, "fragile": rows.filter("fragile")["tag"].to_list()}
     document["tags"] = {each: [asdict(span) for span in own] for each, own in spans.items()}
     parts: Parts = [
-        wording.stable(found),
-        wording.meaning(meaning, measurement.weight),
+        about_weight.stable(found),
+        about_weight.meaning(meaning, measurement.weight),
         ("Where the top changes", changes_table(measurement, found.changes)),
-        wording.fragile(rows),
+        about_weight.fragile(rows),
         ("Fragile rows", named(measurement, rows.filter("fragile").drop("fragile"))),
-        *(wording.spans(each, top, own) for each, own in spans.items()),
+        *(about_weight.spans(each, top, own) for each, own in spans.items()),
     ]
     if against is not None:
         other = workbench.compare_weights(measurement, measurement.weight, against, queue, top)
         document["against"] = vars(other)
         parts += [
-            wording.comparison(other, top),
-            wording.caught(other),
+            about_weight.comparison(other, top),
+            about_weight.caught(other),
             ("Ranks at the two weights", named(measurement, other.ranks)),
         ]
     table = found.changes.select(pl.lit(queue).alias("queue"), pl.all())
@@ -77,13 +78,13 @@ def backtest(settings: Settings, queue: str, top: int) -> Result:
 
 def _backtest(measurement: Measurement, queue: str, top: int) -> Result:
     found = workbench.backtest(measurement, queue, top)
-    finding = wording.recommendation(found, measurement.weight)
+    finding = about_weight.recommendation(found, measurement.weight)
     document = vars(found) | {
         "recommended": found.recommended and asdict(found.recommended),
         "inside": found.recommended and measurement.weight in found.recommended,
         "finding": finding,
         "note": BACKTEST_CAVEAT,
     }
-    curve = pl.DataFrame({"weights": wording.intervals(found.curve), "caught": found.curve["caught"]})
+    curve = pl.DataFrame({"weights": about_weight.intervals(found.curve), "caught": found.curve["caught"]})
     parts: Parts = [finding, (f"This month's live that falls on last month's top {top}", curve), BACKTEST_CAVEAT]
     return Result(document, found.curve.select(pl.lit(queue).alias("queue"), pl.all()), parts, measurement)

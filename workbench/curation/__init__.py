@@ -1,1 +1,1 @@
-"""What people change: decisions, their log, and the hand-over to the app."""
+"""What people do: look things up, preview, decide, fill in sheets, compare and check."""

@@ -5,18 +5,20 @@ from datetime import timedelta
 from typing import Any
 
 from workbench import months, notices
-from workbench.analysis import answers, explain, wording
-from workbench.analysis.preview import effect
-from workbench.analysis.tables import named
-from workbench.curation import saving, standing, trial
-from workbench.curation.acts import Approval, Record
-from workbench.curation.ledger import Ledger
+from workbench.analysis.names import named
+from workbench.curation import explain, products
+from workbench.curation.preview import effect
+from workbench.deciding import saving, trial
 from workbench.desk import lists, wishes
 from workbench.desk.session import Desk
 from workbench.errors import WorkbenchError
 from workbench.knowledge.state import Knowledge
+from workbench.log import standing
+from workbench.log.kinds import Approval, Record
+from workbench.log.ledger import Ledger
 from workbench.measurement.value import Measurement
 from workbench.settings import with_values
+from workbench.wording import titles
 
 Detail = dict[str, Any]
 _LEAST_CONFIDENCE = 0.01
@@ -32,7 +34,7 @@ def of_gap(desk: Desk, measurement: Measurement, tag: str) -> Detail:
     detail = {
         "name": knowledge.taxonomy.label(ingredient or tag),
         "until": str(months.today() + _DEFERRAL),
-        "state": wording.STATES[explain.state(measurement, ingredient or tag, ingredient)],
+        "state": titles.STATES[explain.state(measurement, ingredient or tag, ingredient)],
         "decisions": decisions(ledger, records),
         "suspect": [
             f"Suspect for {name}: {why}." for name in conditions if (why := knowledge.tag_suspicion(tag, name))
@@ -76,7 +78,7 @@ def evidence(measurement: Measurement, tag: str, weight: float) -> Detail:
 
 def of_product(measurement: Measurement, barcode: str) -> Detail:
     # Every condition is shown, whichever is in view.
-    [found] = answers.product(barcode, measurement.for_condition(None))
+    [found] = products.product(barcode, measurement.for_condition(None))
     return asdict(found) | {"kind": "product", "name": found.product_name or barcode}
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from workbench import bundled, notices
 from workbench.desk.server import HOST, free
 from workbench.errors import WorkbenchError
-from workbench.measurement import handover
+from workbench.measurement import kernel_pipe
 from workbench.settings import Settings
 
 # Over TCP, any user of this computer could listen to a kernel.
@@ -28,7 +28,7 @@ def serve(settings: Settings, folder: Path, port: int, browser: bool) -> None:
             f"Cannot copy the notebooks to {folder}: {error.strerror}. Choose another --folder."
         ) from None
     port, token = free(port), secrets.token_hex(24)
-    os.environ.update(settings.environment() | {handover.FOLDER_VARIABLE: str(Path.cwd()), "JUPYTER_TOKEN": token})
+    os.environ.update(settings.environment() | {kernel_pipe.FOLDER_VARIABLE: str(Path.cwd()), "JUPYTER_TOKEN": token})
     notices.progress(f"Your notebooks are in {folder}; those that were there are kept. Press Ctrl-C to stop.")
     print(f"JupyterLab is at http://{HOST}:{port}/lab/tree/queues.ipynb?token={token}", flush=True)
     options = [
@@ -46,6 +46,6 @@ def serve(settings: Settings, folder: Path, port: int, browser: bool) -> None:
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
-    with handover.socket_folder() as scratch:
+    with kernel_pipe.socket_folder() as scratch:
         os.environ["JUPYTER_RUNTIME_DIR"] = scratch
         LabApp.launch_instance(options)  # type: ignore[no-untyped-call]

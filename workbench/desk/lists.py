@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from workbench import barcodes
-from workbench.analysis import wording
-from workbench.analysis.tables import for_table, labels
-from workbench.curation import standing
-from workbench.curation.acts import Record, ids_used
-from workbench.curation.ledger import Ledger
-from workbench.curation.standing import said
+from workbench import barcodes, figures
+from workbench.analysis.names import labels
 from workbench.desk.session import Desk, View
+from workbench.language.tags import SPELT_OUT, plain, split_tag, unaccented
+from workbench.log import standing
+from workbench.log.kinds import Record, ids_used
+from workbench.log.ledger import Ledger
+from workbench.log.standing import said
 from workbench.measurement import order
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.notices import some
-from workbench.tags import SPELT_OUT, plain, split_tag, unaccented
+from workbench.wording import about_plan, titles
+from workbench.wording.tables import for_table
 
 PAGE = 25
 Row = dict[str, Any]
@@ -118,7 +119,7 @@ def _products(measurement: Measurement, search: str) -> Listing:
     rows, search = measurement.queue("products", limit=None), "".join(search.split())
     rows = rows.filter(pl.col("barcode").str.contains(search.lstrip("0"), literal=True))
     rows = rows.select(
-        "rank", "live", tag="barcode", name="barcode", problem=pl.col("problem").replace(wording.BUCKET_TITLES)
+        "rank", "live", tag="barcode", name="barcode", problem=pl.col("problem").replace(titles.BUCKET_TITLES)
     )
     if barcodes.is_valid(search) and search.lstrip("0") not in rows["tag"].str.strip_chars_start("0"):
         asked = pl.DataFrame({"tag": [search], "name": [search], "problem": ["Look this barcode up"]})
@@ -133,7 +134,7 @@ def _gaps(measurement: Measurement, view: View) -> Listing:
         rows = for_table(measurement, view.tab, measurement.with_only_gap(rows, view.weight), view.weight)
         return [
             row
-            | {name: wording.number(row[name]) for name in ("products", "seed", "live", "score", "only_gap")}
+            | {name: figures.number(row[name]) for name in ("products", "seed", "live", "score", "only_gap")}
             | {"status": "proposed" * (row["tag"] in measurement.proposed), "queue": view.tab}
             for row in rows.iter_rows(named=True)
         ]
@@ -171,15 +172,15 @@ def _plan(desk: Desk, view: View, measurement: Measurement) -> Listing:
     still_open = set(gaps["tag"]) - set(measurement.ledger.hidden()) - measurement.proposed
     rows = []
     for step in (each for each in found.steps.iter_rows(named=True) if not still_open.isdisjoint(each["closes"])):
-        why = f"Step {step['step']} unlocks a demand of {wording.number(step['unlocks'])}"
+        why = f"Step {step['step']} unlocks a demand of {figures.number(step['unlocks'])}"
         why += f", with {some(labels(measurement, step['goes_with']))}." if step["goes_with"] else "."
         rows.append(
             {name: step[name] for name in ("tag", "step", "queue", "family")}
-            | {"name": labels(measurement, [step["tag"]])[0], "unlocks": wording.number(step["unlocks"])}
+            | {"name": labels(measurement, [step["tag"]])[0], "unlocks": figures.number(step["unlocks"])}
             | {"closes": len(step["closes"]), "why": why}
         )
     done = f"{found.steps.height - len(rows):,} of {found.steps.height:,} done."
     hint = " Family steps and settled products need a condition." * (
         (view.families or view.avoid_settles) and not view.condition
     )
-    return Listing.of(rows, view.search, f"{done} {wording.plan(found)}{hint}")
+    return Listing.of(rows, view.search, f"{done} {about_plan.plan(found)}{hint}")

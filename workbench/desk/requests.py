@@ -10,21 +10,26 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from workbench import notices, theme
-from workbench.analysis import exporting, sheets, tables, wording
+from workbench import figures, notices, theme
 from workbench.analysis.coverage import coverage, coverage_by_condition
-from workbench.analysis.preview import effect
-from workbench.curation import saving, standing
-from workbench.curation.acts import Control
-from workbench.curation.deciding import concerned
-from workbench.curation.sheets import Sheet
-from workbench.curation.trial import Outcome
+from workbench.analysis.names import named
+from workbench.curation import sheet_applying, sheet_writing
+from workbench.curation.decisions import concerned
+from workbench.curation.preview import effect
+from workbench.curation.sheet_reading import Sheet
+from workbench.deciding import saving
+from workbench.deciding.trial import Outcome
 from workbench.desk import details, lists, wishes
 from workbench.desk.session import TABS, Desk, View
 from workbench.errors import WorkbenchError
+from workbench.export import folder as export_folder
+from workbench.export.queues import queue_file
 from workbench.files import spreadsheets
+from workbench.log import standing
+from workbench.log.kinds import Control
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
+from workbench.wording import about_coverage, about_decisions, about_sources, titles
 
 Answer = dict[str, Any]
 _FOUND = 8
@@ -32,7 +37,7 @@ _UNDOABLE = 20
 _ANSWERS_KEPT = 200
 _SHEET_ROWS = 200
 _FOLDERS = {False: Path("exported-decisions"), True: Path("exported-for-the-app")}
-_TITLES = {**wording.QUEUE_TITLES, "plan": "Plan", "review": "Review", "history": "History"}
+_TITLES = {**titles.QUEUE_TITLES, "plan": "Plan", "review": "Review", "history": "History"}
 _ON_DISK = (
     "The taxonomy or the rules have changed on the disk. This desk has the earlier ones until it is started again."
 )
@@ -129,7 +134,9 @@ class Requests:
         found = effect(outcome, measurement)
         shown = wishes.shown(replace(found, warnings=(*warnings, *found.warnings)), outcome, measurement)
         if isinstance(wish, Sheet):
-            shown["effects"].insert(0, wording.applied(sheets.applied(wish, outcome, None), outcome, True))
+            shown["effects"].insert(
+                0, about_decisions.applied(sheet_applying.applied(wish, outcome, None), outcome, True)
+            )
         return shown | {"version": version}
 
     def save(self, asked: wishes.Asked, version: int, confirmed: str | None = None) -> Answer:
@@ -144,17 +151,17 @@ class Requests:
 
     def refresh(self) -> Answer:
         self._desk.refresh()
-        return {"message": f"Refreshed. {wording.scans(self._desk.measurement.scans)}"}
+        return {"message": f"Refreshed. {about_sources.scans(self._desk.measurement.scans)}"}
 
     def export(self, full: bool) -> Answer:
         measurement, folder = self._measurement.for_condition(None), _FOLDERS[full]
-        paths = exporting.write(folder, measurement.ledger, measurement.settings, measurement, full)
+        paths = export_folder.write(folder, measurement.ledger, measurement.settings, measurement, full)
         return {"message": f"Wrote {', '.join(path.name for path in paths)} to {folder.resolve()}."}
 
     def download(self, kind: str) -> Answer:
         measurement, view = self._measurement, self._view
-        rows = tables.named(measurement, measurement.queue(view.tab, view.weight, limit=None))
-        return _file(f"{view.tab}{kind}", tables.queue_file(measurement, {view.tab: rows}, kind))
+        rows = named(measurement, measurement.queue(view.tab, view.weight, limit=None))
+        return _file(f"{view.tab}{kind}", queue_file(measurement, {view.tab: rows}, kind))
 
     def sheet(self, kind: str, tags: Sequence[str] = ()) -> Answer:
         """Of the ticked rows, or else of the top of the list as it is searched."""
@@ -167,15 +174,17 @@ class Requests:
         ]
         chosen = [(row["tag"], row["queue"], "family" if row.get("family", True) else "self") for row in rows]
         frame = spreadsheets.texts(chosen, "tag", "queue", "scope")
-        return _file(f"{self._view.tab}-sheet{kind}", sheets.content(measurement, frame, kind, self._desk.suggester))
+        return _file(
+            f"{self._view.tab}-sheet{kind}", sheet_writing.content(measurement, frame, kind, self._desk.suggester)
+        )
 
     def _saved(self, action: str, outcome: Outcome) -> Answer:
         if not outcome.records:
             return {"message": "Nothing was saved, since it would change nothing."}
         about, knowledge = concerned(outcome), outcome.ledger.knowledge
         done = {"undo": "Undone", "approve": "Approved", "reject": "Rejected"}.get(action, "Saved")
-        what = str(about[0]) if len(about) == 1 else wording.counted(len(about), "decision")
-        message = [f"{'Proposed' if outcome.status == 'proposed' else done}. {what}.", *wording.review(outcome)]
+        what = str(about[0]) if len(about) == 1 else figures.counted(len(about), "decision")
+        message = [f"{'Proposed' if outcome.status == 'proposed' else done}. {what}.", *about_decisions.review(outcome)]
         answer: Answer = {"message": " ".join(message), "subject": (*about[-1].tags, about[-1].ingredient)[0]}
         if isinstance(outcome.records[0].act, Control):
             return answer
@@ -184,7 +193,7 @@ class Requests:
         lacking = [name for name in in_view if not knowledge.rule_book.verdict(key, name)]
         further = key and lacking and len(about) == 1 and action != "defer" and outcome.status == "applied"
         return answer | {
-            "saved": wording.batch_id(outcome),
+            "saved": about_decisions.batch_id(outcome),
             "further": {"tag": key, "lacking": lacking} if further else None,
         }
 
@@ -201,20 +210,20 @@ def _header(measurement: Measurement) -> Answer:
     counts = {queue: measurement.standings(queue).rows.height for queue in GAP_QUEUES}
     counts |= {"products": measurement.queue("products", limit=None).height, "review": len(lists.review(ledger))}
     each = coverage_by_condition(measurement) if found.lookups and not measurement.condition else {}
-    headline = wording.answered(each) if each else wording.coverage(found, measurement.condition)
+    headline = about_coverage.answered(each) if each else about_coverage.coverage(found, measurement.condition)
     about = [
-        scans.status == "ok" and wording.scans(scans),
-        wording.scope(measurement),
-        measurement.demo and wording.DEMO,
+        scans.status == "ok" and about_sources.scans(scans),
+        about_sources.scope(measurement),
+        measurement.demo and about_sources.DEMO,
     ]
     return {
         "headline": headline,
         "buckets": [
-            (name, wording.BUCKET_TITLES[name], count) for name, count in reversed(list(found.buckets.items())) if count
+            (name, titles.BUCKET_TITLES[name], count) for name, count in reversed(list(found.buckets.items())) if count
         ],
         "sources": " ".join([*(part for part in about if part), f"Decisions go to {measurement.settings.log_path}."]),
-        "banners": [*[wording.scans(scans)] * (scans.status != "ok"), *standing.torn(ledger)[:3]],
-        "warnings": [warning for warning in measurement.warnings if warning != wording.scans(scans)],
+        "banners": [*[about_sources.scans(scans)] * (scans.status != "ok"), *standing.torn(ledger)[:3]],
+        "warnings": [warning for warning in measurement.warnings if warning != about_sources.scans(scans)],
         "tabs": [(tab, _TITLES[tab], counts.get(tab)) for tab in TABS],
         "conditions": measurement.conditions,
     }

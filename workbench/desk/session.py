@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 from workbench import notices
 from workbench.analysis.defaults import BUDGET
 from workbench.analysis.plan import Plan, plan
-from workbench.curation import saving
-from workbench.curation.ledger import Ledger
-from workbench.curation.trial import Outcome
+from workbench.deciding import saving
+from workbench.deciding.trial import Outcome
 from workbench.errors import UsageError
 from workbench.knowledge.rules import condition_name
+from workbench.log.ledger import Ledger
 from workbench.measurement.value import Measurement
 from workbench.settings import checked_count, with_values
 from workbench.suggestions import Suggester

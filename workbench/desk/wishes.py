@@ -8,18 +8,20 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from workbench import notices
-from workbench.analysis import explain, wording
-from workbench.analysis.preview import Preview
-from workbench.curation import saving, sheets
-from workbench.curation.acts import Control, Deferral, Record, Verdict, ids_used, target
-from workbench.curation.decision import Decision, public
-from workbench.curation.ledger import Ledger, Subject
-from workbench.curation.standing import said
-from workbench.curation.trial import Outcome
+from workbench import figures, notices
+from workbench.curation import explain, sheet_reading
+from workbench.curation.preview import Preview
+from workbench.deciding import saving
+from workbench.deciding.decision import Decision, public
+from workbench.deciding.trial import Outcome
 from workbench.errors import UsageError, WorkbenchError
+from workbench.knowledge.rules import verdicts_in_words
+from workbench.log.kinds import Control, Deferral, Record, Verdict, ids_used, target
+from workbench.log.ledger import Ledger, Subject
+from workbench.log.standing import said
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings
+from workbench.wording import about_decisions
 
 Asked = Mapping[str, Any]
 _LISTED = 12
@@ -72,7 +74,7 @@ def wish(asked: Asked, measurement: Measurement) -> saving.Wish:
         with tempfile.TemporaryDirectory(prefix="workbench-") as folder:
             (path := Path(folder, Path(asked["name"]).name)).write_bytes(base64.b64decode(asked["content"]))
             try:
-                return sheets.read(path, measurement.settings.encoding)
+                return sheet_reading.read(path, measurement.settings.encoding)
             except WorkbenchError as error:
                 raise WorkbenchError(str(error).replace(str(path), path.name)) from None
     if action == "again":
@@ -120,8 +122,8 @@ def shown(found: Preview, outcome: Outcome, measurement: Measurement) -> dict[st
     alone = len(about) == 1 and about[0] is outcome.records[0]
     return {
         "effects": [
-            *(wording.effects(found, public(about[0])) if alone else wording.completing(found)),
-            *wording.review(outcome, True),
+            *(about_decisions.effects(found, public(about[0])) if alone else about_decisions.completing(found)),
+            *about_decisions.review(outcome, True),
         ],
         "lines": [] if alone else [said(ledger, each) for each in about[:_LISTED]],
         "count": len(about),
@@ -141,7 +143,7 @@ def _members(act: Verdict, measurement: Measurement) -> list[dict[str, Any]]:
     covered = measurement.knowledge.taxonomy.family(act.ingredient, act.excepted)
     scored = replace(measurement, settings=replace(measurement.settings, condition=act.condition))
     return [
-        {"id": key, "name": name, "score": wording.number(score), "reason": reason, "covered": key in covered}
+        {"id": key, "name": name, "score": figures.number(score), "reason": reason, "covered": key in covered}
         | {"verdict": measurement.knowledge.rule_book.verdict(key, act.condition)}
         for key, name, score, _, _, reason in explain.members(scored, act.ingredient, measurement.weight).iter_rows()
     ]
@@ -164,7 +166,7 @@ def _changes(then: Ledger, now: Ledger, outcome: Outcome) -> list[str]:
             was, is_now = then.knowledge.verdicts(key), now.knowledge.verdicts(key)
             names = [act.condition] if isinstance(act, Verdict) else {*was, *is_now}
             if key in then.knowledge.taxonomy.entries and any(was.get(name) != is_now.get(name) for name in names):
-                found[f"{now.knowledge.taxonomy.label(key)} is now {wording.verdicts(is_now)}."] = None
+                found[f"{now.knowledge.taxonomy.label(key)} is now {verdicts_in_words(is_now)}."] = None
     return list(found)
 
 

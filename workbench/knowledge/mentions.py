@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from workbench.knowledge import denials
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.knowledge.vocabulary import Hit, Vocabulary
-from workbench.tags import ANY_LANGUAGE, plain, split_tag
+from workbench.language import denials
+from workbench.language.tags import ANY_LANGUAGE, plain, split_tag
+from workbench.language.vocabulary import Hit, Vocabulary
 
 # A label's language is often not the one that its tags claim.
 _LABEL_LANGUAGES = ("en", "fr", "de", "es", "it", "nl", "pt", "pl", "sv")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.tags import split_tag, tag_form
+from workbench.language.tags import split_tag, tag_form
 
 # A plural's ending beside the singular's.
 _PLURALS = {

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from workbench.errors import WorkbenchError
 from workbench.files import cells, tables, text
+from workbench.notices import some
 
 # In order of caution.
 VERDICTS = ("ok", "limit", "avoid")
@@ -33,6 +34,9 @@ class Rule:
     origin: str = ""
     # The ingredient as its file has it, once it has been placed.
     spelled: str = ""
+    # Text for the app to show, such as "fructans" and "up to 10 nuts". It is never computed with.
+    reason: str = ""
+    portion: str = ""
 
     def __str__(self) -> str:
         return f"{self.ingredient} is {self.verdict} ({self.scope}), by {self.origin}"
@@ -57,6 +61,10 @@ class Given(Rule):
 
 def condition_name(spelled: str) -> str:
     return " ".join(spelled.lower().split())
+
+
+def verdicts_in_words(by_condition: Mapping[str, str]) -> str:
+    return some([f"{verdict} for {condition}" for condition, verdict in by_condition.items()], 8) or "no verdict"
 
 
 def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> list[Rule]:

@@ -1,17 +1,21 @@
 """One immutable state of knowledge: the ingredients that can be named, their verdicts, and the suspects."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from workbench.errors import UsageError
 from workbench.knowledge import rules, taxonomy_files
 from workbench.knowledge.mentions import Mentions
-from workbench.knowledge.rules import CAUTION, CAUTIOUS, condition_name
+from workbench.knowledge.products import Correction, GivenAnswer
+from workbench.knowledge.rules import condition_name
+from workbench.knowledge.suspects import Suspects
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.verdicts import RuleBook
 from workbench.notices import some
 from workbench.settings import Settings
-from workbench.tags import plain
+
+USUAL_TRACE_VERDICT = "limit"
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +23,12 @@ class Knowledge:
     taxonomy: Taxonomy
     rule_book: RuleBook
     mentions: Mentions
+    # What people have decided on single products, by the catalog's barcode without its leading zeros.
+    # Several for one product, or for one product and condition, are the sides of a conflict.
+    corrections: Mapping[str, Sequence[Correction]] = field(default_factory=dict)
+    given_answers: Mapping[str, Sequence[GivenAnswer]] = field(default_factory=dict)
+    # By condition, where someone has decided it.
+    trace_verdicts: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def base(self) -> Taxonomy:
@@ -36,48 +46,25 @@ class Knowledge:
         """By condition. A tag has the verdicts of the ingredient that names it."""
         return {name: rule.verdict for name, rule in self.rule_book.verdicts(self.taxonomy.identify(tag)).items()}
 
+    def trace_verdict(self, condition: str) -> str:
+        """The least that a product gets when it may contain something to avoid."""
+        return self.trace_verdicts.get(condition, USUAL_TRACE_VERDICT)
+
     def cautious(self, ingredients: Iterable[str], condition: str) -> list[str]:
-        """Those that are `limit` or `avoid`: the most cautious first, then the broadest."""
-        found = {key: self.rule_book.verdict(key, condition) for key in ingredients if key in self.taxonomy.entries}
-        keys = (key for key, verdict in found.items() if verdict in CAUTIOUS)
-        return sorted(keys, key=lambda key: (-CAUTION[found[key]], len(self.taxonomy.ancestors(key)), key))
+        return self.rule_book.cautious(ingredients, condition)
 
     def suspicion(self, ingredient: str, condition: str) -> str | None:
-        """Why an ingredient is a suspect, if it is one."""
-        book = self.rule_book
-        if book.verdict(ingredient, condition) in CAUTIOUS or book.has_own(ingredient, condition):
-            return None
-        return self._reason(ingredient, condition)
+        return self._suspects.suspicion(ingredient, condition)
 
     def tag_suspicion(self, tag: str, condition: str) -> str | None:
-        """The same for a tag. A curator's alias stays a suspect for what its ingredient's own names do not mention."""
-        key = self.taxonomy.identify(tag)
-        if key and (key == tag or tag not in self.taxonomy.decided):
-            return self.suspicion(key, condition)
-        if self.rule_book.verdict(key, condition) in CAUTIOUS:
-            return None
-        judged = key and self.rule_book.has_own(key, condition)
-        return self._reason(tag, condition, self.mentions.of(key, self.taxonomy) if key and judged else ())
+        return self._suspects.tag_suspicion(tag, condition)
 
     def suspects_among(self, ingredients: Iterable[str], condition: str) -> dict[str, str]:
         return {key: reason for key in sorted(ingredients) if (reason := self.suspicion(key, condition))}
 
-    def _reason(self, subject: str, condition: str, answered: Iterable[str] = ()) -> str | None:
-        mentioned = self.mentions.of(subject, self.taxonomy)
-        keys = self.cautious(mentioned.keys() - {subject, *answered}, condition)
-        if not keys:
-            return None
-        shown = plain(self.taxonomy.label(subject))
-
-        def strength(key: str) -> tuple[int, bool, bool]:
-            """A far-fetched reason invites a curator to dismiss a true suspect, so the plainest is given."""
-            name, part = mentioned[key]
-            return CAUTION[self.rule_book.verdict(key, condition)], name == shown, f" {part} " in f" {name} "
-
-        key = max(keys, key=strength)
-        (name, part), label = mentioned[key], self.taxonomy.label(key)
-        through = "" if part == label.lower() else f' ("{part}")'
-        return f'"{name}" mentions {label}{through}, which is {self.rule_book.verdict(key, condition)}'
+    @cached_property
+    def _suspects(self) -> Suspects:
+        return Suspects(self.taxonomy, self.rule_book, self.mentions)
 
 
 def load(settings: Settings) -> Knowledge:

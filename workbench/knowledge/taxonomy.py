@@ -8,7 +8,7 @@ from functools import cached_property
 from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.knowledge.layered import differing
-from workbench.tags import ANY_LANGUAGE, plain, split_tag, unaccented, words
+from workbench.language.tags import ANY_LANGUAGE, plain, split_tag, unaccented, words
 
 # What `decided` holds for a word on which curators are in conflict. It names nothing.
 DISPUTED = ""
@@ -22,6 +22,17 @@ class Entry:
     names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     parents: tuple[str, ...] = ()
     origin: str = ""
+    # The properties of these names. They hold ids of Open Food Facts' taxonomy of allergens, such as en:soybeans.
+    allergens: tuple[str, ...] = ()
+    likely_allergens: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Split:
+    """A word that is several ingredients, or with `traces`, a warning that the product may contain them."""
+
+    parts: tuple[str, ...]
+    traces: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,6 +62,8 @@ class Taxonomy:
     exported: frozenset[str] = frozenset()
     # For an ingredient, the tags that were ever decided to mean it.
     aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # The words that curators have split. `identify` gives None for them, yet they are no gap.
+    splits: Mapping[str, Split] = field(default_factory=dict)
     # What this one extends, if it has the log's decisions.
     extends: "Taxonomy | None" = field(default=None, repr=False, compare=False)
 
@@ -61,13 +74,32 @@ class Taxonomy:
     def differing(self, other: "Taxonomy") -> set[str]:
         """The tags that may mean something else in another taxonomy."""
         tags = differing(self.entries, other.entries) | differing(self.decided, other.decided)
+        tags |= differing(self.splits, other.splits)
         return tags if self.files is other.files else tags | differing(self.names, other.names)
 
     def identify(self, tag: str) -> str | None:
         """The ingredient that a tag names."""
+        if tag in self.splits:
+            return None
         if tag in self.decided:
             return self.decided[tag] or None
         return tag if tag in self.entries else self._named(tag)
+
+    def ingredients_of(self, tag: str) -> tuple[str, ...]:
+        """What a product that stores a tag contains: its one ingredient, or the parts of its split."""
+        if tag in self.splits:
+            split = self.splits[tag]
+            return () if split.traces else split.parts
+        ingredient = self.identify(tag)
+        return (ingredient,) if ingredient else ()
+
+    def traces_of(self, tag: str) -> tuple[str, ...]:
+        """What a product that stores a tag may contain."""
+        split = self.splits.get(tag)
+        return split.parts if split and split.traces else ()
+
+    def is_unnamed(self, tag: str) -> bool:
+        return self.identify(tag) is None and tag not in self.splits and not self.ignores(tag)
 
     def undecided(self, tag: str) -> str | None:
         """The ingredient that a tag would name if nobody had ever decided anything."""
@@ -78,7 +110,7 @@ class Taxonomy:
         return self.names.get(tag) or (self.names.get(f"{ANY_LANGUAGE}:{rest}") if language else None)
 
     def ignores(self, tag: str) -> bool:
-        return self.decided.get(tag, "") is None
+        return tag not in self.splits and self.decided.get(tag, "") is None
 
     def label(self, tag: str) -> str:
         """What to call an entry, or a tag that is none, in front of a person."""

@@ -10,7 +10,7 @@ from workbench.errors import WorkbenchError
 from workbench.files import text
 from workbench.knowledge.taxonomy import Entry, Problem, Taxonomy, too_deep
 from workbench.knowledge.taxonomy_formats import Draft, Drafts, read_json, read_source
-from workbench.tags import ANY_LANGUAGE, split_tag, tag_form
+from workbench.language.tags import ANY_LANGUAGE, split_tag, tag_form
 
 # For each tag form, the entries that have such a name, and where each says so.
 Owners = dict[str, dict[str, str]]
@@ -65,8 +65,16 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> Taxonomy:
     parents = _link(drafts, owners)
     downward, cycles = _cut_cycles(parents)
     problems = drafts.problems + cycles + _collisions(owners)
+    allergens, likely = _listed(drafts, "allergens"), _listed(drafts, "likely_allergens")
     entries = {
-        key: Entry(key, {language: tuple(of) for language, of in own.items()}, tuple(parents[key]), origins[key])
+        key: Entry(
+            key,
+            {language: tuple(of) for language, of in own.items()},
+            tuple(parents[key]),
+            origins[key],
+            allergens.get(key, ()),
+            likely.get(key, ()),
+        )
         for key, own in names.items()
     }
     decided = {tag: key for tag, key in drafts.decided.items() if key is None or key in entries}
@@ -96,6 +104,21 @@ def warn_of_problems(taxonomy: Taxonomy) -> None:
         by_kind[problem.kind].append(str(problem))
     for kind, messages in by_kind.items():
         notices.warn_some(messages, f"of the kind '{kind}'; `workbench lint` lists them all")
+
+
+def _listed(drafts: Drafts, name: str) -> dict[str, tuple[str, ...]]:
+    """By entry, the tags of a property such as {"en": "en:gluten, en:milk"}."""
+    found: dict[str, tuple[str, ...]] = {}
+    for draft in drafts.entries:
+        by_language = draft.properties.get(name)
+        if not isinstance(by_language, dict):
+            continue
+        for language, value in by_language.items():
+            for item in str(value or "").split(","):
+                prefix, words = split_tag(item.strip())
+                if words.strip():
+                    found[draft.id] = (*found.get(draft.id, ()), tag_form(prefix or language, words))
+    return found
 
 
 def _inverted(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

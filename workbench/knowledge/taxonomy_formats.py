@@ -8,7 +8,7 @@ from typing import Any
 from workbench.errors import WorkbenchError
 from workbench.files import json_values, text
 from workbench.knowledge.taxonomy import Problem
-from workbench.tags import tag_form
+from workbench.language.tags import tag_form
 
 # Holds what Open Food Facts' format cannot say: which exact tags curators named or ignored.
 OWN_KEY = "_workbench"

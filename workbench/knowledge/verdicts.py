@@ -84,6 +84,12 @@ class RuleBook:
         rule = self.verdicts(ingredient).get(condition)
         return rule.verdict if rule else None
 
+    def cautious(self, ingredients: Iterable[str], condition: str) -> list[str]:
+        """Those that are `limit` or `avoid`: the most cautious first, then the broadest."""
+        found = {key: self.verdict(key, condition) for key in ingredients if key in self.taxonomy.entries}
+        keys = (key for key, verdict in found.items() if verdict in CAUTIOUS)
+        return sorted(keys, key=lambda key: (-CAUTION[found[key]], len(self.taxonomy.ancestors(key)), key))
+
     def scores(self, ingredient: str, condition: str | None) -> bool:
         """Whether an ingredient has a verdict for a condition, or for any."""
         return condition in self.verdicts(ingredient) if condition else bool(self.verdicts(ingredient))

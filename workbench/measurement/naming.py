@@ -5,8 +5,8 @@ import polars as pl
 
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.verdicts import RuleBook
+from workbench.language.tags import ANY_LANGUAGE, PREFIX
 from workbench.measurement.order import Integers
-from workbench.tags import ANY_LANGUAGE, PREFIX
 
 GAP_QUEUES = ("unnamed", "unscored")
 TAG_QUEUES = ("all", *GAP_QUEUES)

@@ -6,9 +6,9 @@ import polars as pl
 from workbench import notices
 from workbench.errors import WorkbenchError
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.measurement import matching
 from workbench.measurement.shelf import Rack, Shelf, summed, with_rows_for
 from workbench.settings import Settings
+from workbench.sources import matching
 from workbench.sources.catalog import Catalog, Transaction
 from workbench.sources.queries import Queries, Scope
 from workbench.sources.scans import Scans

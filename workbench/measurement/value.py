@@ -9,14 +9,15 @@ import numpy as np
 import polars as pl
 
 from workbench import notices
-from workbench.curation import saving, standing
-from workbench.curation.acts import Verdict
-from workbench.curation.decision import Decision
-from workbench.curation.ledger import Ledger
+from workbench.deciding import saving
+from workbench.deciding.decision import Decision
 from workbench.errors import UsageError
 from workbench.knowledge.rules import condition_name
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.log import standing
+from workbench.log.kinds import Verdict
+from workbench.log.ledger import Ledger
 from workbench.measurement import judging, naming, order, reading
 from workbench.measurement.naming import GAP_QUEUES, QUEUES, TAG_QUEUES, TOTALS
 from workbench.measurement.order import Integers, Standings

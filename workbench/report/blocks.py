@@ -10,8 +10,7 @@ from typing import Any
 import jinja2
 import polars as pl
 
-from workbench import theme
-from workbench.analysis import wording
+from workbench import figures, theme
 from workbench.files import spreadsheets
 
 _TITLES = {"rank": "#", "step": "#", "seed_part": "seed and live", "only_gap": "only gap"}
@@ -112,7 +111,7 @@ def _shown(value: Any, column: str) -> str:
     if value is None or isinstance(value, bool):
         return "yes" if value else ""
     if isinstance(value, (int, float)):
-        return wording.percent(value) if column in _SHARES else wording.number(value)
+        return figures.percent(value) if column in _SHARES else figures.number(value)
     return str(value)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from workbench.analysis import wording
+from workbench import figures
 from workbench.measurement.order import Lines
 from workbench.report.blocks import Chart
 
@@ -80,10 +80,10 @@ class _Canvas:
                 if power == powers[0]
                 else f"{10**power // 1000}k"
                 if 3 <= power < 6
-                else wording.number(10.0**power),
+                else figures.number(10.0**power),
             )
         self.rule((x(now), 22), (x(now), self.floor), "now")
-        self.text(x(now), 15, f"now {wording.number(now)}")
+        self.text(x(now), 15, f"now {figures.number(now)}")
         self.text((left + right) / 2, self.height - 10, "weight (logarithmic)")
         return x
 
@@ -146,9 +146,9 @@ def backtest(curve: pl.DataFrame, top: int, weight: float, recommended: tuple[fl
     canvas.line(
         [(at, y(caught)) for low, high, caught in steps for at in (x(low), right if high is None else x(high))], "main"
     )
-    canvas.text(right, y(curve["caught"][-1]) + 12, f"live only: {wording.percent(curve['caught'][-1])}", "end", "live")
+    canvas.text(right, y(curve["caught"][-1]) + 12, f"live only: {figures.percent(curve['caught'][-1])}", "end", "live")
     canvas.text(
-        left + 4, y(curve["caught"][0]) + 12, f"seed only: {wording.percent(curve['caught'][0])}", "start", "seed"
+        left + 4, y(curve["caught"][0]) + 12, f"seed only: {figures.percent(curve['caught'][0])}", "start", "seed"
     )
     return canvas.done()
 
@@ -162,7 +162,7 @@ def slope(rows: pl.DataFrame, top: int, weights: tuple[float, float]) -> Chart:
         return 14 + _ROW * place + (8 if place > top else 0)
 
     for edge, weight in zip((left, right), weights, strict=True):
-        canvas.text(edge, 8, f"rank at weight {wording.number(weight)}")
+        canvas.text(edge, 8, f"rank at weight {figures.number(weight)}")
     if rows.height > top:
         canvas.rule((20, y(top) + 11), (_WIDTH - 20, y(top) + 11), "now")
     for row in rows.iter_rows(named=True):
@@ -180,7 +180,7 @@ def unlocking(planned: Sequence[float], in_order: Sequence[float]) -> Chart | No
     most, count = max([0, *planned, *in_order]), max(len(planned), len(in_order), 1)
     if not math.isfinite(most * 10):
         return None
-    y = canvas.y_axis(left, right, most, "demand unlocked", wording.number)
+    y = canvas.y_axis(left, right, most, "demand unlocked", figures.number)
 
     def x(step: int) -> float:
         return left + step / count * (right - left)

@@ -5,17 +5,19 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from workbench import months
-from workbench.analysis import advice as advising, weights, wording
-from workbench.analysis.checks import check
+from workbench import figures, months
+from workbench.analysis import weights
+from workbench.analysis.advice import usual_other, weight_advice
 from workbench.analysis.coverage import coverage, coverage_by_condition
+from workbench.analysis.names import labels
 from workbench.analysis.plan import Plan, backtest_plan, plan
-from workbench.analysis.tables import labels
+from workbench.curation.checks import check
 from workbench.findings import Check
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.report import history, plan_sections, queue_sections, weight_sections
 from workbench.report.blocks import Block, Section, Text, static, templates
+from workbench.wording import about_advice, about_coverage, about_plan, about_sources, titles
 
 _LEADS = {
     "conflicts": "settle the conflicts",
@@ -36,21 +38,24 @@ def sections(
     names = () if queue == "products" else (queue,) if queue else measurement.default_queues
     conditions, overall, checks = coverage_by_condition(measurement), coverage(measurement), check(measurement)
     planned = plan(measurement, budget, queue) if names and names[0] in GAP_QUEUES else None
-    answered = wording.answered(conditions) if conditions and overall.lookups else wording.coverage(overall)
-    title, answers = wording.QUEUE_TITLES["products"], list[Block]()
+    answered = (
+        about_coverage.answered(conditions) if conditions and overall.lookups else about_coverage.coverage(overall)
+    )
+    title, answers = titles.QUEUE_TITLES["products"], list[Block]()
     found: list[Section] = [history.section(periods)] if periods else []
     detail: list[Section] = []
     if names:
-        advice = advising.weight_advice(measurement, queue, top)
-        other = next(
-            each for each in (against, advice.proposed, advising.usual_other(advice.weight)) if each is not None
-        )
+        advice = weight_advice(measurement, queue, top)
+        other = next(each for each in (against, advice.proposed, usual_other(advice.weight)) if each is not None)
         compared = [weights.compare_weights(measurement, measurement.weight, other, name, top) for name in names]
         finding = weight_sections.finding(measurement, advice)
         title, answers = finding.title, list(finding.blocks[:2])
         if against is not None:
             answers.append(
-                Text(advising.proposal(measurement, advice, compared), lead=f"The proposed {wording.number(against)}.")
+                Text(
+                    about_advice.other_weight(measurement, advice, compared),
+                    lead=f"The proposed {figures.number(against)}.",
+                )
             )
         found += [
             queue_sections.queues(measurement, names, measurement.weight, top),
@@ -94,7 +99,7 @@ def _next(measurement: Measurement, planned: Plan | None, checks: Sequence[Check
             else "Give a taxonomy, so that there are gaps to plan."
         )
     if planned.steps.is_empty():
-        return opening + wording.plan(planned)
+        return opening + about_plan.plan(planned)
     gain = (
         f", {planned.unlocked / planned.queue_order_unlocked:.1f} times the demand that queue order would"
         if planned.queue_order_unlocked
@@ -102,8 +107,8 @@ def _next(measurement: Measurement, planned: Plan | None, checks: Sequence[Check
     )
     start = ", ".join(labels(measurement, planned.steps["tag"].head(3)))
     steps, products = (
-        wording.counted(planned.steps.height, "step"),
-        wording.counted(int(planned.steps["products"].sum()), "product"),
+        figures.counted(planned.steps.height, "step"),
+        figures.counted(int(planned.steps["products"].sum()), "product"),
     )
     return f"{opening}Work down the plan, starting with {start}. Its {steps} would complete {products}{gain}."
 
@@ -115,7 +120,7 @@ def page(measurement: Measurement, opening: Section, found: Sequence[Section], s
         .get_template("report.html")
         .render(
             today=months.today(),
-            expiry=wording.expiry(measurement.scans),
+            expiry=about_sources.expiry(measurement.scans),
             opening=opening,
             sections=found,
             slider=slider,

@@ -7,8 +7,7 @@ from typing import Any
 
 import ipywidgets
 
-from workbench import theme
-from workbench.analysis import wording
+from workbench import figures, theme
 from workbench.measurement.value import Measurement
 from workbench.report import queue_sections
 from workbench.report.blocks import Section
@@ -17,7 +16,7 @@ from workbench.report.blocks import Section
 class QueueExplorer(ipywidgets.VBox):  # type: ignore[misc]
     def __init__(self, measurement: Measurement, queues: Sequence[str], top: int) -> None:
         self._shown = measurement, queues, top
-        steps = [(wording.number(step), step) for step in theme.WEIGHT_STEPS]
+        steps = [(figures.number(step), step) for step in theme.WEIGHT_STEPS]
         self._slider = ipywidgets.SelectionSlider(
             options=steps, description="Weight", readout=False, layout={"width": "520px"}
         )

@@ -5,12 +5,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from workbench import months
-from workbench.analysis import wording
+from workbench import figures, months
 from workbench.analysis.coverage import coverage_by_condition
-from workbench.curation import standing
 from workbench.errors import WorkbenchError
 from workbench.files import json_values
+from workbench.log import standing
 from workbench.measurement.value import Measurement
 from workbench.report import charts
 from workbench.report.blocks import Columns, Section, Text
@@ -82,7 +81,7 @@ def section(periods: list[Period]) -> Section:
     names = [each.period for each in periods]
     conditions = list(dict.fromkeys(name for each in reversed(periods) for name in each.answered))[:_CHARTED]
     moves = [
-        f"from {wording.percent(first.answered[name])} to {wording.percent(last.answered[name])} for {name}"
+        f"from {figures.percent(first.answered[name])} to {figures.percent(last.answered[name])} for {name}"
         for name in conditions
         if name in first.answered and name in last.answered
     ]
@@ -90,14 +89,14 @@ def section(periods: list[Period]) -> Section:
     finding = (
         f"Since {first.period}, {answered}open gaps went from "
         f"{first.unnamed + first.unscored:,} to {last.unnamed + last.unscored:,}, with "
-        f"{wording.counted(last.decisions - first.decisions, 'more decision')}."
+        f"{figures.counted(last.decisions - first.decisions, 'more decision')}."
     )
     shares = {name: [each.answered.get(name) for each in periods] for name in conditions}
     gaps = {"words": [each.unnamed for each in periods], "ingredients": [each.unscored for each in periods]}
     drawn = [
         charts.trend("share answered", names, shares, lambda share: f"{share * 100:.3g}%") if shares else None,
-        charts.trend("open gaps", names, gaps, wording.number),
-        charts.trend("decisions made", names, {"in all": [each.decisions for each in periods]}, wording.number),
+        charts.trend("open gaps", names, gaps, figures.number),
+        charts.trend("decisions made", names, {"in all": [each.decisions for each in periods]}, figures.number),
     ]
     opening = finding if len(periods) > 1 else f"{last.period} is the first period. Later reports will add theirs."
     return Section("history", "The trend", [Text(opening), Columns([[each] for each in drawn if each])])

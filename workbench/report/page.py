@@ -10,7 +10,7 @@ from workbench import bundled, notices
 from workbench.analysis.defaults import BUDGET, TOP
 from workbench.errors import WorkbenchError
 from workbench.files import text
-from workbench.measurement import handover
+from workbench.measurement import kernel_pipe
 from workbench.measurement.value import Measurement
 from workbench.report import executed, parameters
 from workbench.settings import checked_count, checked_weight
@@ -49,7 +49,7 @@ def report(
 
     done: dict[str, dict[str, Any]] = {}
     with (
-        handover.offering(measurement) as environment,
+        kernel_pipe.offering(measurement) as environment,
         runner.kernel(environment) as kernel,
         ThreadPoolExecutor(1) as aside,
     ):

@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from workbench.analysis import wording
+from workbench import figures
 from workbench.analysis.coverage import BUCKETS, Coverage
+from workbench.analysis.names import named, with_names
 from workbench.analysis.plan import Plan, PlanBacktest
-from workbench.analysis.tables import named, with_names
 from workbench.findings import Check
 from workbench.measurement.value import Measurement
 from workbench.report import charts
 from workbench.report.blocks import Block, Columns, Section, Table, Text
+from workbench.wording import about_coverage, about_plan, titles
 
 _STEPS_LISTED = 200
 _CONDITIONS_LISTED = 6
@@ -20,20 +21,20 @@ _CONDITIONS_LISTED = 6
 def coverage(conditions: Mapping[str, Coverage], overall: Coverage) -> Section:
     title = "Where the lookups went"
     if not overall.lookups:
-        return Section("coverage", title, [Text(wording.coverage(overall))])
+        return Section("coverage", title, [Text(about_coverage.coverage(overall))])
     shown = dict(list(conditions.items())[:_CONDITIONS_LISTED]) or {"lookups": overall}
     buckets = [name for name in reversed(BUCKETS) if any(own.buckets[name] for own in shown.values())]
     columns = {
         f"for {name}" if conditions else name: [own.buckets[each] for each in buckets] for name, own in shown.items()
     }
-    table = pl.DataFrame({"where": [wording.BUCKET_TITLES[each] for each in buckets], **columns})
+    table = pl.DataFrame({"where": [titles.BUCKET_TITLES[each] for each in buckets], **columns})
     note = "A product that holds an avoid gets that answer even while it has gaps, and --avoid-settles counts it as "
     note += "answerable. Every bar has the same lookups: the counter knows nothing of who looks up."
     chart: list[Block] = [
         charts.answers({name: own.answers or {} for name, own in conditions.items()}),
         Text(note, "note"),
     ]
-    finding = wording.answered(conditions) if conditions else wording.coverage(overall)
+    finding = about_coverage.answered(conditions) if conditions else about_coverage.coverage(overall)
     return Section(
         "coverage", title, [Text(finding), Columns([chart, [Table(table)]] if conditions else [[Table(table)]])]
     )
@@ -45,10 +46,10 @@ def plan(measurement: Measurement, found: Plan, tested: PlanBacktest | None = No
     steps = with_names(measurement, named(measurement, steps.select("step", "tag", "unlocks", "products", *more)))
     chart = charts.unlocking(found.steps["total"].to_list(), found.queue_order["total"].to_list())
     about: list[Block] = [
-        Text(wording.plan(found)),
+        Text(about_plan.plan(found)),
         chart,
-        Text(wording.hindsight(tested)) if tested else None,
-        Text(wording.plan_notes(found), "note"),
+        Text(about_plan.hindsight(tested)) if tested else None,
+        Text(about_plan.plan_notes(found), "note"),
     ]
     return Section(
         "plan", "This week's plan", [Columns([about, [Table(steps, minor=("products", "goes_with", "leaves out"))]])]
@@ -57,5 +58,5 @@ def plan(measurement: Measurement, found: Plan, tested: PlanBacktest | None = No
 
 def checks(found: Sequence[Check]) -> Section:
     troubled = [each for each in found if each.result != "pass"]
-    finding = f"{len(found) - len(troubled)} of {wording.counted(len(found), 'check')} pass."
+    finding = f"{len(found) - len(troubled)} of {figures.counted(len(found), 'check')} pass."
     return Section("checks", "Checks", [Text(finding), Table(pl.DataFrame(troubled), {"name": "check"})])

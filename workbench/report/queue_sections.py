@@ -6,17 +6,18 @@ from typing import Any
 
 import polars as pl
 
-from workbench import months, theme
-from workbench.analysis import wording
-from workbench.analysis.explain import neighbours as read_neighbours
-from workbench.analysis.tables import for_table, labels, named
+from workbench import figures, months, theme
+from workbench.analysis.names import labels, named
 from workbench.analysis.weights import weight_map
-from workbench.curation import standing
+from workbench.curation.explain import neighbours as read_neighbours
 from workbench.files.spreadsheets import texts
+from workbench.log import standing
 from workbench.measurement.value import Measurement
 from workbench.notices import some
 from workbench.report.blocks import Block, Columns, Section, Table, Text
 from workbench.settings import LIVE_SCAN_WEIGHT
+from workbench.wording import about_sources, titles
+from workbench.wording.tables import for_table
 
 _LEGEND = (
     "Score is seed (blue: the popularity that came with the catalog) plus weight × live (orange: our own lookups). The "
@@ -27,8 +28,8 @@ _NEIGHBOUR_ROWS = 10
 
 
 def banners(measurement: Measurement) -> list[Block]:
-    scans = wording.scans(measurement.scans) if measurement.scans.status != "ok" else ""
-    return [Text(wording.DEMO if measurement.demo else "", "banner"), Text(scans, "banner")]
+    scans = about_sources.scans(measurement.scans) if measurement.scans.status != "ok" else ""
+    return [Text(about_sources.DEMO if measurement.demo else "", "banner"), Text(scans, "banner")]
 
 
 def sources(measurement: Measurement) -> Section:
@@ -37,15 +38,16 @@ def sources(measurement: Measurement) -> Section:
     def files(paths: Sequence[str]) -> str:
         return f" from {some([Path(path).name for path in paths])}" if paths else ""
 
-    tags = wording.counted(measurement.standings("all").rows.height, "tag")
+    tags = figures.counted(measurement.standings("all").rows.height, "tag")
     states = {
         "Catalog": f"{measurement.catalog.description}, with {tags}.",
-        "Live counts": f"{wording.scans(scans)} {wording.expiry(scans)}",
-        "Taxonomy": f"{wording.counted(len(knowledge.base.entries), 'ingredient')}{files(settings.taxonomy)}.",
-        "Rules": f"{wording.counted(len(knowledge.rule_book.filed), 'rule')}{files(settings.rules)}. "
+        "Live counts": f"{about_sources.scans(scans)} {about_sources.expiry(scans)}",
+        "Taxonomy": f"{figures.counted(len(knowledge.base.entries), 'ingredient')}{files(settings.taxonomy)}.",
+        "Rules": f"{figures.counted(len(knowledge.rule_book.filed), 'rule')}{files(settings.rules)}. "
         + (f"Conditions: {some(measurement.conditions, 20)}." if measurement.conditions else "Nothing is scored."),
         "Decisions": f"{standing.made(measurement.ledger):,} made.",
-        "Measured": f"{months.today()}, at weight {wording.number(measurement.weight)}. {wording.scope(measurement)}",
+        "Measured": f"{months.today()}, at weight {figures.number(measurement.weight)}. "
+        f"{about_sources.scope(measurement)}",
     }
     warnings = [Text(warning, "note", "Warning:") for warning in measurement.warnings]
     return Section(
@@ -62,7 +64,7 @@ def queues(measurement: Measurement, names: Sequence[str], weight: float, top: i
         )
         minor = ("products", "seed", "live", "only_gap", "seed_part")
         return [
-            Text(wording.QUEUE_TITLES[queue], "heading"),
+            Text(titles.QUEUE_TITLES[queue], "heading"),
             Table(rows, {"move": f"vs {LIVE_SCAN_WEIGHT}"}, minor, queue),
         ]
 
@@ -86,11 +88,11 @@ def products(measurement: Measurement) -> Section:
     rows = measurement.queue("products", limit=None)
     totals = rows.group_by("problem").agg(barcodes=pl.len(), lookups=pl.sum("live"))
     totals = totals.sort("lookups", "problem", descending=[True, False])
-    lookups = wording.counted(int(rows["live"].sum()), "lookup")
-    finding = f"{lookups} went to {wording.counted(rows.height, 'barcode')} whose ingredients the app cannot read."
+    lookups = figures.counted(int(rows["live"].sum()), "lookup")
+    finding = f"{lookups} went to {figures.counted(rows.height, 'barcode')} whose ingredients the app cannot read."
     note = "A saved report holds no barcode with its count. The desk and `workbench rank --queue products` list them."
-    table = Table(totals.with_columns(pl.col("problem").replace(wording.BUCKET_TITLES)))
-    return Section("products", wording.QUEUE_TITLES["products"], [Text(finding), table, Text(note, "note")])
+    table = Table(totals.with_columns(pl.col("problem").replace(titles.BUCKET_TITLES)))
+    return Section("products", titles.QUEUE_TITLES["products"], [Text(finding), table, Text(note, "note")])
 
 
 def neighbours(measurement: Measurement, names: Sequence[str]) -> Section:

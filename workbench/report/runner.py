@@ -11,7 +11,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
 from workbench.errors import WorkbenchError
-from workbench.measurement import handover
+from workbench.measurement import kernel_pipe
 
 _START_SECONDS = 120
 # The kernel imports while this process does. Modules last, so the garbage collector need never look at them.
@@ -68,7 +68,7 @@ def kernel(environment: Mapping[str, str]) -> Iterator[Kernel]:
         kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
         client_class="jupyter_client.asynchronous.AsyncKernelClient",
     )
-    with handover.socket_folder() as folder:
+    with kernel_pipe.socket_folder() as folder:
         manager.connection_file = f"{folder}/kernel.json"
         if os.name == "posix":
             manager.transport, manager.ip = "ipc", f"{folder}/kernel"

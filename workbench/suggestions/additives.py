@@ -2,8 +2,8 @@
 
 import re
 
-from workbench.knowledge import denials
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.language import denials
 from workbench.suggestions.suggestion import Suggestion
 
 _ROLE = (

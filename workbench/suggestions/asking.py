@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from workbench.curation import standing
+from workbench.log import standing
 from workbench.settings import checked_count, resolve
 from workbench.suggestions.suggester import Suggester
 from workbench.suggestions.suggestion import Suggestion

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.knowledge.vocabulary import Hit
+from workbench.language.vocabulary import Hit
 from workbench.suggestions.letters import Trigrams
 from workbench.suggestions.lexicon import Lexicon, Word, WordMatch
 from workbench.suggestions.names import Floats, Names, Numbers

@@ -9,10 +9,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 from scipy import sparse
 
+from workbench.language.tags import split_tag
 from workbench.suggestions import translations
 from workbench.suggestions.names import Floats, Names, Numbers
 from workbench.suggestions.spelling import sound, stems
-from workbench.tags import split_tag
 
 _NEAR = 0.76
 _SHORTEST_PART = 3

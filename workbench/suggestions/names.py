@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.language.tags import ANY_LANGUAGE, plain, words
 from workbench.suggestions.spelling import read_tag, sound, stems
-from workbench.tags import ANY_LANGUAGE, plain, words
 
 Floats = NDArray[np.floating]
 Numbers = NDArray[np.intp]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from workbench.knowledge import denials
+from workbench.language import denials
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
-from workbench.knowledge import denials
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.language import denials
+from workbench.language.tags import plain
 from workbench.suggestions import lookalikes
 from workbench.suggestions.evidence import Evidence
 from workbench.suggestions.lexicon import WordMatch
 from workbench.suggestions.names import Floats, Names
 from workbench.suggestions.spelling import is_plural, sound, stems
 from workbench.suggestions.suggestion import Suggestion
-from workbench.tags import plain
 
 # What is left of the confidence after a warning.
 _DOUBTFUL = 0.35

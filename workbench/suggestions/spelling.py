@@ -2,7 +2,7 @@
 
 import re
 
-from workbench.tags import plain, split_tag
+from workbench.language.tags import plain, split_tag
 
 _SOUNDS = (("ph", "f"), ("th", "t"), ("y", "i"), ("k", "c"), ("z", "c"))
 _DOUBLED = re.compile(r"([a-z])(?=\1)")

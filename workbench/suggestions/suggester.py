@@ -5,10 +5,10 @@ from itertools import islice
 
 import numpy as np
 
-from workbench.knowledge import denials
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.language import denials
 from workbench.suggestions import additives, cautions, mending, model, phrases, recent
 from workbench.suggestions.evidence import Evidence, Examiner
 from workbench.suggestions.names import LONGEST_TEXT, Floats

@@ -1,0 +1,34 @@
+"""Frames as people read them: names before ids."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from workbench.measurement.value import Measurement
+from workbench.notices import some
+
+
+def labels(measurement: Measurement, tags: Iterable[str]) -> list[str]:
+    return list(map(measurement.knowledge.taxonomy.label, tags))
+
+
+def named(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
+    """With a `name` column in front of `tag`."""
+    if "tag" not in rows:
+        return rows
+    names = pl.Series("name", labels(measurement, rows["tag"]), pl.String)
+    return rows.clone().insert_column(rows.get_column_index("tag"), names)
+
+
+def with_names(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
+    """With names in the place of the tags in each column of lists."""
+    lists = (column for column in rows if column.dtype == pl.List(pl.String))
+    return rows.with_columns(
+        pl.Series(each.name, [some(labels(measurement, tags), 6) for tags in each], pl.String) for each in lists
+    )
+
+
+def with_outage(frame: pl.DataFrame, measurement: Measurement) -> pl.DataFrame:
+    """A table travels without the warning that came with it, so it carries the reason itself."""
+    scans = measurement.scans
+    return frame.with_columns(scans=pl.lit(f"unavailable: {scans.reason}")) if scans.status == "unavailable" else frame

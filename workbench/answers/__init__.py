@@ -1,0 +1,1 @@
+"""A product's answer, from its tags, its label and the knowledge."""

@@ -1,0 +1,29 @@
+"""All that the catalog knows of one product's ingredients."""
+
+import hashlib
+from dataclasses import dataclass
+
+# No label holds these two control characters.
+_BETWEEN_PARTS = "\x1e"
+_BETWEEN_TAGS = "\x1f"
+
+
+@dataclass(frozen=True)
+class Label:
+    """A part that is empty is not known. Tags are in their stored order, without the null and the empty ones."""
+
+    # As the catalog spells it.
+    barcode: str
+    tags: tuple[str, ...] = ()
+    printed: tuple[str, ...] = ()
+    allergens: tuple[str, ...] = ()
+    traces: tuple[str, ...] = ()
+    claims: tuple[str, ...] = ()
+    text: str = ""
+
+    @property
+    def fingerprint(self) -> str:
+        """It changes when the label does. It is MD5 so that the app's PostgreSQL can work it out from the row."""
+        lists = (self.tags, self.printed, self.allergens, self.traces, self.claims)
+        parts = [_BETWEEN_TAGS.join(tags) for tags in lists] + [self.text]
+        return hashlib.md5(_BETWEEN_PARTS.join(parts).encode(), usedforsecurity=False).hexdigest()

@@ -1,0 +1,23 @@
+"""For the questions that can be asked with a measurement or, more cheaply, with settings alone."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from workbench.errors import UsageError
+from workbench.log import standing
+from workbench.log.ledger import Ledger
+from workbench.measurement.value import Measurement
+from workbench.settings import Settings, resolve, with_values
+
+
+def chosen(measurement: Measurement | None, settings: Mapping[str, Any]) -> Settings:
+    if measurement is None:
+        return resolve(**settings)
+    if not isinstance(measurement, Measurement) or settings.keys() - {"condition", "curator"}:
+        raise UsageError("Give either a measurement, or the settings as keywords.")
+    return with_values(measurement.settings, **settings)
+
+
+def known(measurement: Measurement | None, settings: Mapping[str, Any]) -> tuple[Ledger, Settings]:
+    found = chosen(measurement, settings).with_taxonomy()
+    return measurement.ledger if measurement else standing.load(found), found

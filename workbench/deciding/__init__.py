@@ -1,0 +1,1 @@
+"""The one path by which decisions are checked, reviewed and saved."""

@@ -1,0 +1,1 @@
+"""The files for the app, for Open Food Facts and for the pull request."""

@@ -1,0 +1,1 @@
+"""Tag form, stems, denials and label wording."""

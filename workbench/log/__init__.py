@@ -1,0 +1,1 @@
+"""The kinds of decision, their lines, where they are kept, and what stands."""

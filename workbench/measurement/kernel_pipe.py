@@ -1,0 +1,79 @@
+"""Hands a measurement to a kernel through a private, authenticated pipe. A file would put lookups on the disk."""
+
+import contextlib
+import json
+import os
+import pickle
+import secrets
+import tempfile
+import threading
+from collections.abc import Iterator
+from functools import cache
+from multiprocessing import AuthenticationError
+from multiprocessing.connection import Client, Listener
+from pathlib import Path
+
+from workbench.measurement.value import Measurement
+from workbench.settings import has_password
+
+_VARIABLE = "WORKBENCH_KERNEL_PIPE"
+_LONGEST_FOLDER = 24
+# A kernel starts beside its notebook, while the user's paths are relative to where they gave the command.
+FOLDER_VARIABLE = "WORKBENCH_WORKING_FOLDER"
+
+
+def socket_folder() -> tempfile.TemporaryDirectory[str]:
+    """A private folder. A socket's path has about 100 bytes, of which macOS's TMPDIR alone takes 48."""
+    short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER or os.name != "posix"
+    return tempfile.TemporaryDirectory(prefix="wb-", dir=None if short else "/tmp")
+
+
+@contextlib.contextmanager
+def offering(measurement: Measurement) -> Iterator[dict[str, str]]:
+    """Yields the whole environment for a kernel that is to `receive` it, and so needs no password."""
+    key, done = secrets.token_bytes(32), threading.Event()
+    with socket_folder() as folder, Listener(f"{folder}/pipe" if os.name == "posix" else None, authkey=key) as listener:
+
+        def serve() -> None:
+            while not done.is_set():
+                with contextlib.suppress(OSError, EOFError, AuthenticationError), listener.accept() as link:
+                    if link.recv_bytes() == b"send":
+                        link.send_bytes(pickle.dumps(measurement))
+                    else:
+                        done.set()
+
+        thread = threading.Thread(target=serve, daemon=True)
+        thread.start()
+        try:
+            yield _without_passwords(measurement) | {
+                _VARIABLE: json.dumps([listener.address, key.hex()]),
+                FOLDER_VARIABLE: str(Path.cwd()),
+            }
+        finally:
+            with Client(listener.address, authkey=key) as link:
+                link.send_bytes(b"stop")
+            thread.join()
+
+
+def _without_passwords(measurement: Measurement) -> dict[str, str]:
+    urls = [each for each in (measurement.settings.catalog, measurement.settings.scans) if each and has_password(each)]
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("PGPASSWORD", "REDISCLI_AUTH")
+        and not (name.startswith("WORKBENCH_") and has_password(value))
+        and not any(url in value for url in urls)
+    }
+
+
+def receive() -> Measurement | None:
+    return _received(os.environ[_VARIABLE]) if _VARIABLE in os.environ else None
+
+
+@cache
+def _received(where: str) -> Measurement:
+    address, key = json.loads(where)
+    with Client(address, authkey=bytes.fromhex(key)) as link:
+        link.send_bytes(b"send")
+        measurement: Measurement = pickle.loads(link.recv_bytes())
+    return measurement

@@ -1,0 +1,37 @@
+"""Queues and weight maps, as they are shown."""
+
+from itertools import zip_longest
+
+import polars as pl
+
+from workbench.analysis import rounding
+from workbench.analysis.names import named, with_names
+from workbench.measurement import order
+from workbench.measurement.value import Measurement
+from workbench.settings import LIVE_SCAN_WEIGHT
+from workbench.wording import about_weight
+
+
+def changes_table(measurement: Measurement, changes: pl.DataFrame) -> pl.DataFrame:
+    """A weight map's changes, each at a round weight by which it has happened and the next has not."""
+    weights = changes["weight"].to_list()
+    rounded = [
+        rounding.shown(rounding.inward(low, high, measurement.weight)[0])
+        for low, high in zip_longest(weights, weights[1:])
+    ]
+    return with_names(measurement, changes).select(pl.Series("above", rounded, pl.String), "enters", "leaves")
+
+
+def for_table(measurement: Measurement, queue: str, rows: pl.DataFrame, weight: float) -> pl.DataFrame:
+    """Ranked rows with their names, their moves against the usual weight, and the two parts of their bars."""
+    ratio, pairs = order.exact(weight), list(rows.select("seed", "live").iter_rows())
+    best = max((seed + ratio * live for seed, live in pairs), default=0) or 1
+    moves = measurement.standings(queue).ranks_of(rows["tag"], LIVE_SCAN_WEIGHT) - rows["rank"]
+    return named(measurement, rows).select(
+        "rank",
+        pl.Series("move", list(map(about_weight.move, moves)), pl.String),
+        pl.exclude("rank", "only_gap"),
+        pl.Series("seed_part", [float(seed / best) for seed, _ in pairs], pl.Float64),
+        pl.Series("live_part", [float(ratio * live / best) for _, live in pairs], pl.Float64),
+        pl.col("^only_gap$"),
+    )

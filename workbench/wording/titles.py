@@ -1,0 +1,39 @@
+"""What queues, buckets and states are called on screen."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    pass
+
+
+QUEUE_TITLES = {
+    "all": "Every stored tag",
+    "unnamed": "Words we cannot name",
+    "unscored": "Ingredients we cannot score",
+    "products": "Products we cannot read",
+}
+
+
+BUCKET_TITLES = {
+    "invalid": "Not a barcode",
+    "over_cap": "Over the cap",
+    "absent": "Not in the catalog",
+    "withheld": "Withheld",
+    "other_country": "Another country",
+    "no_ingredients": "No ingredients",
+    "unnamed": "A word we cannot name",
+    "unscored": "An ingredient we cannot score",
+    "answerable": "Answerable",
+}
+
+
+STATES = {
+    "unnamed": "We cannot name this word.",
+    "unscored": "We can name this ingredient, but not score it.",
+    "scored": "This ingredient is named and scored.",
+    "ignored": "A curator decided that this is not an ingredient.",
+    "deferred": "This row is deferred: it is hidden, but still a gap.",
+    "all": "Without a taxonomy, it can be neither named nor scored.",
+}
