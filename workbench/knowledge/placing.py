@@ -4,20 +4,9 @@ import re
 from collections.abc import Callable
 
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.language import stems
 from workbench.language.tags import split_tag, tag_form
 
-# A plural's ending beside the singular's.
-_PLURALS = {
-    "en": [("s", ""), ("oes", "o"), ("ches", "ch"), ("shes", "sh"), ("sses", "ss"), ("ies", "y"), ("ves", "f")],
-    "fr": [("s", ""), ("aux", "au"), ("oux", "ou")],
-    "de": [("n", ""), ("en", ""), ("s", "")],
-    "es": [("s", ""), ("es", ""), ("ces", "z")],
-    "it": [("che", "ca"), ("chi", "co"), ("ghi", "go")],
-    "nl": [("s", ""), ("en", "")],
-    "pt": [("s", ""), ("es", ""), ("oes", "ao")],
-    "sv": [("or", "a"), ("er", "")],
-}
-_SHORTEST = 3
 _SPACED_ADDITIVE = re.compile(r"(?<=:)e-(?=\d{3,4}[a-z]*$)")
 # "Mango, dried" and "Leek (green part)" say more than a name does.
 _QUALIFIED = re.compile(r"[(/]|,\s")
@@ -25,7 +14,9 @@ _QUALIFIED = re.compile(r"[(/]|,\s")
 
 def find_ingredient(spelled: str, taxonomy: Taxonomy) -> str | None:
     """By an id or a name, in English unless it has a prefix."""
-    return spelled if spelled in taxonomy.entries else _find(spelled, taxonomy, taxonomy.identify)
+    if spelled in taxonomy.entries:
+        return spelled
+    return _find(spelled, taxonomy, taxonomy.identify)
 
 
 def place(spelled: str, taxonomy: Taxonomy) -> str | None:
@@ -41,21 +32,18 @@ def _find(spelled: str, taxonomy: Taxonomy, identify: Callable[[str], str | None
     if tag in taxonomy.shared or _QUALIFIED.search(name):
         return None
     forms = _other_numbers(tag) | {_SPACED_ADDITIVE.sub("e", tag)}
-    entries = set(filter(None, map(identify, forms)))
-    return entries.pop() if len(entries) == 1 and taxonomy.shared.keys().isdisjoint(forms) else None
+    entries = {key for form in forms if (key := identify(form))}
+    if len(entries) != 1 or any(form in taxonomy.shared for form in forms):
+        return None
+    return entries.pop()
 
 
 def _other_numbers(tag: str) -> set[str]:
     """The tag with its last word, its first, or all of them, in the singular or the plural."""
     language, _, rest = tag.partition(":")
-    words, forms = rest.split("-"), set()
-    for pair in _PLURALS.get(language, ()):
-        for old, new in (pair, pair[::-1]):
-            changed = [
-                word.removesuffix(old) + new
-                if word.endswith(old) and min(len(word), len(word) - len(old) + len(new)) >= _SHORTEST
-                else word
-                for word in words
-            ]
-            forms |= {(*words[:-1], changed[-1]), (changed[0], *words[1:]), tuple(changed)}
+    words = rest.split("-")
+    forms = set()
+    for ending, other_ending in stems.number_swaps(language):
+        changed = [stems.swapped(word, ending, other_ending) for word in words]
+        forms |= {(*words[:-1], changed[-1]), (changed[0], *words[1:]), tuple(changed)}
     return {f"{language}:{'-'.join(form)}" for form in forms}

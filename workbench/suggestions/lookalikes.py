@@ -3,21 +3,17 @@
 import re
 from collections.abc import Container
 from itertools import product
+from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from workbench.language.phrasebook import pattern, word_set
 from workbench.suggestions.spelling import is_plural, sound, stems
 
 _NUMBER = re.compile(r"\d+")
-_OPPOSITE_PREFIXES = ("un", "non", "de", "des", "dis", "in", "on", "ent")
-# In chemistry the ending is the meaning. Each group lists one ending as several languages write it.
-_ENDINGS = {
-    ending: group
-    for group in ("ose osa osio", "ase asa asi", "ate at ato ati aat", "ite it ito iti iet", "ide id ido ure uro")
-    for ending in group.split()
-}
-_CHEMICAL = re.compile(rf"(\w{{3,}}?)({'|'.join(_ENDINGS)})s?")
-_ENZYME = re.compile(r"\w{3,}(?<!b)as[ei]s?")
+# In chemistry the ending is the meaning. Each has a list of how the languages write it.
+_CHEMICAL_ENDINGS = ("ose", "ase", "ate", "ite", "ide")
+_SHORTEST_ROOT = 3
 
 
 def numbers(text: str) -> list[str]:
@@ -26,14 +22,28 @@ def numbers(text: str) -> list[str]:
 
 def are_opposites(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
-    return len(short) > 3 and long.endswith(short) and long.removesuffix(short) in _OPPOSITE_PREFIXES
+    return len(short) > 3 and long.endswith(short) and long.removesuffix(short) in word_set("grammar.opposites")
 
 
 def are_other_chemicals(one: str, other: str) -> bool:
-    first, second = _CHEMICAL.fullmatch(one), _CHEMICAL.fullmatch(other)
+    first, second = _chemical(one), _chemical(other)
     if not first or not second:
         return False
-    return sound(first[1]) == sound(second[1]) and _ENDINGS[first[2]] != _ENDINGS[second[2]]
+    return first.root == second.root and first.ending != second.ending
+
+
+class _Chemical(NamedTuple):
+    root: str
+    ending: str
+
+
+def _chemical(word: str) -> _Chemical | None:
+    singular = word.removesuffix("s")
+    for ending in _CHEMICAL_ENDINGS:
+        for written in word_set(f"chemistry.{ending}"):
+            if singular.endswith(written) and len(singular) - len(written) >= _SHORTEST_ROOT:
+                return _Chemical(sound(singular.removesuffix(written)), ending)
+    return None
 
 
 def may_be_other_words(one: str, other: str) -> bool:
@@ -45,7 +55,10 @@ def may_be_other_words(one: str, other: str) -> bool:
 
 
 def is_enzyme(word: str) -> bool:
-    return bool(_ENZYME.fullmatch(word))
+    chemical = _chemical(word)
+    if not chemical or " " in word or pattern("chemistry.no_enzymes").fullmatch(word):
+        return False
+    return chemical.ending == "ase"
 
 
 def warning(text: str, name: str, real_words: Container[str]) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rapidfuzz.distance import OSA
 
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.language import denials
+from workbench.language import denials, phrasebook
 from workbench.language.tags import plain
 from workbench.suggestions import lookalikes
 from workbench.suggestions.evidence import Evidence
@@ -25,9 +25,6 @@ _LONGEST_QUOTE = 50
 # A short unknown word is as likely another thing as a slip: "okara" is soya pulp, not okra.
 _SHORT, _SHORT_LOOKALIKE = 6, 0.45
 _UNEXPLAINED = 0.74
-_LINKING_WORDS = frozenset(
-    {"of", "the", "de", "d", "du", "des", "la", "l", "au", "di", "del", "della", "al", "von", "van"}
-)
 
 
 @dataclass(frozen=True)
@@ -151,7 +148,7 @@ class Explainer:
             elif parts:
                 held += parts
                 extra += [rest for rest in re.split("|".join(parts), word) if len(rest) > 2]
-            elif word not in _LINKING_WORDS:
+            elif word not in phrasebook.word_set("grammar.linking"):
                 extra.append(word)
         return " ".join(held), " ".join(extra)
 

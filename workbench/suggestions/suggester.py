@@ -64,7 +64,7 @@ class Suggester:
 
     def _for_text(self, language: str | None, text: str, limit: int) -> list[Suggestion]:
         whole, text = len(text) <= LONGEST_TEXT, text[:LONGEST_TEXT].strip()
-        reading = phrases.read(text)
+        reading = phrases.parse(text)
         if reading.ingredient:
             found = self._for_ingredient(language, reading.ingredient, limit)
             if not reading.wording:
