@@ -84,6 +84,23 @@ class Ledger:
         tags = (tag for tag, condition in self._on if not condition and self.holding((tag, "")))
         return {tag: self._meanings[tag] for tag in tags if self._meanings[tag] != DISPUTED}
 
+    def is_local(self, tag: str) -> bool:
+        """Whether a word's decision is for the app alone, and is not offered upstream."""
+        return any(isinstance(each.act, Alias) and each.act.local for each in self.holding((tag, "")))
+
+    def proposed_rows(self, condition: str | None) -> set[str]:
+        """The queue rows that a waiting proposal would decide."""
+        rows: set[str] = set()
+        for record in self.history.waiting.values():
+            act, subjects = record.act, self.subjects(record)
+            if not isinstance(act, Verdict):
+                rows.update(tag for tag, _ in subjects)
+            elif condition in (None, act.condition):
+                rows.add(subjects[0][0])
+                if act.scope == "family":
+                    rows |= self.knowledge.taxonomy.family(subjects[0][0], act.excepted)
+        return rows
+
     def hidden(self) -> list[str]:
         """The tags whose deferral has not run out. A row is back on the day that was named."""
         today = months.today().isoformat()
