@@ -3,7 +3,8 @@ with {served},
 {lookups},
 carriers as (
     select barcode, seed from served
-    where tags && $spellings::text[] and (tags && $never_implied::text[] or not tags && $descendants::text[])
+    where tags && $spellings::text[]
+        and (tags && $never_implied::text[] or printed && $maybe_implied::text[] or not tags && $descendants::text[])
 ),
 chosen as (
     select barcode, coalesce(live, 0) as live, seed + $weight::double precision * coalesce(live, 0) as score

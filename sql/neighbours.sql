@@ -1,7 +1,7 @@
 -- For a few queue rows, how many of a bounded set of their products also carry each other tag.
 with {served},
 picked as materialized (
-    select barcode, tags, seed, 0 as lookup from served
+    select barcode, tags, printed, seed, 0 as lookup from served
     where tags && $spellings::text[]
     order by seed desc, barcode collate "C"
     limit $products

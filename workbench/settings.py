@@ -33,6 +33,10 @@ CATALOG_COLUMNS = (
     "brands",
     "ingredients_text",
     "countries_tags",
+    "ingredients_original_tags",
+    "allergens_tags",
+    "traces_tags",
+    "labels_tags",
 )
 
 

@@ -5,8 +5,14 @@ with {served},
 ids as (
     select unnest($ids::text[]) as tag, generate_subscripts($ids::text[], 1)::int - 1 as id
 )
-select file_row::uinteger as file_row, seed, lookup::int as lookup, id, case when id is null then tag end as tag
+select
+    file_row::uinteger as file_row,
+    seed,
+    lookup::int as lookup,
+    id,
+    case when id is null then tag end as tag,
+    id is not null and coalesce(list_contains(printed, tag), false) as printed
 from (
-    select file_row, seed, lookup, unnest(case when {tag_count} > 0 then tags end) as tag
+    select file_row, seed, lookup, printed, unnest(case when {tag_count} > 0 then tags end) as tag
     from served left join looked_up using (barcode)
 ) left join ids using (tag)

@@ -1,7 +1,7 @@
 """What both engines offer, and how a query is put together from the files in sql/."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
@@ -23,10 +23,24 @@ FILE_SCHEMA: Schema = {
     "brands": pl.String,
     "ingredients_text": pl.String,
     "countries_tags": TAGS,
+    "ingredients_original_tags": TAGS,
+    "allergens_tags": TAGS,
+    "traces_tags": TAGS,
+    "labels_tags": TAGS,
 }
-SQL_TYPES = {
-    name: "text[]" if kind == TAGS else "bigint" if kind == pl.Int64 else "text" for name, kind in FILE_SCHEMA.items()
+LISTS = tuple(name for name, kind in FILE_SCHEMA.items() if kind == TAGS)
+PROSE = ("status", "product_name", "brands", "ingredients_text")
+_SQL_TYPE: Mapping[Any, str] = {TAGS: "text[]", pl.Int64: "bigint", pl.String: "text"}
+SQL_TYPES = {name: _SQL_TYPE[kind] for name, kind in FILE_SCHEMA.items()}
+# The lists that tell of a label beside its tags and its text, each with its name in our queries.
+EVIDENCE = {
+    "ingredients_original_tags": "printed",
+    "allergens_tags": "allergens",
+    "traces_tags": "traces",
+    "labels_tags": "claims",
 }
+# Every column that has a shorter name there.
+SHORT_NAMES = {"ingredients_tags": "tags", "unique_scans_n": "seed", **EVIDENCE}
 
 
 class Transaction(Protocol):
@@ -35,6 +49,9 @@ class Transaction(Protocol):
 
     def frame(self, query: str, schema: Schema, parameters: Mapping[str, Any], **pieces: str) -> pl.DataFrame:
         """Run sql/`query`.sql. `pieces` swaps an included file for another."""
+
+    def batches(self, query: str, schema: Schema, parameters: Mapping[str, Any]) -> Iterator[pl.DataFrame]:
+        """The same for a query with a row for each product, a bounded number of rows at a time."""
 
     def slices(self) -> "list[Transaction]":
         """Views that together hold each product once, for a query whose memory grows with the products."""
@@ -61,11 +78,13 @@ class Catalog(Protocol):
 
 def select_list(columns: Mapping[str, str]) -> str:
     """The columns that every query reads, from SQL for those that the catalog has."""
-    typed = {name: f"{columns.get(name, 'null')}::{kind}" for name, kind in SQL_TYPES.items()}
-    tags, seed = typed.pop("ingredients_tags"), typed.pop("unique_scans_n")
-    return ", ".join(
-        [f"{tags} as tags", f"coalesce({seed}, 0) as seed", *(f"{sql} as {name}" for name, sql in typed.items())]
-    )
+    selected = []
+    for name, kind in SQL_TYPES.items():
+        value = f"{columns.get(name, 'null')}::{kind}"
+        if name == "unique_scans_n":
+            value = f"coalesce({value}, 0)"
+        selected.append(f"{value} as {SHORT_NAMES.get(name, name)}")
+    return ", ".join(selected)
 
 
 def quoted(identifier: str) -> str:

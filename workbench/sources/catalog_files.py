@@ -36,7 +36,10 @@ _HINT = (
 
 
 def layout(renamed: Mapping[str, str]) -> tables.Layout:
-    columns = {name: [name] for name in catalog.FILE_SCHEMA} | {"barcode": ["barcode", "code"]}
+    columns = {name: [name] for name in catalog.FILE_SCHEMA}
+    columns["barcode"].append("code")
+    # Open Food Facts' .csv export has no allergens_tags.
+    columns["allergens_tags"].append("allergens")
     columns |= {name: [own] for name, own in renamed.items()}
     required = list(dict.fromkeys(["barcode", "ingredients_tags", *renamed]))
     return tables.Layout(columns, required, _HINT, _copy_header)
@@ -56,8 +59,10 @@ class ProductFile:
     # JSON omits keys, so these are known only once every batch has been read.
     columns: set[str] = field(default_factory=set)
     _decimal_comma: bool = False
-    # Whether a tag holds the very sign that joins the tags of other rows.
-    _unjoinable: bool = False
+    # Whether the batches hold each list joined into one text.
+    _joins: bool = False
+    # The lists in which some tag holds the very sign that joins the tags of other rows.
+    _unjoinable: set[str] = field(default_factory=set)
     _skipped: list[str] = field(default_factory=list)
 
     def batches(self, records: Records | None = None) -> Iterator[pl.DataFrame]:
@@ -78,13 +83,17 @@ class ProductFile:
     def column_sql(self) -> dict[str, str]:
         """For each column that the file has, SQL that reads it from the batches, once they have all been given."""
         found = {name: name for name in catalog.FILE_SCHEMA if name in self.columns}
-        if plain_rows.JOINED in self.columns:
-            split = f"string_split({plain_rows.JOINED}, {engine.literal(self._joint)})"
-            found["ingredients_tags"] = f"coalesce(ingredients_tags, {split})" if self._unjoinable else split
+        if not self._joins:
+            return found
+        for name in self.columns.intersection(catalog.LISTS):
+            found[name] = f"string_split({plain_rows.JOINED[name]}, {engine.literal(self._joint)})"
+            if name in self._unjoinable:
+                found[name] = f"coalesce({name}, {found[name]})"
         return found
 
     def bulk_batches(self) -> Iterator[pl.DataFrame]:
         """The same, several times faster: plain rows are read in bulk, and the others one by one. Raises Unsuited."""
+        self._joins = True
         table = None if self._is_json else self._table()
         read = partial(plain_rows.of_table, table=table) if table else partial(plain_rows.of_json, layout=self.layout)
         unread = table.header_line + 1 if table else 1
@@ -129,14 +138,16 @@ class ProductFile:
         return self._json([(number, value)]), 0
 
     def _joined(self, plain: pl.DataFrame, start: int, rows: list[tuple[int, tuple[Any, ...]]]) -> pl.DataFrame:
-        self.columns.update(plain.columns, [plain_rows.JOINED], ["ingredients_tags"] * (plain_rows.JOINED in plain))
+        self.columns.update(plain.columns)
+        plain = plain.rename(plain_rows.JOINED, strict=False)
         tidied = parquet.frame([(*row, line - start) for line, row in rows], _BULK_SCHEMA)
-        tags = pl.when(pl.col("ingredients_tags").list.len() > 0).then("ingredients_tags")
-        whole = tags.list.join(self._joint).str.split(self._joint) == tags
-        tidied = tidied.with_columns(
-            pl.when(whole).then(tags.list.join(self._joint)).alias(plain_rows.JOINED), pl.when(~whole).then(tags)
-        )
-        self._unjoinable |= tidied["ingredients_tags"].count() > 0
+        for name, joined_name in plain_rows.JOINED.items():
+            tags = pl.when(pl.col(name).list.len() > 0).then(name)
+            as_text = tags.list.join(self._joint)
+            whole = as_text.str.split(self._joint) == tags
+            tidied = tidied.with_columns(pl.when(whole).then(as_text).alias(joined_name), pl.when(~whole).then(tags))
+            if tidied[name].count():
+                self._unjoinable.add(name)
         joined = pl.concat([tidied, plain], how="diagonal")
         return (joined.sort("place", maintain_order=True) if rows else joined).drop("place")
 
@@ -161,12 +172,11 @@ class ProductFile:
                 if not barcode:
                     self._skipped.append(f"{self.path}, line {line}: the row has no barcode, so it was skipped.")
                     continue
-                tags, seed = (
-                    cells.tags(record.get("ingredients_tags")),
-                    cells.seed(record.get("unique_scans_n"), self._decimal_comma),
-                )
-                prose = (_prose(record.get(name)) for name in ("status", "product_name", "brands", "ingredients_text"))
-                yield line, (barcode, tags, seed, *prose, cells.tags(record.get("countries_tags")))
+                row: dict[str, Any] = {"barcode": barcode}
+                row["unique_scans_n"] = cells.seed(record.get("unique_scans_n"), self._decimal_comma)
+                row |= {name: _prose(record.get(name)) for name in catalog.PROSE}
+                row |= {name: _tags(name, record.get(name)) for name in catalog.LISTS}
+                yield line, tuple(row[name] for name in catalog.FILE_SCHEMA)
             except cells.CellError as error:
                 raise WorkbenchError(f"{self.path}, line {line}: {error}") from None
 
@@ -200,6 +210,13 @@ def _unwrapped(value: Any) -> list[Any]:
     if isinstance(value, dict) and isinstance(value.get("product"), dict):
         return [({"code": value["code"]} if "code" in value else {}) | value["product"]]
     return [value]
+
+
+def _tags(column: str, value: Any) -> list[str]:
+    try:
+        return cells.tags(value)
+    except cells.CellError as error:
+        raise cells.CellError(f"in {column}, {error}") from None
 
 
 def _prose(value: Any) -> str | None:

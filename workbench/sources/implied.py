@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 # The cells of the table of products by ids. It is small, so that it stays in the processor's cache.
 _CELLS = 2**21
+_IMPLIED = -1
 _TOTALS = pl.Schema({"tag": pl.String, "products": pl.Int64, "seed": pl.Int64})
 
 
@@ -27,21 +28,42 @@ class Ancestry:
         above = np.fromiter(map(numbers.__getitem__, chain.from_iterable(ancestors.values())), np.int64)
         return cls(list(ancestors), np.cumsum([0, *map(len, ancestors.values())]), above)
 
-    def counted(self, product: NDArray[np.integer], number: NDArray[np.integer]) -> NDArray[np.bool_]:
-        """From ascending products beside their ids: one of each product's repeats, unless it is above another."""
+    def counted(
+        self, product: NDArray[np.integer], number: NDArray[np.integer], printed: NDArray[np.bool_] | None = None
+    ) -> NDArray[np.bool_]:
+        """Which stored ids count, from ascending products beside their ids and whether each is printed.
+
+        An id counts once on a product, unless it is above another of the product's ids and is not printed.
+        """
+        if printed is None:
+            printed = np.zeros(len(product), bool)
+        kept = np.empty(len(product), bool)
+        if not len(product):
+            return kept
         width = len(self.ids)
         height = max(_CELLS // width, 1)
-        table, kept, sizes = np.empty(height * width, np.int32), np.empty(len(product), bool), np.diff(self.starts)
-        first = int(product[0]) if len(product) else 0
-        bounds = np.searchsorted(product, np.arange(first, int(product.max(initial=0)) + height + 1, height))
-        for block, (start, end) in enumerate(pairwise(bounds.tolist())):
-            row, own = (product[start:end] - (first + block * height)) * width, number[start:end]
-            cells, places, counts = row + own, np.arange(end - start, dtype=np.int32), sizes[own]
+        table = np.empty(height * width, np.int32)
+        ancestor_counts = np.diff(self.starts)
+        first_products = np.arange(int(product[0]), int(product[-1]) + height + 1, height)
+        bounds = np.searchsorted(product, first_products).tolist()
+        for first_product, (start, end) in zip(first_products, pairwise(bounds), strict=False):
+            ids = number[start:end]
+            rows = (product[start:end] - first_product) * width
+            cells = rows + ids
+            # Repeats share a cell, and only one of them finds its own place there afterwards.
+            places = np.arange(end - start, dtype=np.int32)
             table[cells] = places
-            spread = np.repeat(self.starts[own] - counts.cumsum() + counts, counts)
-            table[np.repeat(row, counts) + self.above[spread + np.arange(len(spread))]] = -1
-            kept[start:end] = table[cells] == places
+            once = table[cells] == places
+            counts = ancestor_counts[ids]
+            table[np.repeat(rows, counts) + self.above[_ranges(self.starts[ids], counts)]] = _IMPLIED
+            kept[start:end] = once & (printed[start:end] | (table[cells] != _IMPLIED))
         return kept
+
+
+def _ranges(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    """`range(start, start + length)` for each, end to end."""
+    offsets: NDArray[np.int64] = np.repeat(starts - lengths.cumsum() + lengths, lengths)
+    return offsets + np.arange(len(offsets))
 
 
 class Tally:
@@ -54,8 +76,10 @@ class Tally:
 
     def add(self, stored: pl.DataFrame) -> pl.DataFrame:
         """Returns the totals so far."""
-        known = stored.select("file_row", "id", "seed").drop_nulls("id").sort("file_row")
-        counted = self._ancestry.counted(known["file_row"].to_numpy(), known["id"].to_numpy())
+        known = stored.select("file_row", "id", "seed", "printed").drop_nulls("id").sort("file_row")
+        counted = self._ancestry.counted(
+            known["file_row"].to_numpy(), known["id"].to_numpy(), known["printed"].to_numpy()
+        )
         known = known.select("id", "seed").filter(counted).group_by("id").agg(products=pl.len(), seed=pl.sum("seed"))
         words = stored.select("file_row", "tag", "seed").filter(pl.col("tag") != "").unique(["file_row", "tag"])
         parts = known.with_columns(tag=self._names.gather(known["id"])), words.with_columns(products=1)
@@ -63,10 +87,11 @@ class Tally:
         self.totals = self.totals.group_by("tag").sum()
         own = stored.drop_nulls("lookup")
         tag = pl.col("tag").fill_null(self._names.gather(own["id"]))
-        self._carried.append(own.select(tag, pl.col("lookup").cast(pl.Int64)))
+        self._carried.append(own.select(tag, pl.col("lookup").cast(pl.Int64), "printed"))
         return self.totals
 
     @property
     def carried(self) -> pl.DataFrame:
-        """Each stored tag's `lookups`, implied or not."""
-        return pl.concat(self._carried).filter(pl.col("tag") != "").group_by("tag").agg(lookups="lookup")
+        """Each stored tag's `lookups`, implied or not, and those of them on which it is `printed`."""
+        by_tag = pl.concat(self._carried).filter(pl.col("tag") != "").group_by("tag")
+        return by_tag.agg(lookups="lookup", printed=pl.col("lookup").filter("printed"))

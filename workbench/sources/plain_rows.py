@@ -10,15 +10,14 @@ from workbench import limits
 from workbench.files.blocks import Block
 from workbench.files.tables import Layout, Table
 from workbench.sources import engine
-from workbench.sources.catalog import FILE_SCHEMA, TAGS
+from workbench.sources.catalog import LISTS, PROSE
 
-# Plain rows keep their ingredients as one text, which is quicker than a list both to write and to read.
-JOINED = "joined_tags"
+# Plain rows keep each list as one text, which is quicker both to write and to read. These name it once written.
+JOINED = {name: f"joined_{name}" for name in LISTS}
 TABLE_JOINT, JSON_JOINT = ",", '","'
 # A sign that could make it another form of list or that would be trimmed, an empty tag, or a word for nothing.
 _ODD_LIST = r"""[\s;|"\\{}]|(?:^|,)(?:['\[\],]|(?i:null|nan|none)?(?:,|$))"""
 _JSON_LIST = r'^\["[^"\\]+"(?:,"[^"\\]+")*\]$'
-_PROSE = ("status", "product_name", "brands", "ingredients_text")
 _WRAPPERS = ("product", "products")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}\n"))
 
@@ -49,7 +48,7 @@ def of_table(block: Block, table: Table) -> pl.DataFrame:
     )
     cells = pl.DataFrame({name: read.to_series(places.index(place)) for name, place in table.places.items()})
     cells = cells.select(pl.all().str.strip_chars().replace("", None), place=whole.arg_true())
-    lists = [name for name in table.places if FILE_SCHEMA[name] == TAGS]
+    lists = [name for name in table.places if name in LISTS]
     for each in map(pl.col, lists):
         braced = each.str.starts_with("{") & each.str.ends_with("}")
         cells = cells.with_columns(
@@ -58,7 +57,7 @@ def of_table(block: Block, table: Table) -> pl.DataFrame:
     plain = [~pl.col(name).str.contains(_ODD_LIST) for name in lists]
     # psql escapes with a backslash.
     plain += [~pl.col(name).str.contains("\\", literal=True) for name in table.places if name not in lists]
-    return _typed(cells, plain, {name: pl.col(name) for name in lists}, TABLE_JOINT)
+    return _typed(cells, plain, {name: pl.col(name) for name in lists})
 
 
 def of_json(block: Block, layout: Layout) -> pl.DataFrame:
@@ -66,7 +65,7 @@ def of_json(block: Block, layout: Layout) -> pl.DataFrame:
     keys = [key for accepted in layout.columns.values() for key in accepted]
     if lines is None or not all(re.fullmatch("[a-z0-9]+(?:_[a-z0-9]+)*", key) for key in keys):
         return _none()
-    lists = [name for name in layout.columns if FILE_SCHEMA[name] == TAGS]
+    lists = [name for name in layout.columns if name in LISTS]
     shape = {
         key: "JSON" if name in lists else "VARCHAR" for name, accepted in layout.columns.items() for key in accepted
     }
@@ -78,6 +77,9 @@ def of_json(block: Block, layout: Layout) -> pl.DataFrame:
     hiding = lines.str.contains(f'"{first}"', literal=True).gather(read["place"])
     cells = read.with_columns(pl.when(hiding).then(first).otherwise(others[0] if others else None).alias(first))
     cells = cells.filter(pl.all_horizontal(pl.col(_WRAPPERS).is_null()))
+    preferred, *fallbacks = layout.columns["allergens_tags"]
+    for fallback in fallbacks:
+        cells = cells.filter(pl.col(preferred).is_not_null() | pl.col(fallback).is_null())
     cells = cells.select("place", *(pl.col(accepted[0]).alias(name) for name, accepted in layout.columns.items()))
     cells = cells.with_columns(pl.exclude("place").cast(pl.String).replace("", None)).with_columns(
         pl.col(lists).replace(["[]", "null"], None)
@@ -85,27 +87,28 @@ def of_json(block: Block, layout: Layout) -> pl.DataFrame:
     for name in lists:
         if not cells[name].count():
             # Only the careful reader can tell an empty list from a key that is missing, so it gets one such line.
-            named = lines.str.contains(f'"{layout.columns[name][0]}"', literal=True).arg_true().head(1)
+            named = read.filter(pl.col(layout.columns[name][0]).is_not_null())["place"].head(1)
+            if named.is_empty():
+                named = lines.str.contains(f'"{layout.columns[name][0]}"', literal=True).arg_true().head(1)
             cells = cells.filter(~pl.col("place").is_in(named.implode()))
     # Text that starts so may have been a list of translations.
     plain = [pl.col(name).str.contains(_JSON_LIST) for name in lists]
-    plain += [~pl.col(name).str.contains(r"^(?:[\[{]|true$|false$)") for name in _PROSE]
+    plain += [~pl.col(name).str.contains(r"^(?:[\[{]|true$|false$)") for name in PROSE]
     joined = {name: pl.col(name).str.strip_prefix('["').str.strip_suffix('"]') for name in lists}
-    return _typed(cells, plain, joined, JSON_JOINT)
+    return _typed(cells, plain, joined)
 
 
-def _typed(cells: pl.DataFrame, plain: list[pl.Expr], lists: Mapping[str, pl.Expr], joint: str) -> pl.DataFrame:
+def _typed(cells: pl.DataFrame, plain: list[pl.Expr], lists: Mapping[str, pl.Expr]) -> pl.DataFrame:
     """Only the plain rows. A column that is null throughout is left out, as the file may not have it."""
     seed = pl.col("unique_scans_n")
     plain += [pl.col(name).str.len_bytes() <= limits.TAG_LENGTH for name in lists]
-    plain += [~pl.col(name).str.contains("&#?[0-9A-Za-z]+;") for name in _PROSE if name in cells]
-    typed = {name: each if name == "ingredients_tags" else each.str.split(joint) for name, each in lists.items()}
+    plain += [~pl.col(name).str.contains("&#?[0-9A-Za-z]+;") for name in PROSE if name in cells]
+    typed = dict(lists)
     if "unique_scans_n" in cells:
         plain.append(seed.str.contains(r"^[0-9]{1,12}(?:\.0)?$"))
         typed["unique_scans_n"] = seed.str.strip_suffix(".0").cast(pl.Int64)
     kept = cells.filter(pl.col("barcode").str.contains("^[0-9]+$"), *(each.fill_null(True) for each in plain))
-    kept = kept.with_columns(**typed).select(name for name in kept.columns if name == "place" or kept[name].count())
-    return kept.rename({"ingredients_tags": JOINED}, strict=False)
+    return kept.with_columns(**typed).select(name for name in kept.columns if name == "place" or kept[name].count())
 
 
 def _none() -> pl.DataFrame:

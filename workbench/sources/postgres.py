@@ -119,16 +119,31 @@ class PostgresCatalog:
         table = ".".join(map(catalog.quoted, [self._schema, *parts] if self._schema and len(parts) == 1 else parts))
         types = dict(link.execute(_COLUMNS, [table]).fetchall())
         found = {}
-        for name, kind in catalog.SQL_TYPES.items():
-            column = self._settings.columns.get(name, name)
-            if column in types:
-                if kind.endswith("[]") and not types[column].endswith("[]"):
-                    raise WorkbenchError(f"{self.description}: {column} is {types[column]}. Expected an array, text[].")
+        for name in catalog.FILE_SCHEMA:
+            if column := self._column(name, types):
                 found[name] = catalog.quoted(column)
-            elif name in ("barcode", "ingredients_tags") or name in self._settings.columns:
-                raise WorkbenchError(f"{self.description} has no column {column}. Name it with --column {name}=NAME.")
         self._found = found
         return table
+
+    def _column(self, name: str, types: Mapping[str, str]) -> str | None:
+        """Which of the table's columns is the one that we call `name`."""
+        chosen = name in self._settings.columns
+        column = self._settings.columns.get(name, name)
+        if name == "allergens_tags" and not chosen and name not in types:
+            column = "allergens"
+        if column not in types:
+            if chosen or name in ("barcode", "ingredients_tags"):
+                raise WorkbenchError(f"{self.description} has no column {column}. Name it with --column {name}=NAME.")
+            return None
+        if name not in catalog.LISTS or types[column].endswith("[]"):
+            return column
+        fault = f"{self.description}: {column} is {types[column]}. Expected an array, text[]."
+        if chosen or name not in catalog.EVIDENCE:
+            raise WorkbenchError(fault)
+        # The table may use this name for something else, and ranks as well without it.
+        if not self._vetted:
+            notices.warn(f"{fault} No answer is checked against it.")
+        return None
 
     def _explained(self, error: psycopg.Error) -> WorkbenchError:
         cause = error.diag.message_primary or next(iter(str(error).splitlines()), type(error).__name__)
@@ -147,12 +162,24 @@ class _Transaction:
     table: str
 
     def frame(self, query: str, schema: catalog.Schema, parameters: Mapping[str, Any], **pieces: str) -> pl.DataFrame:
+        sql, values = self._statement(query, schema, parameters, pieces)
+        return pl.concat(_batches(self.link.execute(sql, values, binary=True), schema), rechunk=True)
+
+    def batches(self, query: str, schema: catalog.Schema, parameters: Mapping[str, Any]) -> Iterator[pl.DataFrame]:
+        sql, values = self._statement(query, schema, parameters, {})
+        # The rows wait on the server until they are fetched.
+        with psycopg.RawServerCursor(self.link, query) as cursor:
+            yield from _batches(cursor.execute(sql, values, binary=True), schema)
+
+    def _statement(
+        self, query: str, schema: catalog.Schema, parameters: Mapping[str, Any], pieces: Mapping[str, str]
+    ) -> tuple[bytes, list[Any]]:
         sql, values = catalog.compose("postgres", query, self.view, parameters, pieces)
         encoding = self.link.info.parameter_status("server_encoding") or "UTF8"
         values = [_storable(_array(value) if isinstance(value, list) else value, encoding) for value in values]
         if any(isinstance(kind, pl.List) for kind in schema.values()):
             sql = f"select {_selected(schema, schema)} from ({sql}) as found"
-        return pl.concat(_batches(self.link.execute(sql.encode(), values, binary=True), schema), rechunk=True)
+        return sql.encode(), values
 
     def slices(self) -> list[catalog.Transaction]:
         return [self]

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,11 +13,16 @@ import polars as pl
 from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.files import cells
-from workbench.sources.catalog import TAGS, Schema, Transaction
+from workbench.sources.catalog import EVIDENCE, TAGS, Schema, Transaction
 from workbench.sources.implied import Ancestry, Tally
 
 _TOTALS: dict[str, Any] = {"tag": pl.String, "products": pl.Int64, "seed": pl.Int64}
 _CARRIED: dict[str, Any] = {"tag": pl.String, "lookups": pl.List(pl.Int64)}
+_PRINTED: dict[str, Any] = {"tag": pl.String, "printed": pl.List(pl.Int64)}
+LABELS: Schema = {
+    **dict.fromkeys(("barcode", "product_name", "brands", "ingredients_text"), pl.String),
+    **dict.fromkeys(("tags", *EVIDENCE.values()), TAGS),
+}
 _SPELLINGS: Schema = {"barcode": pl.String, "seed": pl.Int64, "problem": pl.String}
 CARRIERS: Schema = {
     **dict.fromkeys(("barcode", "product_name", "brands", "ingredients_text"), pl.String),
@@ -48,6 +53,7 @@ class Scope:
             "spaces": " \t\r\n\u00a0",
             "most_tags": limits.TAGS_PER_PRODUCT,
             "too_many_tags": cells.too_many_tags(),
+            "drops_implied": bool(ancestors),
             "ids": list(ancestors),
             "above": json.dumps([[numbers[key] for key in above] for above in ancestors.values()]),
             "ancestors": json.dumps(
@@ -86,7 +92,7 @@ class Queries:
         return found
 
     def totals(self, looked_up: pl.Series) -> pl.DataFrame:
-        """Each tag's `products` and `seed`, in no order, with its `lookups` as `carried` gives them."""
+        """Each tag's `products` and `seed`, in no order, with the columns that `carried` gives."""
         totals = self.view.recall(f"totals {self.scope.mark}")
         if totals is None and self.view.in_process:
             read = self._without_implied if self.scope.ancestors else self._with_implied
@@ -101,7 +107,8 @@ class Queries:
         return totals
 
     def _with_implied(self, barcodes: list[str]) -> pl.DataFrame:
-        return self._tags(self.view, "totals_and_carried", _TOTALS | _CARRIED, barcodes=barcodes)
+        totals = self._tags(self.view, "totals_and_carried", _TOTALS | _CARRIED, barcodes=barcodes)
+        return totals.with_columns(printed=pl.lit(None, _PRINTED["printed"]))
 
     def _without_implied(self, barcodes: list[str]) -> pl.DataFrame:
         tally = Tally(self.scope.ancestry)
@@ -118,15 +125,26 @@ class Queries:
         return tally.totals.join(tally.carried, on="tag", how="full", coalesce=True).fill_null(0)
 
     def carried(self, looked_up: pl.Series) -> pl.DataFrame:
-        """Each stored tag's `lookups`: the places, among these barcodes, of the products that store it."""
-        if looked_up.is_empty():
-            return pl.DataFrame(schema=_CARRIED)
-        return self._tags(self.view, "carried", _CARRIED, barcodes=looked_up.to_list())
+        """Each stored tag's `lookups`: the places, among these barcodes, of the products that store it.
+
+        Where implied tags are dropped, an id also has `printed`: the places of the products that print it.
+        """
+        carried, printed = pl.DataFrame(schema=_CARRIED), pl.DataFrame(schema=_PRINTED)
+        if barcodes := looked_up.to_list():
+            carried = self._tags(self.view, "carried", _CARRIED, barcodes=barcodes)
+            if self.scope.ancestors:
+                printed = self._tags(self.view, "printed", _PRINTED, barcodes=barcodes)
+        return carried.join(printed, on="tag", how="left")
 
     def labels(self, barcodes: Sequence[str]) -> pl.DataFrame:
-        """What these very rows say, served or not."""
-        schema = dict.fromkeys(("barcode", "product_name", "brands", "ingredients_text"), pl.String)
-        return self._run("labels", {**schema, "tags": TAGS}, len(barcodes), barcodes=list(barcodes))
+        """What these very rows say, served or not. Lists are as stored, and null is not known."""
+        return _empty_as_null(self._run("labels", LABELS, len(barcodes), barcodes=list(barcodes)))
+
+    def served_labels(self) -> Iterator[pl.DataFrame]:
+        """`labels` of every served product, a batch at a time: a file's in its own order, a table's by barcode."""
+        for batch in self.view.batches("served_labels", LABELS, self.scope.parameters):
+            if batch.height:
+                yield _empty_as_null(batch)
 
     def examples(self, spellings: Sequence[str]) -> pl.DataFrame:
         """`labels`, with a `tag` in front, for one product of each."""
@@ -135,7 +153,8 @@ class Queries:
         return found.join(self.labels(found["barcode"].unique().to_list()), on="barcode")
 
     def shelf(self, size: int) -> pl.DataFrame:
-        return self._run("shelf", {"barcode": pl.String, "seed": pl.Int64, "tags": TAGS}, size)
+        """`barcode, seed, tags, printed`. The last is read only where implied tags are dropped."""
+        return self._run("shelf", {"barcode": pl.String, "seed": pl.Int64, "tags": TAGS, "printed": TAGS}, size)
 
     def seeds(self) -> pl.DataFrame:
         return self._whole("seeds", {"seed": pl.Int64, "products": pl.Int64}, _DISTINCT_SEEDS, "distinct seeds")
@@ -152,13 +171,14 @@ class Queries:
         weight: float,
         limit: int,
     ) -> pl.DataFrame:
-        """Products with any of `spellings`, but not by way of one of `ids` beside one of its `descendants`."""
+        """Products with any of `spellings`, but not by way of an unprinted one of `ids` beside its `descendants`."""
         return self._run(
             "carriers",
             CARRIERS,
             limit,
             spellings=list(spellings),
             never_implied=[tag for tag in spellings if tag not in ids],
+            maybe_implied=list(ids),
             descendants=list(descendants),
             # PostgreSQL raises where a float overflows; past this, the order no longer changes.
             weight=float(min(weight, limits.COUNT)),
@@ -196,6 +216,11 @@ class Queries:
 
     def _whole(self, query: str, schema: Schema, bound: int, what: str, **values: Any) -> pl.DataFrame:
         return _within(self._run(query, schema, bound + 1, **values), bound, what)
+
+
+def _empty_as_null(labels: pl.DataFrame) -> pl.DataFrame:
+    """Most forms of catalog cannot tell an empty list from a missing one, so none does."""
+    return labels.with_columns(pl.when(pl.col(name).list.len() > 0).then(name) for name in EVIDENCE.values())
 
 
 def _within(rows: pl.DataFrame, bound: int, what: str) -> pl.DataFrame:

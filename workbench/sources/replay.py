@@ -16,7 +16,7 @@ from workbench.settings import Settings
 from workbench.sources import cache, catalog, catalog_files, engine, parquet, preparing
 from workbench.sources.preparing import Prepared, Preparer
 
-_SLICE = 250_000
+_SLICE, _BATCH = 250_000, 50_000
 _PREPARING = threading.Lock()
 
 
@@ -63,8 +63,7 @@ class FileCatalog:
 
     def snapshot(self, path: Path) -> None:
         with self.transaction() as view:
-            ours = {"ingredients_tags": "tags", "unique_scans_n": "seed"}
-            listed = ", ".join(f"{ours.get(name, name)} as {name}" for name in self.columns())
+            listed = ", ".join(f"{catalog.SHORT_NAMES.get(name, name)} as {name}" for name in self.columns())
             options = f"format parquet, compression zstd, kv_metadata {{{parquet.VERSION_KEY}: '{parquet.VERSION}'}}"
             try:
                 view.link.execute(
@@ -125,10 +124,16 @@ class _Transaction:
     def frame(self, query: str, schema: catalog.Schema, parameters: Mapping[str, Any], **pieces: str) -> pl.DataFrame:
         return preparing.query(self.link, query, self.view, parameters, pieces).cast(dict(schema))  # type: ignore[arg-type]
 
+    def batches(self, query: str, schema: catalog.Schema, parameters: Mapping[str, Any]) -> Iterator[pl.DataFrame]:
+        for view in self._cut(_BATCH):
+            yield view.frame(query, schema, parameters)
+
     def slices(self) -> list[catalog.Transaction]:
-        return [
-            replace(self, rows=range(start, start + _SLICE)) for start in range(0, max(self.ready.file.rows, 1), _SLICE)
-        ]
+        return self._cut(_SLICE)
+
+    def _cut(self, size: int) -> list[catalog.Transaction]:
+        starts = range(0, max(self.ready.file.rows, 1), size)
+        return [replace(self, rows=range(start, start + size)) for start in starts]
 
     def recall(self, name: str) -> pl.DataFrame | None:
         return self.ready.entry.recall(name) if self.ready.entry else None
