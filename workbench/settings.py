@@ -64,6 +64,13 @@ def _path(value: Any) -> str:
     return str(Path(value).expanduser())
 
 
+def _file_or_folder(value: Any) -> str:
+    """A closing slash stays, since it names a folder that need not exist yet."""
+    if _text(value).endswith(("/", os.sep)):
+        return _path(value).rstrip(os.sep) + os.sep
+    return _path(value)
+
+
 def _source(value: Any) -> str:
     return _text(value) if is_url(_text(value)) else _path(value)
 
@@ -168,7 +175,9 @@ class Settings:
     month: str | None = _setting(None, _month, "YYYY-MM", "The later of the two months.")
     taxonomy: tuple[str, ...] = _setting((), _paths, "FILE|FOLDER", "The ingredients that can be named.", True)
     rules: tuple[str, ...] = _setting((), _paths, "FILE|FOLDER", "The verdicts.", True)
-    decisions: str | None = _setting(None, _path, "FILE|FOLDER", "The decision log; decisions.jsonl by default.")
+    decisions: str | None = _setting(
+        None, _file_or_folder, "FILE|FOLDER", "The decision log; decisions.jsonl by default."
+    )
     condition: str | None = _setting(None, _text, "NAME", "Score for this condition, not for any.")
     country: str | None = _setting(None, _text, "TAG", "Keep one market, such as en:france.")
     drop_implied: bool = _setting(False, _switch, None, "Leave out stored ancestors of printed tags.")
