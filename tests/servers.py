@@ -132,6 +132,10 @@ def postgres_server(*options: str, standby_of: str | None = None) -> Iterator[st
             yield url
 
 
+def psql(url: str, script: str) -> None:
+    subprocess.run([_program("psql"), url, "-q", "-v", "ON_ERROR_STOP=1"], input=script.encode(), check=True)
+
+
 @contextmanager
 def pgbouncer(postgres: str) -> Iterator[str]:
     """In transaction mode with one server connection, so that a leaked setting would reach the next client."""

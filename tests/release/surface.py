@@ -1,5 +1,6 @@
 """What a program can see of the workbench, as plain data. `record.py` saves a release's, and the tests compare."""
 
+import dataclasses
 import inspect
 import json
 import subprocess
@@ -39,6 +40,38 @@ RUNS = [
     "snapshot --out food.parquet",
     "audit --scans redis://127.0.0.1:{closed_port}",
 ]
+BAKERY_SOURCES = SOURCES | {"taxonomy": "taxonomy.txt"}
+# The same for the bakery, which has suspects and families. `{id}` is the id of the latest decision.
+BAKERY_RUNS = [
+    "product 1001 1002 1003 1007 1009 1010 4444",
+    "verdicts",
+    "verdicts --condition gluten",
+    "coverage --condition gluten --avoid-settles",
+    "plan --budget 2 --condition gluten --families",
+    "explain en:flour --condition gluten",
+    "suggest de:roggenschrot --limit 1",
+    "rank --out queues.xlsx",
+    "sheet --out gaps.csv --queue unnamed --limit 2",
+    "sheet --out plan.xlsx --budget 2 --condition gluten --families",
+    "check --min-products 2",
+    "decide alias en:slat en:salt --local",
+    "decide verdict en:flavouring ok --condition gluten --dry-run",
+    "decide verdict en:flour ok --condition gluten --except en:maize-flour --except-suspects",
+    "decide verdict en:onion ok --condition gluten --reviewer dietitian",
+    "decide approve {id} --curator dietitian --dry-run",
+    "decide approve {id} --curator dietitian --note checked",
+    "decide ignore en:see-pack --reviewer dietitian --review all",
+    "decide reject {id} --curator dietitian --note unclear",
+    "decide apply filled.csv --dry-run",
+    "decide apply filled.csv",
+    "decide undo --dry-run",
+    "decide list --all",
+    "diff",
+    "diff --before-taxonomy taxonomy.txt --before-rules rules.csv --before-decisions decisions.jsonl --check",
+    "export --full --out exported --before-decisions decisions.jsonl",
+    "lint --no-cache",
+]
+FILLED = "tag,action,target,verdict,condition\nen:sugr,alias,en:sugar,,\nen:sugar,verdict,,ok,gluten\nen:x,,,,\n"
 # The members that docs/api.md lists for each result.
 RESULTS = {
     "measurement": "weight condition conditions default_queues demo warnings",
@@ -65,6 +98,37 @@ RESULTS = {
     "Decision.give_verdict('en:oat', ' OK', 'Coeliac ')": "action ingredient verdict condition scope tags until",
     "lint(**sources)": "",
 }
+BAKERY_RESULTS = {
+    "compare_weights(measurement, 100, 1, top=1)": "caught",
+    "weight_advice(measurement)": "action recommended proposed",
+    "weight_advice(measure())": "action proposed",
+    "coverage(gluten)": "lookups buckets share answers",
+    "plan(gluten, 2, families=True)": "steps unlocked queue_order queue_order_unlocked",
+    "backtest_plan(gluten, 2)": "lookups unlocked queue_order_unlocked",
+    "explain(gluten, 'en:flour')": "members",
+    "preview(gluten, Decision.give_verdict('en:flour', 'ok', 'gluten'))": "completes status eases eased_products",
+    "suggest(['de:roggenschrot'], **sources)['de:roggenschrot'][0]": "id action confidence reason warnings",
+    "product(['1002'], measurement)[0]": "barcode answers problem",
+    "product('1010', **sources)[0]": "barcode answers problem",
+    "product(['1002'], measurement)[0].tags[0]": "tag ingredient verdicts rules suspect",
+    "verdicts(measurement)": "verdicts suspects",
+    "check(measurement)[0]": "name result detail",
+    "apply('filled.csv', measurement, dry_run=True)": "saved proposed skipped",
+    "apply('filled.csv', dry_run=True, **sources).decisions[0]": "action tags ingredient",
+    "apply('filled.csv', measurement, dry_run=True).effect": "completes status eases",
+    "sheet(measurement, 'gaps.csv')": "name",
+    "save_queues(measurement, 'queues.csv')": "name",
+    "ScanCounter('redis://127.0.0.1')": "dropped",
+    "Decision.alias('en:slat', 'en:salt', local=True)": "local",
+    "Decision.give_verdict('en:flour', 'ok', 'c', excepted=['en:x'], except_suspects=True)": "excepted except_suspects",
+    "decide(Decision.give_verdict('en:onion', 'ok', 'gluten'), reviewers=['b'], curator='a', **sources)": "status",
+    "approve(decisions(**sources)[0].id, curator='b', **sources)[0]": "id at curator batch status",
+    "diff(**sources)": "changes followed no_longer_needed eases",
+}
+LINES = {"tiny": RUNS, "bakery": BAKERY_RUNS}
+CALLS = {"tiny": RESULTS, "bakery": BAKERY_RESULTS}
+# Before "printed" and "results" in surface.json.
+PREFIXES = {"tiny": "", "bakery": "bakery "}
 _MEMBERS = {
     "Measurement": "queue for_condition refresh decide undo",
     "ScanCounter": "count count_later read close",
@@ -77,12 +141,13 @@ def signatures():
     for kind, names in _MEMBERS.items():
         found |= {f"{kind}.{name}": getattr(found[kind], name) for name in names.split()}
     found |= {f"show.{name}": getattr(show, name) for name in show.__all__}
-    # These are named, but a program makes none of them itself.
-    unmade = ("LIVE_SCAN_WEIGHT", "Measurement", "UsageError", "WorkbenchError")
-    return {name: None if name in unmade else _parameters(value) for name, value in found.items()}
+    return {name: _parameters(value) for name, value in found.items()}
 
 
 def _parameters(function):
+    """None for a constant, and for a type that programs name but do not make."""
+    if not inspect.isroutine(function) and function not in (Decision, workbench.ScanCounter):
+        return None
     return [
         [each.name, each.kind.name, None if each.default is each.empty else repr(each.default)]
         for each in inspect.signature(function).parameters.values()
@@ -112,15 +177,22 @@ def run_apart(*arguments):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
-def printed(run, closed_port):
-    return {line: run(*line.format(closed_port=closed_port).split(), "--format", "json") for line in RUNS}
+def printed(lines, run, closed_port):
+    found, latest = {}, None
+    for line in lines:
+        found[line] = run(*line.format(closed_port=closed_port, id=latest).split(), "--format", "json")
+        latest = found[line].get("decision", {}).get("id")
+    return found
 
 
-def results():
+def results(calls, sources):
+    measurement = workbench.measure(shelf=True, **sources)
     names = {name: getattr(workbench, name) for name in workbench.__all__}
-    names |= {"measurement": workbench.measure(shelf=True, **SOURCES), "sources": SOURCES, "Decision": Decision}
+    names |= {"measurement": measurement, "sources": sources}
+    if "gluten" in measurement.conditions:
+        names["gluten"] = measurement.for_condition("gluten")
     found = {}
-    for call, members in RESULTS.items():
+    for call, members in calls.items():
         result = eval(call, names)
         found[call] = {name: getattr(result, name) for name in members.split()} if members else result
     return json.loads(json.dumps(found, default=_plain))
@@ -129,6 +201,8 @@ def results():
 def _plain(value):
     if isinstance(value, pl.DataFrame):
         return {"columns": {name: str(kind) for name, kind in value.schema.items()}, "rows": value.to_dicts()}
+    if isinstance(value, (workbench.Easing, workbench.EasedProduct)):
+        return dataclasses.asdict(value)
     return dict(value) if hasattr(value, "keys") else str(value)
 
 

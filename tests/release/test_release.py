@@ -1,7 +1,8 @@
 """The two promises: a released program keeps working, and what a release stored opens whole."""
 
-import dataclasses
+import csv
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,33 +11,54 @@ from pathlib import Path
 
 import pytest
 from polars.testing import assert_frame_equal
+from psycopg import RawCursor
 
 import workbench
 from tests import servers
 from tests.release import record, surface
-from tests.worlds import ROOT, TINY, write
+from tests.worlds import ROOT, TINY, load, product
 from workbench import settings
 
-STORED = ROOT / "data/fixtures/released/8e58fb9"
-RELEASED = json.loads((STORED / "surface.json").read_text())
+FIRST, SECOND = (ROOT / "data/fixtures/released" / commit for commit in ("8e58fb9", "48118ed"))
+SURFACES = {folder: json.loads((folder / "surface.json").read_text()) for folder in (FIRST, SECOND)}
+BAKERY = {name: ROOT / "data/fixtures/bakery" / file for name, file in surface.BAKERY_SOURCES.items()}
 # These differ from run to run, or may be improved. Their types are still held.
-LOOSE = {"id", "at", "confidence", "reason", "warnings", "notes", "note", "finding", "detail", "suggestions"}
+LOOSE = {"id", "at", "batch", "undoes", "confidence", "reason", "warnings", "notes", "note", "finding", "detail"}
+LOOSE |= {"suggestions", "suspect", "rules"}
+# These lists may gain items, so each item is found by this key, or by itself.
+GROWING = {"checks": "name", "files": None}
 POSITIONAL = ("POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL")
+
+each_release = pytest.mark.parametrize("stored", SURFACES, ids=lambda folder: folder.name)
+each_world = pytest.mark.parametrize(
+    ("stored", "world"), [(FIRST, "tiny"), (SECOND, "tiny"), (SECOND, "bakery")], ids=lambda each: Path(each).name
+)
 
 
 def broken(was, now, where="", loose=False):
     """Where today's data lacks something that the release gave. It may have more keys."""
+    faults = []
     if isinstance(was, dict) and isinstance(now, dict):
-        return [
-            fault
-            for key, value in was.items()
-            for fault in (
-                broken(value, now[key], f"{where}/{key}", loose or key in LOOSE) if key in now else [f"{where}/{key}"]
-            )
-        ]
-    if isinstance(was, list) and isinstance(now, list) and (loose or len(was) == len(now)):
-        return [fault for pair in zip(was, now, strict=False) for fault in broken(*pair, where, loose)]
-    return [] if was == now or (loose and type(was) is type(now)) else [f"{where}: {was!r} became {now!r}"]
+        for key, value in was.items():
+            if key in now:
+                pair = by_key(key, value), by_key(key, now[key])
+                faults += broken(*pair, f"{where}/{key}", loose or key in LOOSE)
+            else:
+                faults.append(f"{where}/{key} is gone")
+    elif isinstance(was, list) and isinstance(now, list) and (loose or len(was) == len(now)):
+        for pair in zip(was, now, strict=False):
+            faults += broken(*pair, where, loose)
+    elif was != now and not (loose and type(was) is type(now)):
+        faults.append(f"{where}: {was!r} became {now!r}")
+    return faults
+
+
+def by_key(name, value):
+    if name not in GROWING:
+        return value
+    if GROWING[name] is None:
+        return dict.fromkeys(value)
+    return {item[GROWING[name]]: item for item in value}
 
 
 def test_the_comparison_sees_a_break():
@@ -46,13 +68,22 @@ def test_the_comparison_sees_a_break():
         assert broken(was, now)
 
 
-@pytest.mark.parametrize("name", RELEASED["signatures"])
-def test_a_released_name_takes_its_released_arguments(name):
-    was, now = RELEASED["signatures"][name] or [], surface.signatures()[name] or []
-    positional = [each for each in was if each[1] in POSITIONAL]
-    assert now[: len(positional)] == positional
-    assert [each for each in was if each not in now] == []
-    assert [each for each in now if each not in was and each[2] is None and not each[1].startswith("VAR")] == []
+def test_the_comparison_lets_checks_be_added_but_not_lost():
+    first, second = {"name": "a", "result": "pass"}, {"name": "b", "result": "warn"}
+    assert broken({"checks": [second]}, {"checks": [first, second]}) == []
+    assert broken({"checks": [first, second]}, {"checks": [second]})
+
+
+@each_release
+def test_released_names_take_their_released_arguments(stored):
+    signatures = surface.signatures()
+    for name, parameters in SURFACES[stored]["signatures"].items():
+        was, now = parameters or [], signatures[name] or []
+        positional = [each for each in was if each[1] in POSITIONAL]
+        assert now[: len(positional)] == positional, name
+        assert [each for each in was if each not in now] == [], name
+        added = [each for each in now if each not in was]
+        assert [each for each, kind, default in added if default is None and not kind.startswith("VAR")] == [], name
 
 
 def test_the_released_constant_and_errors():
@@ -60,45 +91,62 @@ def test_the_released_constant_and_errors():
     assert {workbench.WorkbenchError, ValueError} <= set(workbench.UsageError.__mro__)
 
 
-def test_released_commands_take_their_released_flags():
-    now = surface.commands()
-    assert broken(RELEASED["commands"], now) == []
-    for command, flags in RELEASED["commands"].items():
-        assert [flag for flag, (_, required) in now[command].items() if required and flag not in flags] == []
+@each_release
+def test_released_commands_take_their_released_flags(stored):
+    commands = surface.commands()
+    for command, flags in SURFACES[stored]["commands"].items():
+        for flag, (shape, _) in flags.items():
+            # A flag may come to be repeatable.
+            assert commands[command][flag][0] in (shape, shape.replace("many=False", "many=True")), (command, flag)
+        required = {flag for flag, (_, needed) in commands[command].items() if needed}
+        assert required <= {flag for flag, (_, needed) in flags.items() if needed}, command
 
 
-def test_released_commands_print_what_they_printed(cli):
-    record.lay_out_sources()
-    write("workbench.toml", record.NAMING_THE_SOURCES + 'curator = "example"\n')
-    assert broken(RELEASED["printed"], surface.printed(lambda *words: cli(*words).json, servers.free_port())) == []
+@each_world
+def test_released_commands_print_what_they_printed(cli, stored, world):
+    record.lay_out(world)
+    record.name_in_settings(world)
+    was = SURFACES[stored][surface.PREFIXES[world] + "printed"]
+    assert broken(was, surface.printed(was, lambda *words: cli(*words).json, servers.free_port())) == []
 
 
-def test_released_results_have_their_released_members():
-    record.lay_out_sources()
-    assert broken(RELEASED["results"], surface.results()) == []
+@each_world
+def test_released_results_have_their_released_members(stored, world):
+    record.lay_out(world)
+    was = SURFACES[stored][surface.PREFIXES[world] + "results"]
+    calls = {call: surface.CALLS[world][call] for call in was}
+    assert broken(was, surface.results(calls, record.WORLDS[world])) == []
 
 
-def test_the_notebooks_take_their_released_parameters():
-    assert broken(RELEASED["notebooks"], surface.notebook_parameters(ROOT / "notebooks")) == []
+@each_release
+def test_the_notebooks_take_their_released_parameters(stored):
+    assert broken(SURFACES[stored]["notebooks"], surface.notebook_parameters(ROOT / "notebooks")) == []
 
 
-def test_a_released_log_opens_whole_and_takes_more():
-    shutil.copy(STORED / "decisions.jsonl", ".")
-    standing = json.loads(json.dumps([dataclasses.asdict(each) for each in workbench.decisions(**TINY)]))
-    assert [{key: now[key] for key in was} for was, now in zip(RELEASED["decisions"], standing, strict=True)] == (
-        RELEASED["decisions"]
-    )
+def assert_same_decisions(was, decisions, but=()):
+    for released, now in zip(was, record.listed(decisions), strict=True):
+        kept = released.keys() - set(but)
+        assert {key: now[key] for key in kept} == {key: released[key] for key in kept}
+
+
+def answers(**settings):
+    return {each.barcode: dict(each.answers) for each in workbench.product(record.BARCODES, **settings)}
+
+
+def test_a_log_of_format_1_opens_whole_and_takes_more():
+    shutil.copy(FIRST / "decisions.jsonl", ".")
+    assert_same_decisions(SURFACES[FIRST]["decisions"], workbench.decisions(**TINY))
     measurement = workbench.measure(**TINY)
     assert (measurement.warnings, measurement.queue("unscored")["tag"].to_list()) == ((), ["en:sugar"])
     assert measurement.decide(workbench.Decision.give_verdict("en:sugar", "ok", "coeliac")).queue("unscored").is_empty()
-    assert Path("decisions.jsonl").read_bytes().startswith((STORED / "decisions.jsonl").read_bytes())
+    assert Path("decisions.jsonl").read_bytes().startswith((FIRST / "decisions.jsonl").read_bytes())
 
 
 def test_a_released_export_loads_on_top_of_the_originals():
-    on_top = {name: [TINY[name], STORED / "export"] for name in ("taxonomy", "rules")}
+    on_top = {name: [TINY[name], FIRST / "export"] for name in ("taxonomy", "rules")}
     exported, logged = (
         workbench.measure(**TINY | on_top),
-        workbench.measure(**TINY, decisions=STORED / "decisions.jsonl"),
+        workbench.measure(**TINY, decisions=FIRST / "decisions.jsonl"),
     )
     assert [each for each in exported.warnings if "ancestors" not in each] == []
     assert workbench.coverage_by_condition(exported) == workbench.coverage_by_condition(logged)
@@ -108,24 +156,89 @@ def test_a_released_export_loads_on_top_of_the_originals():
 
 
 def test_an_export_of_the_released_log_has_the_released_bytes():
-    workbench.export("out", **TINY, decisions=STORED / "decisions.jsonl")
+    workbench.export("out", **TINY, decisions=FIRST / "decisions.jsonl")
     for name in ("taxonomy.json", "rules.csv"):
-        assert Path("out", name).read_bytes() == (STORED / "export" / name).read_bytes()
+        assert Path("out", name).read_bytes() == (FIRST / "export" / name).read_bytes()
 
 
+def test_a_log_of_format_2_opens_whole_and_takes_more():
+    shutil.copy(SECOND / "decisions.jsonl", ".")
+    was = SURFACES[SECOND]["decisions"]
+    assert {each["status"] for each in was} == {"standing", "superseded", "proposed", "undone", "rejected"}
+    assert_same_decisions(was, workbench.decisions(ended=True, **BAKERY))
+    assert answers(**BAKERY) == SURFACES[SECOND]["answers"]
+
+    [waiting] = [each["id"] for each in was if each["status"] == "proposed" and each["ingredient"] == "en:rye"]
+    workbench.approve(waiting, curator="dietitian", **BAKERY)
+    assert workbench.verdicts(**BAKERY).verdicts.filter(ingredient="en:rye")["verdict"].to_list() == ["ok"]
+    stored, now = (SECOND / "decisions.jsonl").read_bytes(), Path("decisions.jsonl").read_bytes()
+    assert now.startswith(stored)
+    assert json.loads(now.removeprefix(stored))["format"] == 2, "A colleague on that release can still read the log."
+
+
+def test_a_released_conflict_is_still_one():
+    files = BAKERY | {"decisions": SECOND / "conflict.jsonl"}
+    assert [each.status for each in workbench.decisions(**files)] == ["conflict", "conflict"]
+    assert workbench.verdicts(**files).verdicts.filter(ingredient="en:sugar")["verdict"].to_list() == ["avoid"]
+
+
+@pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
+def test_a_released_sheet_applies_whole(name):
+    applied = workbench.apply(SECOND / name, curator="example", **BAKERY)
+    assert applied.saved == len(record.TYPED)
+    assert_same_decisions(SURFACES[SECOND]["sheet"], applied.decisions, but=("id", "at", "batch"))
+
+
+def test_a_released_history_keeps_its_periods():
+    was = json.loads(Path(shutil.copy(SECOND / "history.json", ".")).read_text())["periods"]
+    workbench.report(workbench.measure(shelf=True, month="2026-10", **BAKERY), history="history.json")
+    *kept, added = json.loads(Path("history.json").read_text())["periods"]
+    assert (broken(was, kept), len(was), added["period"]) == ([], 2, "2026-10")
+
+
+def test_the_decisions_of_a_released_full_export_load_on_top_of_the_originals():
+    on_top = {"taxonomy": [BAKERY["taxonomy"], SECOND / "export/taxonomy.json"]}
+    on_top["rules"] = [BAKERY["rules"], SECOND / "export/rules.csv"]
+    assert answers(**BAKERY | on_top) == SURFACES[SECOND]["answers"]
+
+
+@pytest.mark.parametrize("exported_by", ["the release", "today's code"])
+def test_the_released_sql_gives_the_released_answers(postgres, database, exported_by):
+    shutil.copytree(SECOND / "export", "exported")
+    if exported_by == "today's code":
+        workbench.export("exported", full=True, decisions=SECOND / "decisions.jsonl", **BAKERY)
+    for name in ("app/verdicts.csv", "app/taxonomy.full.json"):
+        assert Path("exported", name).read_bytes() == (SECOND / "export" / name).read_bytes()
+
+    with BAKERY["catalog"].open() as file:
+        rows = [
+            product(row["barcode"], row["ingredients_tags"].split(","), status=row["status"])
+            for row in csv.DictReader(file)
+        ]
+    load(postgres, rows)
+    database.execute("drop table if exists verdicts")
+    servers.psql(postgres, (SECOND / "handover-1.sql").read_text())
+    query = (SECOND / "handover-2.sql").read_text()
+    for barcode, was in SURFACES[SECOND]["answers"].items():
+        now = {name: RawCursor(database).execute(query, [barcode, name]).fetchone()[0] for name in was}
+        assert now == was, barcode
+
+
+@each_release
 @pytest.mark.parametrize("country", [None, "en:france"])
-def test_a_released_snapshot_replays_as_its_catalog(country):
+def test_a_released_snapshot_replays_as_its_catalog(stored, country):
     original = workbench.measure(**TINY, country=country)
-    replayed = workbench.measure(**TINY | {"catalog": STORED / "snapshot.parquet"}, country=country)
+    replayed = workbench.measure(**TINY | {"catalog": stored / "snapshot.parquet"}, country=country)
     for queue in ("all", "products"):
         assert_frame_equal(replayed.queue(queue), original.queue(queue))
     assert_frame_equal(*(workbench.explain(each, "en:oat").products for each in (replayed, original)))
 
 
-def test_a_released_settings_file_opens_whole(cli, monkeypatch):
-    record.lay_out_sources()
-    given = tomllib.loads(Path(shutil.copy(STORED / "workbench.toml", ".")).read_text())
-    assert len(given) == len(RELEASED["commands"]["lint"])
+@each_release
+def test_a_released_settings_file_opens_whole(cli, monkeypatch, stored):
+    record.lay_out("tiny")
+    given = tomllib.loads(Path(shutil.copy(stored / "workbench.toml", ".")).read_text())
+    assert len(given) == len(SURFACES[stored]["commands"]["lint"])
     from_file = settings.resolve()
     assert {key: json.loads(json.dumps(getattr(from_file, key), default=dict)) for key in given} == given
     assert cli("rank").json["queues"]["unnamed"][0]["score"] == 10 + 35 * 12.5
@@ -136,11 +249,21 @@ def test_a_released_settings_file_opens_whole(cli, monkeypatch):
     assert settings.resolve() == from_file
 
 
+SHOWN = {
+    "queues": "3,010",
+    "weight": "301 to beat|>301<",
+    "plan": "Of 51",
+    "desk": "widget-view",
+    "review": "text/html",
+}
+
+
 @pytest.mark.parametrize(
-    ("name", "expected"), [("queues", "3,010"), ("weight", "301 to beat"), ("plan", "Of 51"), ("desk", "widget-view")]
+    "notebook",
+    [path for folder in SURFACES for path in sorted(folder.glob("notebooks/*.ipynb"))],
+    ids=lambda path: f"{path.parents[1].name}-{path.stem}",
 )
-def test_a_notebook_that_lab_copied_still_runs(name, expected):
+def test_a_notebook_that_lab_copied_still_runs(notebook):
     parameters = [word for key, value in (TINY | {"LIVE_SCAN_WEIGHT": 10}).items() for word in ("-p", key, str(value))]
-    notebook = STORED / f"notebooks/{name}.ipynb"
     subprocess.run([sys.executable, "-m", "papermill", notebook, "out.ipynb", *parameters], check=True)
-    assert expected in Path("out.ipynb").read_text()
+    assert re.search(SHOWN[notebook.stem], Path("out.ipynb").read_text())
