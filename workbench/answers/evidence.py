@@ -1,0 +1,84 @@
+"""Which ingredients the evidence on a label stands for. It needs the taxonomy, and no verdict."""
+
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from workbench.answers.names import DecidedNames, Lexicon
+from workbench.answers.phrases import PhraseReader
+from workbench.answers.text import Said, read_text
+from workbench.knowledge.allergens import Allergens
+from workbench.knowledge.mentions import Mentions
+from workbench.knowledge.state import Knowledge
+from workbench.knowledge.taxonomy import Taxonomy
+from workbench.language import denials, phrasebook
+from workbench.language.tags import plain, split_tag
+
+_TEXTS_KEPT = 20_000
+
+
+class Evidence:
+    """For one taxonomy, with its decisions. It keeps what it has worked out."""
+
+    def __init__(self, taxonomy: Taxonomy, mentions: Mentions) -> None:
+        self.taxonomy = taxonomy
+        self._mentions = mentions
+        self._allergens = Allergens(taxonomy, mentions)
+        self._texts: dict[str, list[Said]] = {}
+        self._accounted: dict[tuple[str, str], bool] = {}
+
+    @cached_property
+    def reader(self) -> PhraseReader:
+        if self._mentions not in _LEXICONS:
+            _LEXICONS[self._mentions] = Lexicon(self.taxonomy.files)
+        return PhraseReader(_LEXICONS[self._mentions], DecidedNames(self.taxonomy))
+
+    def in_text(self, text: str) -> list[Said]:
+        if not text:
+            return []
+        said = self._texts.get(text)
+        if said is None:
+            if len(self._texts) >= _TEXTS_KEPT:
+                self._texts.clear()
+            said = self._texts[text] = read_text(text, self.reader)
+        return said
+
+    def in_allergen(self, allergen: str) -> tuple[str, ...]:
+        """For a declared allergen or a trace."""
+        return self._allergens.stands_for(allergen)
+
+    def denied_by(self, claim: str) -> tuple[str, ...]:
+        """What a claim says that the product is free of. "No added sugar" and "low or no fat" promise less."""
+        language, rest = split_tag(claim)
+        words = plain(rest)
+        for denial in denials.find(words, language):
+            (wording_start, wording_end), (start, end) = denial.span, denial.absent[0]
+            if wording_end == end and phrasebook.pattern("denial.before").fullmatch(words[:start].strip()):
+                thing = words[start:]
+            elif wording_start == start and wording_end == len(words):
+                thing = words[:end]
+            else:
+                continue
+            return self._allergens.stands_for(f"{language or 'en'}:{thing.replace(' ', '-')}")
+        return ()
+
+    def accounts_for(self, ingredient: str, allergen: str) -> bool:
+        """Whether an ingredient explains a declared one, as butter does milk."""
+        if (ingredient, allergen) not in self._accounted:
+            self._accounted[ingredient, allergen] = (
+                ingredient == allergen
+                or allergen in self.taxonomy.ancestors(ingredient)
+                or allergen in self._allergens.carried_by(ingredient)
+                or allergen in self._mentions.of(ingredient, self.taxonomy)
+            )
+        return self._accounted[ingredient, allergen]
+
+
+# Every state of knowledge that has the same taxonomy files shares one Mentions, so that is the key.
+_LEXICONS: WeakKeyDictionary[Mentions, Lexicon] = WeakKeyDictionary()
+_EVIDENCE: WeakKeyDictionary[Knowledge, Evidence] = WeakKeyDictionary()
+
+
+def evidence_under(knowledge: Knowledge) -> Evidence:
+    if knowledge not in _EVIDENCE:
+        _EVIDENCE[knowledge] = Evidence(knowledge.taxonomy, knowledge.mentions)
+    return _EVIDENCE[knowledge]

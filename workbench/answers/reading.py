@@ -1,0 +1,67 @@
+"""Reads single products' labels from the catalog."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from workbench import barcodes as barcode_rules
+from workbench.answers.label import Label
+from workbench.errors import UsageError, WorkbenchError
+from workbench.settings import Settings
+from workbench.sources import matching
+from workbench.sources.catalog import Catalog
+from workbench.sources.queries import Queries, Scope
+
+
+@dataclass(frozen=True)
+class Found:
+    # None if the catalog has no such product.
+    label: Label | None
+    # Why the app does not serve it: `absent`, `withheld` or `other_country`.
+    problem: str | None = None
+    product_name: str | None = None
+    brands: str | None = None
+
+
+def read_labels(catalog: Catalog, settings: Settings, barcodes: Iterable[str]) -> dict[str, Found]:
+    """By each barcode as it was asked for. It finds its row as a lookup does."""
+    wanted = list(dict.fromkeys(barcodes))
+    for barcode in wanted:
+        if not barcode_rules.is_valid(barcode):
+            raise UsageError(f"{barcode[:40]!r} is not a barcode. Expected 4 to 24 digits.")
+    with catalog.transaction() as view:
+        need_countries(catalog, settings)
+        queries = Queries(view, Scope(settings.country))
+        spellings, rows = matching.locate(queries, pl.Series(wanted, dtype=pl.String))
+        rows = rows.join(queries.labels(spellings.drop_nulls().unique().to_list()), on="barcode")
+    by_spelling = {
+        row["barcode"]: Found(label_of(row), row["problem"], row["product_name"], row["brands"])
+        for row in rows.iter_rows(named=True)
+    }
+    absent = Found(None, "absent")
+    return {barcode: by_spelling.get(spelling, absent) for barcode, spelling in zip(wanted, spellings, strict=True)}
+
+
+def label_of(row: Mapping[str, Any]) -> Label:
+    """From a row that `Queries.labels` gives."""
+
+    def listed(column: str) -> tuple[str, ...]:
+        return tuple(tag for tag in row.get(column) or () if tag)
+
+    return Label(
+        row["barcode"],
+        tags=listed("tags"),
+        printed=listed("printed"),
+        allergens=listed("allergens"),
+        traces=listed("traces"),
+        claims=listed("claims"),
+        text=row.get("ingredients_text") or "",
+    )
+
+
+def need_countries(catalog: Catalog, settings: Settings) -> None:
+    """Call it in a transaction, since a catalog's columns are known from the first one on."""
+    if settings.country and "countries_tags" not in catalog.columns():
+        raise WorkbenchError(f"--country needs a countries_tags column, and {catalog.description} has none.")

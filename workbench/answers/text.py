@@ -1,0 +1,88 @@
+"""What a label's text says: which ingredients it names, which it declares, and of which it only warns.
+
+This knows nothing of verdicts. `texts.py` does the same for many labels at once.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from workbench.answers.names import NO_LANGUAGE, Name
+from workbench.answers.phrases import Phrase, PhraseReader, Role, plain_phrase, words_of
+
+Span = tuple[int, int]
+
+OPENING_BRACKETS = "([{"
+CLOSING_BRACKETS = ")]}"
+FULL_STOPS = ".!?"
+MARKS = OPENING_BRACKETS + CLOSING_BRACKETS + FULL_STOPS + ",;:•|"
+_PHRASE = re.compile(rf"(?P<words>[^{re.escape(MARKS)}]*)(?P<mark>.?)", re.DOTALL)
+
+
+class Said(NamedTuple):
+    ingredient: str
+    role: Role
+    # The characters of the text that name it.
+    span: Span
+
+
+class _Piece(NamedTuple):
+    start: int
+    printed: str
+    phrase: Phrase
+    # The punctuation after it, which is empty at the end of the text.
+    mark: str
+
+
+def read_text(text: str, reader: PhraseReader) -> list[Said]:
+    """Every name that is not denied, in the order of the text."""
+    pieces = [
+        _Piece(match.start(), match["words"], reader.read(plain_phrase(match["words"])), match["mark"])
+        for match in _PHRASE.finditer(text)
+    ]
+    languages = NO_LANGUAGE
+    for piece in pieces:
+        languages |= piece.phrase.proves
+    said = []
+    for piece, role_so_far in _with_roles(pieces):
+        for name, own_role in piece.phrase.names:
+            if not _is_false_friend(name, languages):
+                role = role_so_far if own_role is None else own_role
+                said.append(Said(name.ingredient, role, _span(name, piece)))
+    return sorted(said, key=lambda each: (each.span, each.ingredient))
+
+
+def _with_roles(pieces: list[_Piece]) -> Iterator[tuple[_Piece, Role]]:
+    """Wording such as "may contain" holds to the end of its sentence, or of the brackets that it stands in."""
+    role, depth, depth_of_wording, mark_before = Role.INGREDIENT, 0, 0, ""
+    for piece in pieces:
+        in_brackets = _is_among(mark_before, OPENING_BRACKETS) and _is_among(piece.mark, CLOSING_BRACKETS)
+        if role == Role.INGREDIENT and piece.phrase.lone and in_brackets:
+            yield piece, Role.DECLARED
+        else:
+            yield piece, role
+
+        if piece.phrase.opens is not None:
+            role, depth_of_wording = piece.phrase.opens, depth
+        if _is_among(piece.mark, OPENING_BRACKETS):
+            depth += 1
+        if _is_among(piece.mark, CLOSING_BRACKETS):
+            depth -= 1
+        if _is_among(piece.mark, FULL_STOPS) or depth < depth_of_wording:
+            role = Role.INGREDIENT
+        mark_before = piece.mark
+
+
+def _is_among(mark: str, marks: str) -> bool:
+    return mark != "" and mark in marks
+
+
+def _is_false_friend(name: Name, languages: int) -> bool:
+    """On a label that proves to be English and not Dutch, "room" is no cream."""
+    return not name.languages & languages and bool(name.rivals & languages)
+
+
+def _span(name: Name, piece: _Piece) -> Span:
+    spans = [span for _, span in words_of(piece.printed)]
+    (start, _), (_, end) = spans[name.start], spans[name.end - 1]
+    return piece.start + start, piece.start + end
