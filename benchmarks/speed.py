@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-import psycopg
 import redis
 from polars.testing import assert_frame_equal
 
@@ -107,21 +106,6 @@ def loaded(folder: Path, counts: str) -> dict[str, Any]:
     }
 
 
-def load_postgres(url: str, catalog: Path) -> None:
-    rows = pl.read_parquet(catalog).with_columns(ingredients_tags="{" + pl.col("ingredients_tags").list.join(",") + "}")
-    with psycopg.connect(url, autocommit=True) as link:
-        link.execute("create schema catalog")
-        link.execute(
-            "create table catalog.products "
-            "(barcode text primary key, ingredients_tags text[], unique_scans_n int, status text)"
-        )
-        with link.cursor().copy("copy catalog.products from stdin (format csv)") as copy:
-            for chunk in rows.iter_slices(50_000):
-                copy.write(chunk.write_csv(include_header=False))
-        link.execute("vacuum analyze")
-        link.execute("checkpoint")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--products", type=int, default=MILLION)
@@ -142,7 +126,7 @@ def main() -> None:
             return
         replayed = engine("DuckDB", settings, partial(baseline.on_duckdb, settings["catalog"]), runs)
         with servers.postgres_server() as url:
-            load_postgres(url, settings["catalog"])
+            dataset.load_postgres(url, settings["catalog"])
             live = engine("PostgreSQL", settings | {"catalog": url}, partial(baseline.on_postgres, url), runs)
             plain_agree = baseline.on_postgres(url) == baseline.on_duckdb(settings["catalog"])
         for ours, theirs in zip(replayed, live, strict=True):
