@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs whichever of PostgreSQL, Redis, PgBouncer, Chromium, git and patch the tests cannot find. The argument is a Python.
+# Installs the programs that the tests need and cannot find, which tests/servers.py lists. The argument is a Python.
 set -eu
 python=$1
 # An assignment, because `set -e` ignores a command that fails inside a test or a `for` list.
@@ -23,10 +23,15 @@ for package in $missing; do
     if [ "$package" = chromium ]; then
         "$python" -m playwright install chromium || true
     elif [ -n "$conda" ]; then
-        [ -d .tools/servers ] && verb=install || verb=create
-        "$conda" $verb -y -q -p "$PWD/.tools/servers" --override-channels -c conda-forge "$package" || true
+        [ -d .tools/servers/conda-meta ] && verb=install || verb=create
+        "$conda" $verb -y -q -p "$PWD/.tools/servers" --override-channels -c conda-forge "${package#node-}" || true
     fi
 done
+
+look
+case " $missing " in *" node-configurable-http-proxy "*)
+    if command -v npm >/dev/null; then npm install --global --prefix .tools/servers configurable-http-proxy || true; fi
+esac
 
 look
 if [ -n "$missing" ]; then

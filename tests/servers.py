@@ -19,8 +19,16 @@ from urllib.parse import urlsplit
 import psycopg
 
 _ROOT = Path(__file__).parent.parent
-_PACKAGES = {"postgresql": "initdb", "redis-server": "redis-server", "pgbouncer": "pgbouncer"}
-_PACKAGES |= {"git": "git", "patch": "patch"}
+# Debian's name for the package, and a program of it.
+_PACKAGES = {
+    "postgresql": "initdb",
+    "redis-server": "redis-server",
+    "pgbouncer": "pgbouncer",
+    "git": "git",
+    "patch": "patch",
+    "openssl": "openssl",
+    "node-configurable-http-proxy": "configurable-http-proxy",
+}
 
 
 def find(program: str) -> str | None:
