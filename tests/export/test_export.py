@@ -9,81 +9,15 @@ from openfoodfacts.taxonomy import Taxonomy
 
 import workbench
 from tests import servers
+from tests.export.test_upstream import source
 from tests.worlds import ROOT, bakery, load, messy, write
 from workbench import Decision, WorkbenchError
-from workbench.knowledge import taxonomy_files
-
-ADDITIVES = "en: E415, xanthan gum\nxx: E415\nvegan:en: yes\n"
-INGREDIENTS = """# A comment
-synonyms:en: fiber, fibre
-
-en: gum
-
-< en: gum
-en: Xanthan gum, xanthan
-fr: gomme xanthane
-
-en: oat fiber
-nl: havervezel
-
-< en: oat fibre
-en: fine oat fiber
-
-en: salt, table salt
-de: Salz
-it: sale"""
 
 
 def tree(folder):
     return {
         path.relative_to(folder).as_posix(): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()
     }
-
-
-def source(newline="\n"):
-    write("source/ingredients.txt", INGREDIENTS.replace("\n", newline))
-    write("source/additives.txt", ADDITIVES.replace("\n", newline))
-    return {"taxonomy": "source", "rules": write("rules.csv", "condition,ingredient,verdict\nc,xanthan,limit\n")}
-
-
-@pytest.mark.parametrize("paths", [["source"], ["source/ingredients.txt", "source/additives.txt"]])
-def test_source_files_are_merged_as_open_food_facts_builds_them(paths):
-    source()
-    found = taxonomy_files.load(paths)
-    assert {found.identify(tag) for tag in ("en:xanthan-gum", "fr:gomme-xanthane", "de:e415")} == {"en:e415"}
-    assert [found.entries[key].parents for key in ("en:e415", "en:fine-oat-fiber")] == [("en:gum",), ("en:oat-fiber",)]
-    assert found.problems == ()
-
-
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_the_patch_applies_names_the_same_tags_and_leaves_the_rest_alone(newline):
-    files = source(newline)
-    for decision in (
-        Decision.alias("fr:xanthane", "en:e415"),
-        Decision.alias("es:sal", "en:salt", variants=("es:sal-fina", "it:sale-fino", "pl:sól")),
-        Decision.alias("en:slat", "en:salt", local=True),
-        Decision.alias("en:table-salt", "en:gum"),
-        Decision.add("en:smoked-salt", "en:salt", variants=("fr:sel-fume",)),
-        Decision.add("en:oak-smoked-salt", "en:smoked-salt", "en:e415"),
-    ):
-        workbench.decide(decision, **files)
-    logged = workbench.measure(catalog=write("c.csv", "barcode,ingredients_tags\n"), **files).knowledge.taxonomy
-    workbench.export("out", full=True, **files)
-    patch = Path("out/taxonomy.patch").read_bytes()
-    subprocess.run([servers.find("patch"), "-p1", "--binary"], input=patch, cwd="source", check=True)
-
-    patched = taxonomy_files.load(["source"])
-    kept_out = {"en:slat": None, "en:table-salt": "en:salt"}
-    assert {tag: patched.identify(tag) for tag in logged.decided} == dict(logged.decided) | kept_out
-    assert (patched.entries["en:oak-smoked-salt"].parents, patched.problems) == (("en:smoked-salt", "en:e415"), ())
-    assert re.findall(r"(?m)^-(?!--)(.*?)\r?$", patch.decode()) == ["fr: gomme xanthane", "it: sale"]
-    assert Path("source/ingredients.txt").read_bytes().count(b"\r\n") in (
-        0,
-        Path("source/ingredients.txt").read_bytes().count(b"\n"),
-    )
-    assert "en:slat: it is local" in Path("out/summary.md").read_text()
-    workbench.export("out", full=True, **files)
-    assert Path("out/taxonomy.patch").read_bytes() == b""
 
 
 def test_the_app_s_taxonomy_loads_in_their_package_with_the_decisions_applied():

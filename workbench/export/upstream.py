@@ -1,122 +1,132 @@
 """New synonyms and entries as a patch to Open Food Facts' source files, in the way that those are written."""
 
-import difflib
 import os
-import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from workbench.files import text
+from workbench.export.patching import EditedFile
+from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.taxonomy_formats import Draft
-from workbench.language.tags import own_name, split_tag, tag_form, words
-from workbench.log.kinds import Alias
+from workbench.language.tags import ANY_LANGUAGE, own_name, split_tag, tag_form, words
 from workbench.log.ledger import Ledger
 
-
-@dataclass
-class _Source:
-    path: Path
-    old: list[str]
-    # What to put at the end of a line, and the lines to put after one, by its number.
-    ends: dict[int, str] = field(default_factory=dict)
-    after: dict[int, list[str]] = field(default_factory=dict)
-
-    def written(self, pattern: str, otherwise: str) -> str:
-        """The commonest way in which this file writes something."""
-        found = Counter(match[1] for line in self.old if (match := re.search(pattern, line)))
-        return found.most_common(1)[0][0] if found else otherwise
-
-    def new(self) -> list[str]:
-        newline, lines = self.written(r"(\r?\n)", "\n"), []
-        for number, line in enumerate(self.old, 1):
-            body = line.rstrip("\r\n")
-            ending = line[len(body) :] or (newline if number in self.after else "")
-            lines.append((body.rstrip(", \t") + self.ends[number] if number in self.ends else body) + ending)
-            lines += [each + newline for each in self.after.get(number, ())]
-        return lines
+# Names by language.
+Names = dict[str, list[str]]
 
 
 def patch(ledger: Ledger, drafts: Sequence[Draft], roots: Sequence[str], encoding: str) -> tuple[bytes, dict[str, str]]:
     """The patch, and why each word that is not in it was left out."""
-    known, blocks = ledger.knowledge.taxonomy, dict[str, list[Draft]]()
-    for draft in drafts:
-        blocks.setdefault(draft.id, []).append(draft)
-    paths = Counter(draft.path for draft in drafts if draft.path)
-    sources = {
-        path: _Source(path, re.findall(r"[^\n]*\n|[^\n]+", text.content(path).decode(encoding, "surrogateescape")))
-        for path in paths
-    }
-    main = sources[paths.most_common(1)[0][0]]
-    colon = ":" + main.written(r"^[a-z]{2}:( ?)\w", " ")
-    mark, parent_colon = "<" + main.written(r"^<( ?)[a-z]{2}:", " "), ":" + main.written(r"^< ?[a-z]{2}:( ?)\w", " ")
+    known, source = ledger.knowledge.taxonomy, _Source(drafts, encoding)
+    left_out = dict.fromkeys(known.splits, "it is split, which the source has no way to say")
+    offered = {}
+    for tag, key in sorted(ledger.decided_words().items()):
+        if not key or tag in known.splits or known.undecided(tag) == key:
+            continue
+        if objection := _objection(ledger, tag):
+            left_out[tag] = objection
+        else:
+            offered[tag] = key
 
-    named = {tag: key for tag, key in sorted(ledger.decided_words().items()) if key and known.undecided(tag) != key}
-    left_out = {tag: why for tag in named if (why := _objection(ledger, tag))}
-    added = {key: known.entries[key].parents for key in named if key == named[key] and key not in blocks}
-    entries: dict[str, dict[str, list[str]]] = {}
-    for key in (key for key in TopologicalSorter(added).static_order() if key in added and key not in left_out):
-        if all(parent in blocks or parent in entries for parent in added[key]):
-            entries[key] = {}
-    for tag in sorted(named.keys() - left_out.keys(), key=lambda tag: (tag not in entries, tag)):
-        key, [(language, (name,))] = named[tag], own_name(tag).items()
-        if key in entries:
-            entries[key].setdefault(language, []).append(name)
-        elif key in blocks:
-            _add_name(blocks[key], sources, language, name, colon)
+    new_entries = _new_entries(known, offered, source.blocks)
+    new_names: dict[str, Names] = {key: {} for key in new_entries}
+    # An entry's own tag goes first, since the first name gives the id.
+    for tag in [*new_entries, *(tag for tag in offered if tag not in new_names)]:
+        key = offered[tag]
+        if key in new_names or key in source.blocks:
+            for language, names in own_name(tag).items():
+                new_names.setdefault(key, {}).setdefault(language, []).extend(names)
         else:
             left_out[tag] = "its ingredient, or a parent of that, is not in the source"
 
-    for key, names in entries.items():
-        lines = main.after.setdefault(len(main.old), [])
-        lines += [""] * bool((lines or main.old)[-1].strip())
-        for parent in added[key]:
-            language = split_tag(parent)[0] or "en"
-            own = (name for name in known.entries[parent].names.get(language, ()) if tag_form(language, name) == parent)
-            lines.append(f"{mark}{language}{parent_colon}{next(own, words(parent)).replace(',', chr(92) + ',')}")
-        lines += [f"{language}{colon}{', '.join(own)}" for language, own in names.items()]
-
-    folder = Path(os.path.commonpath([path if path.is_dir() else path.parent for path in _roots(roots, paths)]))
-    diffs = (_diff(each, each.path.resolve().relative_to(folder).as_posix()) for _, each in sorted(sources.items()))
-    return "".join(diffs).encode(encoding, "surrogateescape"), left_out
-
-
-def _roots(given: Sequence[str], paths: Counter[Path]) -> list[Path]:
-    resolved = [Path(each).resolve() for each in given]
-    return [root for root in resolved if any(path.resolve().is_relative_to(root) for path in paths)]
+    for key, names_by_language in new_names.items():
+        if key in source.blocks:
+            source.add_names(key, names_by_language)
+        else:
+            source.add_entry([_as_parent(known, parent) for parent in known.entries[key].parents], names_by_language)
+    return source.diff(roots).encode(encoding, "surrogateescape"), left_out
 
 
 def _objection(ledger: Ledger, tag: str) -> str | None:
     known = ledger.knowledge.taxonomy
-    if any(isinstance(each.act, Alias) and each.act.local for each in ledger.holding((tag, ""))):
+    if ledger.is_local(tag):
         return "it is local"
     if known.undecided(tag) or tag in known.shared:
         return "the source has it as a name of another entry, which its keepers must change"
-    return None if own_name(tag) else "no name gives this very tag"
+    if not own_name(tag):
+        return "no name gives this very tag"
+    return None
 
 
-def _add_name(blocks: Sequence[Draft], sources: dict[Path, _Source], language: str, name: str, colon: str) -> None:
-    for block in blocks:
-        if block.path and language in block.lines:
-            ends, number = sources[block.path].ends, block.lines[language]
-            ends[number] = f"{ends.get(number, '')}, {name}"
-            return
-    assert blocks[0].path
-    # Languages follow the first line in alphabetical order.
-    (_, first), *others = blocks[0].lines.items()
-    lines = sources[blocks[0].path].after.setdefault(max([first, *(at for own, at in others if own < language)]), [])
-    if lines and lines[-1].startswith(language + colon):
-        lines[-1] += f", {name}"
-    else:
-        lines.append(f"{language}{colon}{name}")
+def _new_entries(known: Taxonomy, offered: Mapping[str, str], in_source: Collection[str]) -> list[str]:
+    """The added ingredients whose parents are all in the source or the patch, each after its parents."""
+    added = {tag: known.entries[tag].parents for tag, key in offered.items() if tag == key and key not in in_source}
+    found: dict[str, None] = {}
+    for key in TopologicalSorter(added).static_order():
+        if key in added and all(parent in in_source or parent in found for parent in added[key]):
+            found[key] = None
+    return list(found)
 
 
-def _diff(source: _Source, name: str) -> str:
-    lines = (
-        difflib.unified_diff(source.old, source.new(), f"a/{name}\t", f"b/{name}\t")
-        if source.ends or source.after
-        else ()
-    )
-    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+def _as_parent(known: Taxonomy, key: str) -> tuple[str, str]:
+    """The language and the name that give an entry its id."""
+    language = split_tag(key)[0] or "en"
+    for name in known.entries[key].names.get(language, ()):
+        if tag_form(language, name) == key:
+            return language, name.replace(",", "\\,")
+    return language, words(key)
+
+
+def _linted_order(language: str) -> tuple[bool, bool, str]:
+    """After the line that gives the id, their linter wants `xx`, then `en`, then the others alphabetically."""
+    return language != ANY_LANGUAGE, language != "en", language
+
+
+class _Source:
+    """The source files, and what is to be added to them."""
+
+    def __init__(self, drafts: Sequence[Draft], encoding: str) -> None:
+        # By id. An entry that several files have is a block of lines in each.
+        self.blocks: dict[str, list[tuple[EditedFile, Draft]]] = {}
+        sizes = Counter(draft.path for draft in drafts if draft.path)
+        self._files = {path: EditedFile(path, encoding) for path in sizes}
+        for draft in drafts:
+            if draft.path:
+                self.blocks.setdefault(draft.id, []).append((self._files[draft.path], draft))
+        self._largest = self._files[max(sizes, key=sizes.__getitem__)]
+        self._name_space = self._largest.commonest(r"^[a-z]{2}:( ?)\w", " ")
+        self._mark_space = self._largest.commonest(r"^<( ?)[a-z]{2}:", " ")
+        self._parent_space = self._largest.commonest(r"^< ?[a-z]{2}:( ?)\w", " ")
+
+    def add_names(self, key: str, names: Names) -> None:
+        for language in sorted(names, key=_linted_order):
+            with_language = [(file, draft) for file, draft in self.blocks[key] if language in draft.lines]
+            if with_language:
+                file, draft = with_language[0]
+                file.extend_line(draft.lines[language], names[language])
+                continue
+            file, draft = self.blocks[key][0]
+            above = [at for other, at in draft.lines.items() if _linted_order(other) < _linted_order(language)]
+            id_line = min(draft.lines.values())
+            file.insert_after(max([id_line, *above]), self._names_line(language, names[language]))
+
+    def add_entry(self, parents: Sequence[tuple[str, str]], names: Names) -> None:
+        first, *others = names
+        lines = sorted(f"<{self._mark_space}{language}:{self._parent_space}{name}" for language, name in parents)
+        for language in [first, *sorted(others, key=_linted_order)]:
+            lines.append(self._names_line(language, names[language]))
+        self._largest.append_paragraph(lines)
+
+    def _names_line(self, language: str, names: Sequence[str]) -> str:
+        return f"{language}:{self._name_space}{', '.join(names)}"
+
+    def diff(self, roots: Sequence[str]) -> str:
+        """With paths from the folder that was given, or that holds the files that were."""
+        files = {path.resolve(): file for path, file in self._files.items()}
+        folders = [path.parent for path in files]
+        for root in (Path(each).resolve() for each in roots):
+            if root.is_dir() and any(path.is_relative_to(root) for path in files):
+                folders.append(root)
+        top = os.path.commonpath(folders)
+        return "".join(files[path].diff(path.relative_to(top).as_posix()) for path in sorted(files))

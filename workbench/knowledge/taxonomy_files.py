@@ -1,34 +1,66 @@
 """Adds taxonomy files up to one sound taxonomy, and records what had to be left out."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
+from itertools import permutations
 from pathlib import Path
 
 from workbench import limits, notices
 from workbench.errors import WorkbenchError
+from workbench.figures import counted
 from workbench.files import text
-from workbench.knowledge.taxonomy import Entry, Problem, Taxonomy, too_deep
+from workbench.knowledge.taxonomy import DISPUTED, Entry, Problem, Split, Taxonomy, too_deep
 from workbench.knowledge.taxonomy_formats import Draft, Drafts, read_json, read_source
 from workbench.language.tags import ANY_LANGUAGE, split_tag, tag_form
 
 # For each tag form, the entries that have such a name, and where each says so.
 Owners = dict[str, dict[str, str]]
 # Open Food Facts joins its source files in this order, which decides the id of an entry that several of them have.
-_FILES = (
-    "additives_classes additives minerals vitamins amino_acids nucleotides other_nutritional_substances ingredients"
+_BUILD_ORDER = (
+    "additives_classes",
+    "additives",
+    "minerals",
+    "vitamins",
+    "amino_acids",
+    "nucleotides",
+    "other_nutritional_substances",
+    "ingredients",
 )
-_BUILD_ORDER = {name: place - len(_FILES.split()) for place, name in enumerate(_FILES.split())}
+# How many entries of a cycle a message shows.
+_CYCLE_SHOWN = 8
+
+
+def files(paths: Iterable[str | Path]) -> list[Path]:
+    """The files that some paths stand for."""
+    found: list[Path] = []
+    for path in map(Path, paths):
+        found += _in_checkout(path) or _in_checkout(path / "taxonomies") or text.expand([path], (".json", ".txt"))
+    return found
+
+
+def _in_checkout(folder: Path) -> list[Path]:
+    """The ingredient files, if this is `taxonomies/` of Open Food Facts' repository, which has countries too."""
+    if not (folder / "food/ingredients.txt").is_file():
+        return []
+    found = []
+    for name in _BUILD_ORDER:
+        if (path := folder / "food" / f"{name}.txt").is_file() or (path := folder / f"{name}.txt").is_file():
+            found.append(path)
+    return found
 
 
 def read(paths: Iterable[str | Path], encoding: str) -> Drafts:
-    drafts = Drafts()
-    files = text.expand(paths, (".json", ".txt"))
-    ranked = iter(sorted(filter(_is_source, files), key=lambda path: _BUILD_ORDER.get(path.name.partition(".")[0], 0)))
-    for path in files:
-        read_source(next(ranked), encoding, drafts) if _is_source(path) else read_json(path, encoding, drafts)
-    if files and not drafts.entries and not drafts.decided:
-        raise WorkbenchError(f"No taxonomy entry in {files[0]}. Expected Open Food Facts JSON or its .txt source.")
+    drafts, given = Drafts(), files(paths)
+    # The source files change places among themselves, and the JSON files keep theirs.
+    sources = iter(sorted(filter(_is_source, given), key=_place_in_build))
+    for path in given:
+        if _is_source(path):
+            read_source(next(sources), encoding, drafts)
+        else:
+            read_json(path, encoding, drafts)
+    if given and not drafts.entries and not drafts.decided:
+        raise WorkbenchError(f"No taxonomy entry in {given[0]}. Expected Open Food Facts JSON or its .txt source.")
     _merge([draft for draft in drafts.entries if draft.path])
     return drafts
 
@@ -37,73 +69,109 @@ def _is_source(path: Path) -> bool:
     return text.kind(path) == ".txt"
 
 
+def _place_in_build(path: Path) -> int:
+    name = path.name.partition(".")[0]
+    if name in _BUILD_ORDER:
+        return _BUILD_ORDER.index(name)
+    return len(_BUILD_ORDER)
+
+
 def _merge(sourced: list[Draft]) -> None:
-    """As Open Food Facts' build does, an entry joins the earlier one that already has its first name."""
+    """As in Open Food Facts' build, an entry joins the earlier one that already has any name of its first line."""
     first_owner: dict[str, str] = {}
     for draft in sourced:
-        draft.id = first_owner.get(draft.id, draft.id)
+        earlier = [first_owner[tag] for tag in draft.first_line if tag in first_owner]
+        if earlier:
+            draft.id = earlier[0]
         for language, name, _ in draft.names:
             first_owner.setdefault(tag_form(language, name), draft.id)
 
 
 def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> Taxonomy:
     drafts = read(paths, encoding)
-    names: dict[str, dict[str, dict[str, None]]] = {}
-    origins: dict[str, str] = {}
-    owners: Owners = defaultdict(dict)
-    for draft in drafts.entries:
-        origins.setdefault(draft.id, draft.where)
-        own = names.setdefault(draft.id, {})
-        for language, name, where in draft.names:
-            if name not in own.setdefault(language, {}):
-                own[language][name] = None
-                tag = tag_form(language, name)
-                # An export repeats its decisions as names. They must not take a name from the entry that has it.
-                if not tag.endswith(":") and not (draft.exported and tag in drafts.decided):
-                    owners[tag].setdefault(draft.id, where)
-
+    names, owners = _names(drafts)
     parents = _link(drafts, owners)
     downward, cycles = _cut_cycles(parents)
-    problems = drafts.problems + cycles + _collisions(owners)
+    origins = {draft.id: draft.where for draft in reversed(drafts.entries)}
     allergens, likely = _listed(drafts, "allergens"), _listed(drafts, "likely_allergens")
     entries = {
-        key: Entry(
-            key,
-            {language: tuple(of) for language, of in own.items()},
-            tuple(parents[key]),
-            origins[key],
-            allergens.get(key, ()),
-            likely.get(key, ()),
-        )
+        key: Entry(key, own, tuple(parents[key]), origins[key], allergens.get(key, ()), likely.get(key, ()))
         for key, own in names.items()
     }
-    decided = {tag: key for tag, key in drafts.decided.items() if key is None or key in entries}
-    problems += [Problem("unknown entry", "exported decisions", tag) for tag in sorted(drafts.decided.keys() - decided)]
-    unique = {tag: next(iter(ids)) for tag, ids in owners.items() if len(ids) == 1}
-    taxonomy = Taxonomy(
+    _check_depth(entries, downward)
+
+    decided, splits, lost = _exported_words(drafts, entries)
+    meanings = [(tag, key) for tag, key in decided.items() if key]
+    meanings += [(tag, part) for tag, split in splits.items() for part in split.parts]
+    return Taxonomy(
         entries,
-        unique,
-        decided,
-        tuple(problems),
+        names={tag: next(iter(ids)) for tag, ids in owners.items() if len(ids) == 1},
+        decided=decided,
+        problems=(*drafts.problems, *cycles, *_collisions(owners), *lost),
         children=_inverted((key, parent) for key, own in parents.items() for parent in own),
         shared={tag: tuple(ids) for tag, ids in owners.items() if len(ids) > 1},
         exported=frozenset(entries.keys() - {draft.id for draft in drafts.entries if not draft.exported}),
-        aliases=_inverted((tag, key) for tag, key in decided.items() if key),
+        aliases=_inverted(meanings),
+        splits=splits,
     )
+
+
+def _names(drafts: Drafts) -> tuple[dict[str, dict[str, tuple[str, ...]]], Owners]:
+    """Each entry's names by language, and each name's entries."""
+    names: dict[str, dict[str, dict[str, None]]] = {}
+    owners: Owners = defaultdict(dict)
+    for draft in drafts.entries:
+        own = names.setdefault(draft.id, {})
+        for language, name, where in draft.names:
+            if name in own.setdefault(language, {}):
+                continue
+            own[language][name] = None
+            tag = tag_form(language, name)
+            # An export repeats its decisions as names. They must not take a name from the entry that has it.
+            repeats_decision = draft.exported and tag in drafts.decided
+            if not tag.endswith(":") and not repeats_decision:
+                owners[tag].setdefault(draft.id, where)
+    in_order = {key: {language: tuple(listed) for language, listed in own.items()} for key, own in names.items()}
+    return in_order, owners
+
+
+def _check_depth(entries: dict[str, Entry], downward: list[str]) -> None:
     depths: dict[str, int] = {}
     for key in downward:
-        depths[key] = max((depths[parent] + 1 for parent in parents[key]), default=0)
+        depths[key] = max((depths[parent] + 1 for parent in entries[key].parents), default=0)
         if depths[key] > limits.TAXONOMY_DEPTH:
             raise too_deep(entries[key])
-    return taxonomy
+
+
+def _exported_words(
+    drafts: Drafts, entries: Collection[str]
+) -> tuple[dict[str, str | None], dict[str, Split], list[Problem]]:
+    """A word whose ingredient has gone is a gap. What the files call it is the very thing that a curator overruled."""
+    decided: dict[str, str | None] = {}
+    splits: dict[str, Split] = {}
+    lost = []
+    for tag, meaning in drafts.decided.items():
+        if isinstance(meaning, Split) and all(part in entries for part in meaning.parts):
+            splits[tag] = meaning
+        elif not isinstance(meaning, Split) and (meaning in (None, DISPUTED) or meaning in entries):
+            decided[tag] = meaning
+        else:
+            decided[tag] = DISPUTED
+            lost.append(Problem("unknown entry", "exported decisions", tag))
+    return decided, splits, lost
 
 
 def warn_of_problems(taxonomy: Taxonomy) -> None:
-    by_kind = defaultdict(list)
-    for problem in taxonomy.problems:
-        by_kind[problem.kind].append(str(problem))
-    for kind, messages in by_kind.items():
-        notices.warn_some(messages, f"of the kind '{kind}'; `workbench lint` lists them all")
+    """In one line, since Open Food Facts' own files have problems that a curator can do nothing about."""
+    if len(taxonomy.problems) == 1:
+        notices.warn(str(taxonomy.problems[0]))
+    elif taxonomy.problems:
+        kinds = Counter(problem.kind for problem in taxonomy.problems)
+        found = ", ".join(f"{kind}: {count:,}" for kind, count in kinds.items())
+        notices.warn(
+            f"The taxonomy has {counted(len(taxonomy.problems), 'problem')} ({found}), and the rest was loaded. "
+            "`workbench lint` lists them."
+        )
 
 
 def _listed(drafts: Drafts, name: str) -> dict[str, tuple[str, ...]]:
@@ -133,12 +201,14 @@ def _link(drafts: Drafts, owners: Owners) -> dict[str, dict[str, str]]:
     parents: dict[str, dict[str, str]] = {draft.id: {} for draft in drafts.entries}
     for draft in drafts.entries:
         for parent, where in draft.parents:
-            found = [parent] if parent in parents else []
-            if not found and draft.parents_by_name:
-                spellings = [parent, f"{ANY_LANGUAGE}:{split_tag(parent)[1]}"]
-                spellings += () if any(each in owners for each in spellings) else _respelt(parent, drafts.synonyms)
-                found = next((list(owners[each]) for each in spellings if each in owners), [])
-            if found == [draft.id] and parent != draft.id:
+            if parent in parents:
+                found = [parent]
+            elif draft.parents_by_name:
+                found = _entries_called(parent, owners, drafts.synonyms)
+            else:
+                found = []
+            was_merged = bool(draft.first_line) and draft.first_line[0] != draft.id
+            if found == [draft.id] and (was_merged or parent != draft.id):
                 continue  # It named the other half of an entry that has been merged.
             if len(found) == 1:
                 parents[draft.id].setdefault(found[0], where)
@@ -150,13 +220,25 @@ def _link(drafts: Drafts, owners: Owners) -> dict[str, dict[str, str]]:
     return parents
 
 
-def _respelt(tag: str, synonyms: list[list[str]]) -> list[str]:
+def _entries_called(tag: str, owners: Owners, synonyms: list[list[str]]) -> list[str]:
+    for spelling in _spellings(tag, synonyms):
+        if spelling in owners:
+            return list(owners[spelling])
+    return []
+
+
+def _spellings(tag: str, synonyms: list[list[str]]) -> Iterator[str]:
+    """The tag, the same in any language, and then with one word changed for a synonym, as "fiber" for "fibre"."""
     language, rest = split_tag(tag)
-    groups = (
-        [split_tag(each)[1] for each in group] for group in synonyms if group and split_tag(group[0])[0] == language
-    )
-    pairs = ((old, new) for group in groups for old in group if f"-{old}-" in f"-{rest}-" for new in group)
-    return [f"{language}:{f'-{rest}-'.replace(f'-{old}-', f'-{new}-').strip('-')}" for old, new in pairs]
+    yield tag
+    yield f"{ANY_LANGUAGE}:{rest}"
+    padded = f"-{rest}-"
+    for group in synonyms:
+        words = [word for own_language, word in map(split_tag, group) if own_language == language]
+        for old, new in permutations(words, 2):
+            if f"-{old}-" in padded:
+                respelt = padded.replace(f"-{old}-", f"-{new}-").strip("-")
+                yield f"{language}:{respelt}"
 
 
 def _cut_cycles(parents: dict[str, dict[str, str]]) -> tuple[list[str], list[Problem]]:
@@ -166,9 +248,9 @@ def _cut_cycles(parents: dict[str, dict[str, str]]) -> tuple[list[str], list[Pro
         try:
             return list(TopologicalSorter(parents).static_order()), problems
         except CycleError as error:
-            cycle = error.args[1]
-            parent, child = cycle[-2:]
-            detail = f"{' > '.join(cycle[-8:])}; {child} is loaded without its parent {parent}"
+            _, cycle = error.args
+            *_, parent, child = cycle
+            detail = f"{' > '.join(cycle[-_CYCLE_SHOWN:])}; {child} is loaded without its parent {parent}"
             problems.append(Problem("cycle", parents[child].pop(parent), detail))
 
 
@@ -176,7 +258,10 @@ def _collisions(owners: Owners) -> list[Problem]:
     problems = []
     for tag, ids in owners.items():
         if len(ids) > 1:
-            places = list(dict.fromkeys(ids.values()))
-            also = f" (see also {places[0]})" if len(places) > 1 else ""
-            problems.append(Problem("name collision", places[-1], f"{tag} is shared by {' and '.join(ids)}{also}"))
+            first, *others = dict.fromkeys(ids.values())
+            detail = f"{tag} is shared by {' and '.join(ids)}"
+            if others:
+                problems.append(Problem("name collision", others[-1], f"{detail} (see also {first})"))
+            else:
+                problems.append(Problem("name collision", first, detail))
     return problems

@@ -7,12 +7,13 @@ from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.files import json_values, text
-from workbench.knowledge.taxonomy import Problem
+from workbench.knowledge.taxonomy import DISPUTED, Problem, Split
 from workbench.language.tags import tag_form
 
-# Holds what Open Food Facts' format cannot say: which exact tags curators named or ignored.
+# Holds what Open Food Facts' format cannot say: which exact tags curators named, ignored, split or dispute.
 OWN_KEY = "_workbench"
-OWN_VERSION = 1
+# The newest that can be read. Version 2 added splits and disputed words.
+OWN_VERSION = 2
 
 _READ = frozenset({"name", "synonyms", "parents", "children"})
 _LANGUAGE = r"([a-z]{2,3}(?:[_-][a-z]{2,4})?)"
@@ -36,15 +37,17 @@ class Draft:
     exported: bool = False
     # The keys that the workbench does not read, and hands on to the app.
     properties: dict[str, Any] = field(default_factory=dict)
-    # For source text, its file, and the number of each language's line.
+    # For source text: its file, the tag forms of its first line's names, and the number of each language's line.
     path: Path | None = None
+    first_line: list[str] = field(default_factory=list)
     lines: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass
 class Drafts:
     entries: list[Draft] = field(default_factory=list)
-    decided: dict[str, str | None] = field(default_factory=dict)
+    # What exports say of a tag: its ingredient, its split, DISPUTED, or None for "not an ingredient".
+    decided: dict[str, str | Split | None] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     # Words that can stand for each other in a parent's name, as tags.
     synonyms: list[list[str]] = field(default_factory=list)
@@ -62,25 +65,33 @@ def read_source(path: Path, encoding: str, into: Drafts) -> None:
             draft = Draft(parents_by_name=True)
         elif line.startswith("#"):
             continue
-        elif match := _WORD_LISTS.match(line):
-            if match[1].lower() == "synonyms" and match[2]:
-                into.synonyms.append([tag_form(match[2].lower(), name) for name in _split(match[3], where)])
-        elif match := _PROPERTY.match(line):
-            draft.properties.setdefault(match[1], {})[match[2]] = text.mended(match[3].strip())
-        elif match := _PARENT.match(line):
-            for name in _split(match[2], where)[:1]:
-                draft.parents.append((tag_form(match[1].lower(), name), where))
-        elif match := _NAMES.match(line):
-            language = match[1].lower()
-            names = _split(match[2], where)
-            if names and not draft.id:
-                draft.id, draft.where = tag_form(language, names[0]), where
-            draft.names += [(language, name, where) for name in names]
+        elif word_list := _WORD_LISTS.match(line):
+            kind, language, names = word_list.groups()
+            if kind.lower() == "synonyms" and language:
+                into.synonyms.append([tag_form(language.lower(), name) for name in _split(names, where)])
+        elif own_property := _PROPERTY.match(line):
+            key, language, value = own_property.groups()
+            draft.properties.setdefault(key, {})[language] = text.mended(value.strip())
+        elif parent_line := _PARENT.match(line):
+            language, names = parent_line.groups()
+            if spellings := _split(names, where):
+                draft.parents.append((tag_form(language.lower(), spellings[0]), where))
+        elif names_line := _NAMES.match(line):
+            language, names = names_line.groups()
             draft.path = path
-            if names:
-                draft.lines.setdefault(language, number)
+            _add_names(draft, language.lower(), _split(names, where), where, number)
         else:
             into.problems.append(Problem("unreadable line", where, repr(line[:60])))
+
+
+def _add_names(draft: Draft, language: str, names: list[str], where: str, number: int) -> None:
+    if not names:
+        return
+    if not draft.id:
+        draft.first_line = [tag_form(language, name) for name in names]
+        draft.id, draft.where = draft.first_line[0], where
+    draft.names += [(language, name, where) for name in names]
+    draft.lines.setdefault(language, number)
 
 
 def _split(names: str, where: str) -> list[str]:
@@ -116,10 +127,12 @@ def read_json(path: Path, encoding: str, into: Drafts) -> None:
 
 
 def _texts(value: Any) -> list[str]:
-    values = [item for item in (value if isinstance(value, list) else [value]) if item is not None]
-    if not all(isinstance(item, str) for item in values):
+    """One text or a list of them, less the null and the empty ones."""
+    if not isinstance(value, list):
+        value = [value]
+    if not all(item is None or isinstance(item, str) for item in value):
         raise TypeError
-    return [item for item in values if item]
+    return [item for item in value if item]
 
 
 def _read_decided(own: Any, path: Path, into: Drafts) -> None:
@@ -128,7 +141,16 @@ def _read_decided(own: Any, path: Path, into: Drafts) -> None:
     try:
         if own["version"] > OWN_VERSION:
             raise WorkbenchError(f"{path} was exported by a newer workbench (format {own['version']}). Upgrade.")
-        into.decided |= {tag: _texts([ingredient])[0] for tag, ingredient in own["named"].items()}
-        into.decided |= dict.fromkeys(_texts(own["ignored"]))
-    except (AttributeError, LookupError, TypeError):
+        for tag, ingredient in own["named"].items():
+            [into.decided[tag]] = _texts(ingredient)
+        for tag in _texts(own["ignored"]):
+            into.decided[tag] = None
+        for tag, split in own.get("splits", {}).items():
+            parts = tuple(_texts(split["parts"]))
+            if not parts:
+                raise ValueError
+            into.decided[tag] = Split(parts, traces=split.get("traces") is True)
+        for tag in _texts(own.get("disputed")):
+            into.decided[tag] = DISPUTED
+    except (AttributeError, LookupError, TypeError, ValueError):
         raise WorkbenchError(f"{path}: its {OWN_KEY!r} key is damaged. Run `workbench export` again.") from None
