@@ -51,7 +51,10 @@ class Reference:
 
     def tags(self, row):
         tags = {tag for tag in row["ingredients_tags"] or [] if tag}
-        return tags - {above for tag in tags for above in self.ancestors(tag) if self.drop_implied}
+        if not self.drop_implied:
+            return tags
+        implied = {above for tag in tags for above in self.ancestors(tag)}
+        return tags - (implied - set(row.get("ingredients_original_tags") or []))
 
     def name(self, tag):
         if tag in self.world.taxonomy:

@@ -65,7 +65,8 @@ def product(barcodes: str | Iterable[str], measurement: Measurement | None = Non
     pairs = pairs.filter(pl.col("tag") != "").unique(maintain_order=True)
     tags = naming.named(pairs.select("tag").unique(), knowledge.taxonomy)
     pairs = pairs.join(tags.with_row_index("row"), on="tag", maintain_order="left")
-    rack = Rack.of(rows, pairs).counting(tags["tag"], knowledge.base if chosen.drop_implied else None)
+    printed = rows.select("product", tag="printed").explode("tag").join(tags.with_row_index("row"), on="tag")
+    rack = Rack.of(rows, pairs, printed).counting(tags["tag"], knowledge.base if chosen.drop_implied else None)
     counted = set(zip(*(each.tolist() for each in rack.counted), strict=True))
     verdicts = judging.judge(tags, knowledge.rule_book, rack.counted, rows.height, [*conditions, None])
     answers = {name: each.answers() for name, each in zip(conditions, verdicts, strict=False)}

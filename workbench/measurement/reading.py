@@ -60,7 +60,8 @@ def refresh(
 def _carrying(totals: pl.DataFrame, matches: pl.DataFrame, implied_by: Taxonomy | None) -> tuple[pl.DataFrame, Rack]:
     """Turns each tag's list of `lookups` into its `live`, and into the rack of the looked-up products."""
     pairs = totals.select(product="lookups").with_row_index("row").drop_nulls().explode("product")
-    rack = Rack.of(matches.filter(_SERVED).drop("problem"), pairs).counting(totals["tag"], implied_by)
+    printed = totals.select(product="printed").with_row_index("row").explode("product").drop_nulls()
+    rack = Rack.of(matches.filter(_SERVED).drop("problem"), pairs, printed).counting(totals["tag"], implied_by)
     product, tag = rack.counted
     live = pl.Series(summed(tag, rack.products["live"].to_numpy()[product], totals.height))
     # By a refresh, the catalog may have gained a tag. Its looked-up products are then all that we know of it.
@@ -72,8 +73,10 @@ def _stocked(totals: pl.DataFrame, products: pl.DataFrame, implied_by: Taxonomy 
     stored = products.select(tag="tags").with_row_index("product").explode("tag").filter(pl.col("tag") != "")
     # With --drop-implied, an umbrella can be stored on many products and count on none.
     totals = with_rows_for(stored["tag"], totals) if implied_by else totals
-    pairs = stored.join(totals.select("tag").with_row_index("row"), on="tag")
-    return totals, Rack.of(products.drop("tags"), pairs).counting(totals["tag"], implied_by)
+    printed = products.select(tag="printed").with_row_index("product").explode("tag").drop_nulls()
+    rows = totals.select("tag").with_row_index("row")
+    rack = Rack.of(products.drop("tags", "printed"), stored.join(rows, on="tag"), printed.join(rows, on="tag"))
+    return totals, rack.counting(totals["tag"], implied_by)
 
 
 def _advise(settings: Settings, taxonomy: Taxonomy, totals: pl.DataFrame, sample: list[list[str]]) -> None:

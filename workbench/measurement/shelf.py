@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from workbench.errors import UsageError
 from workbench.knowledge.taxonomy import Taxonomy
@@ -24,21 +25,29 @@ class Rack:
     stored: Edges
     # The same without implied tags, where those are dropped.
     counted: Edges
+    # For each stored tag, whether the product's label prints it.
+    printed: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, products: pl.DataFrame, pairs: pl.DataFrame) -> "Rack":
-        """From pairs of a `product` and the `row` of a tag."""
+    def of(cls, products: pl.DataFrame, pairs: pl.DataFrame, printed: pl.DataFrame | None = None) -> "Rack":
+        """From pairs of a `product` and the `row` of a tag: those that are stored, and those that are printed."""
         edges = distinct(*(pairs[column].to_numpy().astype(np.int64) for column in ("product", "row")))
-        return cls(products, edges, edges)
+        is_printed = np.zeros(len(edges[0]), bool)
+        if printed is not None and printed.height:
+            key = pl.col("product").cast(pl.Int64) * 2**32 + pl.col("row")
+            stored = pl.DataFrame({"product": edges[0], "row": edges[1]}).select(key).to_series()
+            is_printed = stored.is_in(printed.select(key).to_series().implode()).to_numpy()
+        return cls(products, edges, edges, is_printed)
 
     def counting(self, tags: pl.Series, implied_by: Taxonomy | None) -> "Rack":
         if implied_by is None:
-            return Rack(self.products, self.stored, self.stored)
+            return replace(self, counted=self.stored)
         (product, tag), ancestry = self.stored, Ancestry.of(implied_by.lineages)
         number = naming.places(tags, pl.Series(ancestry.ids, dtype=pl.String))[tag]
-        kept = number < 0
-        kept[number >= 0] = ancestry.counted(product[~kept], number[~kept])
-        return Rack(self.products, self.stored, (product[kept], tag[kept]))
+        is_id = number >= 0
+        kept = ~is_id
+        kept[is_id] = ancestry.counted(product[is_id], number[is_id], self.printed[is_id])
+        return replace(self, counted=(product[kept], tag[kept]))
 
 
 @dataclass(frozen=True, eq=False)

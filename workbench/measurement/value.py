@@ -16,7 +16,6 @@ from workbench.knowledge.rules import condition_name
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.log import standing
-from workbench.log.kinds import Verdict
 from workbench.log.ledger import Ledger
 from workbench.measurement import judging, naming, order, reading
 from workbench.measurement.naming import GAP_QUEUES, QUEUES, TAG_QUEUES, TOTALS
@@ -103,9 +102,9 @@ class Measurement:
             scans = connect.scans(self.settings)
         with self.catalog.transaction() as view:
             totals, shelf = reading.refresh(Queries(view, self.scope), scans, self.totals, self.shelf, self.implied_by)
-        ledger = self.ledger.caught_up()
-        totals = naming.named(totals, ledger.knowledge.taxonomy)
-        return replace(self, scans=scans, totals=totals, shelf=shelf, ledger=ledger, scan_warnings=tuple(warnings))
+        totals = naming.named(totals, self.knowledge.taxonomy)
+        fresh = replace(self, scans=scans, totals=totals, shelf=shelf, scan_warnings=tuple(warnings))
+        return fresh.under(self.ledger.caught_up())
 
     def decide(self, decision: Decision) -> "Measurement":
         """Save a decision to the log, and return the measurement that follows from it. No query is made."""
@@ -187,15 +186,7 @@ class Measurement:
     @cached_property
     def proposed(self) -> set[str]:
         """The rows that a waiting proposal would decide."""
-        rows: set[str] = set()
-        taxonomy = self.knowledge.taxonomy
-        for record in self.ledger.history.waiting.values():
-            act, subjects = record.act, self.ledger.subjects(record)
-            if not isinstance(act, Verdict):
-                rows.update(tag for tag, _ in subjects)
-            elif self.condition in (None, act.condition):
-                rows |= taxonomy.family(subjects[0][0], act.excepted) if act.scope == "family" else {subjects[0][0]}
-        return rows
+        return self.ledger.proposed_rows(self.condition)
 
     def judged(self, conditions: Sequence[str | None]) -> list[judging.Judgement]:
         """The looked-up products that are served. One pass does every condition, so they are all kept."""
