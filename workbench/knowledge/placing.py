@@ -24,18 +24,33 @@ def place(spelled: str, taxonomy: Taxonomy) -> str | None:
     return _find(spelled, taxonomy, taxonomy.undecided) or find_ingredient(spelled, taxonomy)
 
 
-def _find(spelled: str, taxonomy: Taxonomy, identify: Callable[[str], str | None]) -> str | None:
+def name_tag(spelled: str) -> str:
+    """The tag form of a name as a person typed it."""
     language, name = split_tag(spelled.lower())
-    tag = tag_form(language or "en", name)
+    return tag_form(language or "en", name)
+
+
+def tags_tried(spelled: str) -> set[str]:
+    """Every tag whose meaning can decide where a spelling is placed."""
+    tag = name_tag(spelled)
+    return {spelled, tag, *_other_forms(tag)}
+
+
+def _find(spelled: str, taxonomy: Taxonomy, identify: Callable[[str], str | None]) -> str | None:
+    tag = name_tag(spelled)
     if found := identify(spelled) or identify(tag):
         return found
-    if tag in taxonomy.shared or _QUALIFIED.search(name):
+    if tag in taxonomy.shared or _QUALIFIED.search(spelled):
         return None
-    forms = _other_numbers(tag) | {_SPACED_ADDITIVE.sub("e", tag)}
+    forms = _other_forms(tag)
     entries = {key for form in forms if (key := identify(form))}
     if len(entries) != 1 or any(form in taxonomy.shared for form in forms):
         return None
     return entries.pop()
+
+
+def _other_forms(tag: str) -> set[str]:
+    return _other_numbers(tag) | {_SPACED_ADDITIVE.sub("e", tag)}
 
 
 def _other_numbers(tag: str) -> set[str]:
