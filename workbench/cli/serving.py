@@ -17,11 +17,15 @@ _browser_option = click.option("--browser/--no-browser", default=True, help="Whe
 @command("open")
 @_port_option
 @_browser_option
-def open_desk(settings: Settings, port: int, browser: bool) -> None:
+@click.option("--socket", type=PATH, metavar="FILE", help="Serve on this private socket instead, for JupyterHub.")
+def open_desk(settings: Settings, port: int, browser: bool, socket: Path | None) -> None:
     """Open the curator's desk."""
     from workbench.desk import server
 
-    server.serve(workbench.measure(settings=settings, shelf=True), port, browser)
+    if socket:
+        server.serve_on_socket(lambda: workbench.measure(settings=settings, shelf=True), socket)
+    else:
+        server.serve(workbench.measure(settings=settings, shelf=True), port, browser)
 
 
 @command("lab")

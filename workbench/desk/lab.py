@@ -6,7 +6,8 @@ import shutil
 from pathlib import Path
 
 from workbench import bundled, notices
-from workbench.desk.server import HOST, free
+from workbench.desk import ticket
+from workbench.desk.server import HOST, listening
 from workbench.errors import WorkbenchError
 from workbench.measurement import kernel_pipe
 from workbench.settings import Settings
@@ -27,10 +28,15 @@ def serve(settings: Settings, folder: Path, port: int, browser: bool) -> None:
         raise WorkbenchError(
             f"Cannot copy the notebooks to {folder}: {error.strerror}. Choose another --folder."
         ) from None
-    port, token = free(port), secrets.token_hex(24)
+    with listening(port) as probe:
+        port = probe.getsockname()[1]
+    token = secrets.token_hex(24)
     os.environ.update(settings.environment() | {kernel_pipe.FOLDER_VARIABLE: str(Path.cwd()), "JUPYTER_TOKEN": token})
     notices.progress(f"Your notebooks are in {folder}; those that were there are kept. Press Ctrl-C to stop.")
-    print(f"JupyterLab is at http://{HOST}:{port}/lab/tree/queues.ipynb?token={token}", flush=True)
+    url = f"http://{HOST}:{port}/lab/tree/queues.ipynb?token={token}"
+    print(f"JupyterLab is at {url}", flush=True)
+    if browser:
+        ticket.open_browser(url)
     options = [
         f"--ServerApp.ip={HOST}",
         f"--ServerApp.port={port}",
@@ -39,7 +45,7 @@ def serve(settings: Settings, folder: Path, port: int, browser: bool) -> None:
         "--ServerApp.allow_root=True",
         "--ServerApp.log_level=ERROR",
         f"--KernelManager.transport={_TRANSPORT}",
-        f"--LabApp.open_browser={browser}",
+        "--LabApp.open_browser=False",
         "--LabApp.default_url=/lab/tree/queues.ipynb",
         # Each of these three would otherwise ask a third party.
         "--LabApp.news_url=None",

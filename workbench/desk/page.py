@@ -1,24 +1,32 @@
-"""The desk's script and styles, as the server and the widget both send them."""
+"""The desk's page, scripts and styles, as the server and the widget send them. There is no build step."""
 
+import json
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from workbench import theme
 
-_STATIC = Path(__file__).parent / "static"
-_IMPORT = re.compile(r'(?m)^import \{[^}]*\} from "\./(\w+\.js)";\n')
-CSS = theme.CSS + (_STATIC / "desk.css").read_text(encoding="utf-8")
+STATIC = Path(__file__).parent / "static"
+CSS = theme.CSS + (STATIC / "desk.css").read_text(encoding="utf-8")
+SCRIPTS = {path.relative_to(STATIC).as_posix(): path.read_text(encoding="utf-8") for path in STATIC.rglob("*.js")}
+_IMPORT = re.compile(r'from "\./([\w/]+\.js)"')
+_LOADER = """
+const addresses = {};
+for (const [name, source] of sources) {
+  const linked = source.replace(new RegExp(importing, "g"), (_, imported) => `from "${addresses[imported]}"`);
+  addresses[name] = URL.createObjectURL(new Blob([linked], { type: "text/javascript" }));
+}
+export default (await import(addresses["widget.js"])).default;
+"""
 
 
-def script(entry: str) -> str:
-    """A module after all that it imports, as one. anywidget takes a single module, and there is no build step."""
-    parts: dict[str, str] = {}
+def html() -> str:
+    return theme.templates(STATIC).get_template("desk.html").render(css=CSS)
 
-    def add(name: str) -> None:
-        source = (_STATIC / name).read_text(encoding="utf-8")
-        for imported in _IMPORT.findall(source):
-            add(imported)
-        parts.setdefault(name, _IMPORT.sub("", source))
 
-    add(entry)
-    return "\n".join(parts.values())
+def widget_script() -> str:
+    """anywidget takes a single module. This one holds the others as text, and loads each after its imports."""
+    imports = {name: _IMPORT.findall(source) for name, source in SCRIPTS.items()}
+    sources = [(name, SCRIPTS[name]) for name in TopologicalSorter(imports).static_order()]
+    return f"const sources = {json.dumps(sources)};\nconst importing = {json.dumps(_IMPORT.pattern)};{_LOADER}"

@@ -12,7 +12,7 @@ from workbench.measurement.value import Measurement
 
 
 class DeskWidget(anywidget.AnyWidget):
-    _esm = page.script("widget.js")
+    _esm = page.widget_script()
     _css = page.CSS
 
     def __init__(self, measurement: Measurement, still: str) -> None:
