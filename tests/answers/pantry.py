@@ -1,8 +1,9 @@
 """A small taxonomy in several languages, with rules for three conditions."""
 
+import random
 from dataclasses import replace
 
-from tests.worlds import World
+from tests.worlds import World, product
 from workbench.answers.label import Label
 from workbench.knowledge import state
 from workbench.knowledge.taxonomy import Split
@@ -72,3 +73,43 @@ def label(tags="rice", text="", barcode="1001", **lists):
     lists["tags"] = tags
     listed = {name: tuple(f"en:{word}" for word in words.split()) for name, words in lists.items()}
     return Label(barcode, text=text, **listed)
+
+
+WORDING = [
+    *("may contain", "Contains", "traces de", "Kann", "enthalten", "contains 2% or less of", "Ingredients"),
+    *("no", "sans", "free", "free from", "not gluten-free", "glutenfrei", "bezglutenowe", "and", "or", "&", "-"),
+    *("made in a factory that handles", "Weizenschrot", "cream of tartar", "12", "mystery", "ſ", "\x1f", "\n", "İ"),
+]
+
+
+def awkward_products(seed, count):
+    dice = random.Random(seed)
+    names = [name for each in TAXONOMY.values() for name in each["name"].values()]
+    harmless = [f"en:{key}" for key in HARMLESS]
+    others = [*TAXONOMY, *SPLITS, "fr:ble", "en:mystery", "", None]
+    allergens = ["en:milk", "en:gluten", "en:none", "fr:avoine", "fr:de-lait", "en:Onion", "", None]
+
+    def some(items, chance):
+        return dice.choices(items, k=dice.randrange(3)) if dice.random() < chance else None
+
+    def text():
+        words = [dice.choice(dice.choice([names, WORDING])) for _ in range(dice.randrange(9))]
+        return "".join(word + dice.choice([" ", " ", " ", ", ", ". ", " (", ") ", ")", ": ", "_"]) for word in words)
+
+    products = []
+    for place in range(count):
+        printed = [*dice.choices(harmless, k=dice.randrange(4)), *(some(others, 0.5) or [])]
+        parents = [parent for tag in printed for parent in TAXONOMY.get(tag, {}).get("parents", [])]
+        products.append(
+            product(
+                f"{'0' * dice.randrange(2)}{1001 + place}",
+                [*printed, *parents[: dice.randrange(3)]],
+                dice.randrange(5),
+                ingredients_original_tags=dice.choice([printed, None]),
+                allergens_tags=some(allergens, 0.3),
+                traces_tags=some(allergens, 0.2),
+                labels_tags=some(["en:no-gluten", "en:milk-free", "en:organic", None], 0.4),
+                ingredients_text=dice.choice([None, " ", text(), text(), text()]),
+            )
+        )
+    return products

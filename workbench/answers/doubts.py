@@ -70,7 +70,7 @@ class Inspection:
                 yield Doubt("text", detail, "unknown", ingredient, tuple(spans))
 
     def _implied(self) -> Iterable[Doubt]:
-        if self.by_tags not in ("ok", "limit") or self.label.printed or self.label.text.strip():
+        if self.by_tags not in ("ok", "limit") or self.label.printed or self.label.text.strip(" \t\r\n"):
             return
         for tag in self.contents.implied:
             for ingredient in self.knowledge.taxonomy.ingredients_of(tag):

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from workbench.answers.names import DecidedNames, Lexicon
 from workbench.answers.phrases import PhraseReader
 from workbench.answers.text import Said, read_text
+from workbench.answers.texts import PhraseTable
 from workbench.knowledge.allergens import Allergens
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.state import Knowledge
@@ -16,6 +17,18 @@ from workbench.language.tags import plain, split_tag
 _TEXTS_KEPT = 20_000
 
 
+class _OfFiles:
+    """What no decision changes, and is slow to work out."""
+
+    def __init__(self, files: Taxonomy) -> None:
+        self._files = files
+        self.accounted: dict[tuple[str, str], bool] = {}
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self._files)
+
+
 class Evidence:
     """For one taxonomy, with its decisions. It keeps what it has worked out."""
 
@@ -23,14 +36,18 @@ class Evidence:
         self.taxonomy = taxonomy
         self._mentions = mentions
         self._allergens = Allergens(taxonomy, mentions)
+        self._allergens_of_files = Allergens(taxonomy.files, mentions)
         self._texts: dict[str, list[Said]] = {}
+        self._of_files = _OF_FILES.setdefault(mentions, _OfFiles(taxonomy.files))
         self._accounted: dict[tuple[str, str], bool] = {}
 
     @cached_property
     def reader(self) -> PhraseReader:
-        if self._mentions not in _LEXICONS:
-            _LEXICONS[self._mentions] = Lexicon(self.taxonomy.files)
-        return PhraseReader(_LEXICONS[self._mentions], DecidedNames(self.taxonomy))
+        return PhraseReader(self._of_files.lexicon, DecidedNames(self.taxonomy))
+
+    @cached_property
+    def phrases(self) -> PhraseTable:
+        return PhraseTable(self.reader)
 
     def in_text(self, text: str) -> list[Said]:
         if not text:
@@ -63,18 +80,23 @@ class Evidence:
 
     def accounts_for(self, ingredient: str, allergen: str) -> bool:
         """Whether an ingredient explains a declared one, as butter does milk."""
-        if (ingredient, allergen) not in self._accounted:
-            self._accounted[ingredient, allergen] = (
+        files = self.taxonomy.files
+        if ingredient in files.entries and allergen in files.entries:
+            known, taxonomy, allergens = self._of_files.accounted, files, self._allergens_of_files
+        else:
+            known, taxonomy, allergens = self._accounted, self.taxonomy, self._allergens
+        if (ingredient, allergen) not in known:
+            known[ingredient, allergen] = (
                 ingredient == allergen
-                or allergen in self.taxonomy.ancestors(ingredient)
-                or allergen in self._allergens.carried_by(ingredient)
-                or allergen in self._mentions.of(ingredient, self.taxonomy)
+                or allergen in taxonomy.ancestors(ingredient)
+                or allergen in allergens.carried_by(ingredient)
+                or allergen in self._mentions.of(ingredient, taxonomy)
             )
-        return self._accounted[ingredient, allergen]
+        return known[ingredient, allergen]
 
 
 # Every state of knowledge that has the same taxonomy files shares one Mentions, so that is the key.
-_LEXICONS: WeakKeyDictionary[Mentions, Lexicon] = WeakKeyDictionary()
+_OF_FILES: WeakKeyDictionary[Mentions, _OfFiles] = WeakKeyDictionary()
 _EVIDENCE: WeakKeyDictionary[Knowledge, Evidence] = WeakKeyDictionary()
 
 

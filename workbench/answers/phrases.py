@@ -11,7 +11,7 @@ from workbench.language import denials, phrasebook
 from workbench.language.tags import plain
 
 # Letters and digits with their accents, or a sign that stands between two things, so that "soy & milk" is no soy milk.
-_WORD = re.compile(r"(?P<letters>(?:[^\W_]|[\u0300-\u036f])+)|[&/+]|(?<= )[-–—](?= )")
+_WORD = re.compile(r"(?P<letters>(?:[^\W_]|[\u0300-\u036f])+)|[&/+]|(?<=[^ ] )[-–—](?= [^ ])")
 _LANGUAGE_OF = {bit: language for language, bit in BIT.items()}
 
 
@@ -34,6 +34,8 @@ class Phrase(NamedTuple):
     lone: bool
     # The languages that its words prove.
     proves: int
+    # Its words' stems, one space apart, by which to tell whether a new name can be in it.
+    stems: str
 
 
 class _Opening(NamedTuple):
@@ -86,13 +88,18 @@ class PhraseReader:
         names = longest([name for name in names if not any(_is_absent(name, absence) for absence in absences)])
         openings = _openings(phrase)
         with_roles = [(name, _role_at(name.end, openings)) for name in names]
-        return Phrase(with_roles, _role_at(len(words), openings), _is_lone(names, words), proves)
+        return Phrase(with_roles, _role_at(len(words), openings), _is_lone(names, words), proves, _stems(words))
 
     def read_without_wording(self, phrase: str) -> Phrase:
         """The same, several times as fast, for a phrase in which `any_wording` finds nothing."""
         words = [self._lexicon.word(word) for word in phrase.split()]
         names = longest(self._decided.applied(self._lexicon.names(words), words))
-        return Phrase([(name, None) for name in names], None, _is_lone(names, words), _proved(words))
+        with_roles = [(name, None) for name in names]
+        return Phrase(with_roles, None, _is_lone(names, words), _proved(words), _stems(words))
+
+
+def _stems(words: Sequence[Word]) -> str:
+    return " ".join([word.stem for word in words])
 
 
 def _proved(words: Sequence[Word]) -> int:
