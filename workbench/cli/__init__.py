@@ -17,8 +17,10 @@ _INTERRUPTED = 130
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+        message = record.getMessage()
+        if record.levelno >= logging.WARNING:
+            message = f"warning: {message}"
+        print(message, file=sys.stderr, flush=True)
 
 
 def main(arguments: list[str] | None = None) -> None:

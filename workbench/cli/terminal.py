@@ -1,5 +1,6 @@
 """A command's result as a table for people, or as CSV or JSON for programs."""
 
+import io
 import json
 import math
 import sys
@@ -28,6 +29,8 @@ _PIPED_WIDTH = 200
 _GAP = "  "
 # As long as the longest barcode.
 _UNBROKEN = 24
+# Below this, a float holds every whole number.
+_EXACT = 2**53
 
 
 # For people: sentences, and tables under their titles.
@@ -55,52 +58,82 @@ class Result:
 
 
 def show(result: Result, style: str) -> None:
-    measurement = result.measurement
+    if style == "table":
+        _print_parts(result)
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        # A file or a program gets it, and those know nothing of the console's encoding.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if style == "json":
-        document = {**(_context(measurement) if measurement else {}), **result.document}
-        print(json.dumps(_plain(document), indent=2))
-    elif style == "csv":
-        sys.stdout.write(spreadsheets.csv(with_outage(result.rows, measurement) if measurement else result.rows))
+        print(json.dumps(_plain({**_context(result.measurement), **result.document}), indent=2))
+    elif result.measurement:
+        sys.stdout.write(spreadsheets.csv(with_outage(result.rows, result.measurement)))
     else:
-        console = Console(highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH)
-        if measurement:
-            state = f"Weight {figures.number(measurement.weight)}. {about_sources.scans(measurement.scans)}"
-            console.print(Text(inert(f"{state} {about_sources.scope(measurement)}".strip()), "dim"), soft_wrap=True)
-        for part in result.parts:
-            if isinstance(part, str):
-                console.print(Text(inert(part)), soft_wrap=True)
-            else:
-                console.print(Text(f"\n{inert(part[0])}", "bold"))
-                for line in _table(part[1], console) if part[1].height else [Text("Nothing.", "dim")]:
-                    console.print(line, soft_wrap=True)
-                console.line()
+        sys.stdout.write(spreadsheets.csv(result.rows))
+
+
+def _print_parts(result: Result) -> None:
+    console = Console(highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+    if measurement := result.measurement:
+        state = f"Weight {figures.number(measurement.weight)}. {about_sources.scans(measurement.scans)}"
+        console.print(Text(inert(f"{state} {about_sources.scope(measurement)}".strip()), "dim"), soft_wrap=True)
+    for part in result.parts:
+        if isinstance(part, str):
+            console.print(Text(inert(part)), soft_wrap=True)
+            continue
+        title, frame = part
+        console.print(Text(f"\n{inert(title)}", "bold"))
+        for line in _table(frame, console):
+            console.print(line, soft_wrap=True)
+        console.line()
 
 
 def _table(frame: pl.DataFrame, console: Console) -> Iterator[Text]:
     """Line by line. In a narrow terminal rich's own table cuts digits off numbers; this wraps words, or runs over."""
+    if frame.is_empty():
+        yield Text("Nothing.", "dim")
+        return
     columns = [
         [inert(column.name.replace("_", " ")), *(_cell(column.name, value) for value in column)]
         for column in spreadsheets.flat(frame)
     ]
-    widths = _widths(columns, console.width - len(_GAP) * (frame.width - 1))
+    gaps = len(_GAP) * (frame.width - 1)
+    widths = _widths(columns, console.width - gaps)
     numeric = [kind.is_numeric() for kind in frame.dtypes]
-    styles = ["" if name == "tag" and "name" not in frame else _STYLES.get(name, "") for name in frame.columns]
-    for number, row in enumerate(zip(*columns, strict=True)):
-        wrapped = [
-            [cell] if cell_len(cell) <= width else [part.plain.rstrip() for part in Text(cell).wrap(console, width)]
-            for cell, width in zip(row, widths, strict=True)
-        ]
-        for parts in zip_longest(*wrapped, fillvalue=""):
-            line = Text()
-            for part, width, right, style in zip(parts, widths, numeric, styles, strict=True):
-                space = " " * (width - cell_len(part))
-                line.append(space + part if right else part + space, style if number else "bold").append(_GAP)
-            line.rstrip()
-            yield line
-        if not number:
-            yield Text(
-                ("─" if console.encoding.startswith("utf") else "-") * (sum(widths) + len(_GAP) * (frame.width - 1))
-            )
+    styles = [_style(name, frame) for name in frame.columns]
+    rule = "─" if console.encoding.startswith("utf") else "-"
+
+    heading, *rows = zip(*columns, strict=True)
+    yield from _row(heading, widths, numeric, ["bold"] * frame.width, console)
+    yield Text(rule * (sum(widths) + gaps))
+    for row in rows:
+        yield from _row(row, widths, numeric, styles, console)
+
+
+def _style(name: str, frame: pl.DataFrame) -> str:
+    if name == "tag" and "name" not in frame:
+        return ""  # A tag is dim only beside its name.
+    return _STYLES.get(name, "")
+
+
+def _row(
+    cells: Sequence[str], widths: Sequence[int], numeric: Sequence[bool], styles: Sequence[str], console: Console
+) -> Iterator[Text]:
+    wrapped = [_wrapped(cell, width, console) for cell, width in zip(cells, widths, strict=True)]
+    for parts in zip_longest(*wrapped, fillvalue=""):
+        line = Text()
+        for part, width, is_number, style in zip(parts, widths, numeric, styles, strict=True):
+            space = " " * (width - cell_len(part))
+            line.append(space + part if is_number else part + space, style)
+            line.append(_GAP)
+        line.rstrip()
+        yield line
+
+
+def _wrapped(cell: str, width: int, console: Console) -> list[str]:
+    if cell_len(cell) <= width:
+        return [cell]
+    return [part.plain.rstrip() for part in Text(cell).wrap(console, width)]
 
 
 def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int]:
@@ -113,14 +146,20 @@ def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int]:
 
 
 def _cell(name: str, value: Any) -> str:
-    if value is None or isinstance(value, bool):
-        return "yes" if value else ""
+    if value is None or value is False:
+        return ""
+    if value is True:
+        return "yes"
     if isinstance(value, str):
         return inert(value)
-    return figures.percent(value) if name in _SHARES else figures.number(value)
+    if name in _SHARES:
+        return figures.percent(value)
+    return figures.number(value)
 
 
-def _context(measurement: Measurement) -> dict[str, Any]:
+def _context(measurement: Measurement | None) -> dict[str, Any]:
+    if measurement is None:
+        return {}
     scans = measurement.scans
     counts = {
         name: getattr(scans, name)
@@ -142,6 +181,8 @@ def _plain(value: Any) -> Any:
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
         return [_plain(item) for item in value]
-    if isinstance(value, float):
-        return None if not math.isfinite(value) else int(value) if value.is_integer() and value < 2**53 else value
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    if isinstance(value, float) and value.is_integer() and value < _EXACT:
+        return int(value)
     return value
