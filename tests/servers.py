@@ -104,6 +104,18 @@ def _running(command: list[str], how: dict[str, Any], ready: Callable[[], Any], 
 
 
 @contextmanager
+def certificate() -> Iterator[tuple[Path, Path]]:
+    """A self-signed one for `localhost`, and its key, where the servers' user can read them."""
+    with _home() as (folder, how):
+        request = ["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes"]
+        name = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
+        files = ["-out", "server.crt", "-keyout", "server.key"]
+        subprocess.run([_program("openssl"), *request, *name, *files], check=True, stderr=subprocess.DEVNULL, **how)
+        (folder / "server.key").chmod(0o600)
+        yield folder / "server.crt", folder / "server.key"
+
+
+@contextmanager
 def redis_server(*options: str) -> Iterator[str]:
     port = free_port()
     command = [_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", "", *options]

@@ -1,9 +1,11 @@
 import os
 import re
 import signal
+import ssl
 import subprocess
 import sys
 
+import certifi
 import psycopg
 import pytest
 from polars.testing import assert_frame_equal
@@ -33,6 +35,45 @@ def test_a_url_s_schema_finds_a_bare_table_and_a_misspelt_option_is_named(postgr
     for query, why in (("sslmod=require", "does not know, sslmod"), ("sslaccept=strict", "SSL")):
         with pytest.raises(WorkbenchError, match=why):
             workbench.measure(catalog=f"{postgres}?{query}")
+
+
+@pytest.fixture(scope="module")
+def secure():
+    with servers.certificate() as (certificate, key):
+        options = ["-c", "ssl=on", "-c", f"ssl_cert_file={certificate}", "-c", f"ssl_key_file={key}"]
+        with servers.postgres_server(*options) as url:
+            yield load(url, tiny_products()), str(certificate)
+
+
+@pytest.mark.parametrize("query", ["sslaccept=strict", "sslrootcert=system", "sslmode=verify-full&sslrootcert=system"])
+@pytest.mark.parametrize("trusted_by", ["the system", "certifi", "SSL_CERT_FILE"])
+def test_a_server_is_verified_against_the_public_authorities(secure, monkeypatch, query, trusted_by):
+    by_address, certificate = secure
+    by_name = by_address.replace("127.0.0.1", "localhost")
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(WorkbenchError, match="certificate verify failed"):
+        workbench.measure(catalog=f"{by_name}?{query}")
+
+    # No public authority signs for localhost, so each list in turn is made to hold our own.
+    paths = ssl.get_default_verify_paths()
+    if trusted_by == "the system":
+        monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: paths._replace(cafile=certificate))
+    elif trusted_by == "certifi":
+        monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: paths._replace(cafile=None))
+        monkeypatch.setattr(certifi, "where", lambda: certificate)
+    else:
+        monkeypatch.setenv("SSL_CERT_FILE", certificate)
+    same_as_the_file(f"{by_name}?{query}")
+    with pytest.raises(WorkbenchError, match="does not match host name"):
+        workbench.measure(catalog=f"{by_address}?{query}")
+
+
+def test_a_private_authority_and_a_mode_too_weak_for_the_public_ones(secure):
+    url, certificate = secure
+    same_as_the_file(f"{url.replace('127.0.0.1', 'localhost')}?sslaccept=strict&sslcert={certificate}")
+    with pytest.raises(WorkbenchError, match="weak sslmode"):
+        workbench.measure(catalog=f"{url}?sslmode=verify-ca&sslrootcert=system")
 
 
 def test_a_hot_standby(postgres):
