@@ -25,4 +25,5 @@ def window(month: str) -> tuple[str, str]:
 
 def expiry(month: str) -> datetime:
     """When a month's counts must be gone: the moment at which the next month ends."""
-    return datetime.strptime(shifted(month, 2), "%Y-%m").replace(tzinfo=UTC)
+    # Not strptime, whose first call imports a module: the counter's thread must hold no import lock at a fork.
+    return datetime.fromisoformat(f"{shifted(month, 2)}-01").replace(tzinfo=UTC)

@@ -150,6 +150,86 @@ def test_an_app_that_forks_and_ends_without_closing_counts_exactly(redis_url, st
     assert store.zscore(THIS, "50184453") == 1004
 
 
+FORKING_WHILE_IT_CONNECTS = """
+import os, signal, socket, sys, threading, time, workbench
+
+# As the C library's resolver holds a lock, but for long enough to be sure of forking meanwhile.
+lock, resolving, resolve = threading.Lock(), threading.Event(), socket.getaddrinfo
+def slowly(*arguments):
+    with lock:
+        resolving.set()
+        time.sleep(0.2)
+        return resolve(*arguments)
+socket.getaddrinfo = slowly
+
+counter = workbench.ScanCounter(sys.argv[1])
+counter.count_later("50184453")
+resolving.wait()
+if not os.fork():
+    signal.alarm(20)
+    counter.count("50184453")
+    sys.exit()
+sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
+"""
+
+
+def test_a_child_that_is_forked_while_its_parent_connects_can_count(redis_url, store):
+    subprocess.run([sys.executable, "-c", FORKING_WHILE_IT_CONNECTS, redis_url], check=True)
+    assert store.zscore(THIS, "50184453") == 2
+
+
+IMPORTS_OF_THE_THREAD = """
+import sys, threading, workbench
+from workbench.sources import writer
+
+def imported(event, arguments):
+    if event == "import" and threading.current_thread().name == "scan-counter" and not writer._connecting._is_owned():
+        print(arguments[0])
+sys.addaudithook(imported)
+for url in sys.argv[1:]:
+    with workbench.ScanCounter(url) as counter:
+        counter.count("50184453")
+"""
+
+
+def test_the_counter_s_thread_imports_nothing_while_a_fork_may_happen(redis_url, store):
+    urls = [redis_url, f"redis://127.0.0.1:{servers.free_port()}", redis_url.replace("//", "//someone:wrong@")]
+    ran = subprocess.run([sys.executable, "-c", IMPORTS_OF_THE_THREAD, *urls], check=True, capture_output=True)
+    assert (ran.stdout, store.zscore(THIS, "50184453")) == (b"", 1)
+
+
+AFTER_THE_MAIN_THREAD = """
+import atexit, socket, sys, threading, workbench
+
+counter, returned, resolve = workbench.ScanCounter(sys.argv[1]), threading.Event(), socket.getaddrinfo
+def once_the_scan_has_returned(*arguments):
+    print("Returned at once:", returned.wait(10))
+    return resolve(*arguments)
+socket.getaddrinfo = once_the_scan_has_returned
+
+def serve():
+    threading.main_thread().join()
+    counter.count_later("50184453")
+    returned.set()
+threading.Thread(target=serve).start()
+atexit.register(counter.count_later, "50184453")
+"""
+
+
+def test_a_server_whose_main_thread_has_returned_does_not_wait_and_an_exit_handler_counts(redis_url, store):
+    ran = subprocess.run([sys.executable, "-c", AFTER_THE_MAIN_THREAD, redis_url], check=True, capture_output=True)
+    assert (ran.stdout.strip(), store.zscore(THIS, "50184453")) == (b"Returned at once: True", 2)
+
+
+def test_count_gives_up_on_a_name_server_and_the_lookup_is_still_sent(redis_url, store, monkeypatch):
+    gave_up, resolve = threading.Event(), socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *arguments: gave_up.wait(10) and resolve(*arguments))
+    counter = ScanCounter(redis_url)
+    assert counter.count("50184453") is False
+    gave_up.set()
+    assert (counter.close(60), counter.dropped, store.zscore(THIS, "50184453")) == (True, 0, 1)
+
+
 def test_a_distant_redis_gets_a_backlog_in_few_round_trips(redis_url, store):
     trips = []
 
@@ -192,9 +272,52 @@ def test_odd_members_and_scores_are_counted_but_not_shown(cli, redis_url, store)
     assert "Secret" not in run.out + run.err
 
 
-def test_a_large_month_is_read_whole(redis_url, store):
-    store.zadd(THIS, {str(10**7 + number): 1 for number in range(25_000)})
-    assert ScanCounter(redis_url, timeout=60).read().lookups == 25_000
+def test_two_full_months_are_read_whole_in_few_round_trips(redis_url, store):
+    for month in (LAST, THIS):
+        store.eval("for n = 1, 200000 do redis.call('zadd', KEYS[1], 1, 10000000 + n) end", 1, month)
+    store.config_resetstat()
+    assert ScanCounter(redis_url, timeout=60).read().lookups == 400_000
+    calls = {name: own["calls"] for name, own in store.info("commandstats").items() if "config" not in name}
+    assert (list(calls), sum(calls.values()) <= 6) == (["cmdstat_zscan"], True)
+
+
+@pytest.fixture(scope="module")
+def secure():
+    """A server's plain port, its TLS port, and its certificate."""
+    port = servers.free_port()
+    with servers.certificate() as (certificate, key):
+        files = ["--tls-cert-file", str(certificate), "--tls-key-file", str(key)]
+        with servers.redis_server("--tls-port", str(port), "--tls-auth-clients", "no", *files) as url:
+            yield {"plain": url.rpartition(":")[2], "tls": port, "certificate": certificate}
+
+
+def test_a_trusted_certificate_works(secure):
+    # Several connections, since a session ticket comes before the first command only now and then.
+    for _ in range(10):
+        with ScanCounter("rediss://localhost:{tls}?ssl_ca_certs={certificate}".format(**secure), timeout=60) as counter:
+            assert counter.count_later("50184453") and counter.close(60)
+    assert counter.read().counts == {"50184453": 10}
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("rediss://:hunter2@localhost:{tls}", "certificate is not trusted .self.signed"),
+        ("rediss://:hunter2@127.0.0.1:{tls}?ssl_ca_certs={certificate}", "certificate is not trusted .*mismatch"),
+        ("redis://:hunter2@localhost:{tls}", "as a TLS port does on redis://; write rediss://"),
+        ("redis://localhost:{tls}", "as a TLS port does on redis://; write rediss://"),
+        ("rediss://:hunter2@localhost:{plain}", "TLS"),
+        ("https://localhost:{tls}/?_token=hunter2", "REST API"),
+    ],
+)
+def test_a_mistake_with_tls_is_named(cli, secure, caplog, url, cause):
+    url = url.format(**secure)
+    with ScanCounter(url) as counter:
+        assert counter.count("50184453") is False
+    servers.until(lambda: "not being counted" in caplog.text)
+    ranked = cli("rank", format="json", **TINY | {"scans": url})
+    for message in (caplog.text, ranked.json["scans"]["reason"], cli("audit", scans=url, format="json").out):
+        assert re.search(cause, message) and "hunter2" not in message
 
 
 @pytest.mark.parametrize("denied", [[], ["-zscan"]])

@@ -18,6 +18,9 @@ from workbench.sources.writer import key
 Finding = tuple[Result, str]
 _DEADLINE = 60.0
 _CLOCK_SKEW = 60
+_STALE_SHOWN = 6
+# What Redis gives in place of a time.
+_NO_KEY, _NO_EXPIRY = -2, -1
 _FIX = (
     "Write with ZINCRBY and EXPIREAT (00:00 UTC on the 1st of month + 2) in one MULTI, as workbench.ScanCounter does, "
     "never with EXPIRE."
@@ -29,19 +32,15 @@ def audit(**settings: Any) -> list[Check]:
     chosen = resolve(**settings)
     if not chosen.scans or not is_url(chosen.scans):
         raise UsageError("The audit checks a live counter. Give --scans redis://host:port, or set WORKBENCH_SCANS.")
-    checks = _run(chosen.scans, chosen.month or months.current(), chosen.scans_timeout)
-    if chosen.require_scans and checks[0].name == "connection":
-        raise WorkbenchError(checks[0].detail)
-    return checks
-
-
-def _run(url: str, month: str, timeout: float) -> list[Check]:
-    window = months.window(month)
+    window = months.window(chosen.month or months.current())
     try:
-        redis_link.within(url, timeout, _reach)
-        return redis_link.within(url, max(timeout, _DEADLINE), lambda link: _checks(link, window))
+        redis_link.within(chosen.scans, chosen.scans_timeout, _reach)
+        return redis_link.within(chosen.scans, max(chosen.scans_timeout, _DEADLINE), partial(_checks, window=window))
     except redis_link.Failure as failure:
-        return [Check("connection", "unknown", f"Nothing was checked: {failure}.")]
+        detail = f"Nothing was checked: {failure}."
+        if chosen.require_scans:
+            raise WorkbenchError(detail) from None
+        return [Check("connection", "unknown", detail)]
 
 
 def _reach(link: Any) -> None:
@@ -68,9 +67,9 @@ def _checks(link: Any, window: tuple[str, str]) -> list[Check]:
 def _attempt(probe: Callable[[], Finding]) -> Finding:
     try:
         return probe()
+    except redis.exceptions.NoPermissionError:
+        return "unknown", "This Redis user is not allowed to see it. Run the audit as a user who is."
     except (redis.RedisError, redis_link.Failure) as error:
-        if isinstance(error, redis.exceptions.NoPermissionError):
-            return "unknown", "This Redis user is not allowed to see it. Run the audit as a user who is."
         return "unknown", f"Not checked: {redis_link.reason(error)}."
 
 
@@ -80,14 +79,16 @@ def _keys(link: Any, window: tuple[str, str]) -> Finding:
         return "pass", f"No scans:* key but those of {' and '.join(window)}."
     # Any other name could itself identify someone.
     stale = sorted(name.decode() for name in others if re.fullmatch(rb"scans:m:\d{4}-\d{2}", name))
-    named = f", among them {', '.join(stale[:6])}" if stale else ""
+    named = f", among them {', '.join(stale[:_STALE_SHOWN])}" if stale else ""
     return "fail", f"{len(others):,} other scans:* keys exist{named}. Delete them, and stop what writes them."
 
 
 def _type(link: Any, month: str) -> Finding:
     found = link.type(key(month)).decode()
-    if found in ("zset", "none"):
-        return "pass", "A sorted set." if found == "zset" else "No key for this month."
+    if found == "zset":
+        return "pass", "A sorted set."
+    if found == "none":
+        return "pass", "No key for this month."
     return "fail", f"{key(month)} is a {found}, not a sorted set, so it can hold anything. Delete it. {_FIX}"
 
 
@@ -101,12 +102,15 @@ def _expiry(link: Any, month: str) -> Finding:
         found = link.pttl(key(month))
         if found >= 0 and abs(time.time() * 1000 + found - wanted) <= _CLOCK_SKEW * 1000:
             return "unknown", "Within a minute of the right moment; only PEXPIRETIME (Redis 7) can show it is exact."
-    if found == -2:
+    if found == _NO_KEY:
         return "pass", "No key for this month."
     if found == wanted:
         return "pass", f"Expires at 00:00 UTC on {due:%Y-%m-%d}."
     # The moment found is not repeated: it can give away the time of a scan.
-    fault = "never expires" if found == -1 else "expires at another moment, which keeps it too long or records a time"
+    if found == _NO_EXPIRY:
+        fault = "never expires"
+    else:
+        fault = "expires at another moment, which keeps it too long or records a time"
     return "fail", f"{key(month)} {fault}. Run EXPIREAT {key(month)} {wanted // 1000} ({due:%Y-%m-%d}). {_FIX}"
 
 
@@ -151,7 +155,9 @@ def _setting(link: Any, setting: str, is_off: Callable[[str], bool], risk: str) 
     value = link.config_get(setting).get(setting)
     if value is None:
         return "unknown", f"The server does not reveal {setting}. Ask its host."
-    return ("pass", f"{setting} keeps no time.") if is_off(value) else ("warn", f"{setting} is {value}: it {risk}.")
+    if is_off(value):
+        return "pass", f"{setting} keeps no time."
+    return "warn", f"{setting} is {value}: it {risk}."
 
 
 def _monitor(link: Any) -> Finding:

@@ -67,7 +67,9 @@ class ScanCounter:
     @property
     def _writer(self) -> Writer:
         """One for each process: a forked child must not send its parent's backlog again, or use its connection."""
-        if (process := os.getpid()) not in self._writers:
+        process = os.getpid()
+        if process not in self._writers:
+            # Of two threads that get here at once, the first one's writer is kept.
             self._writers.setdefault(process, Writer(self._url, min(self._timeout, _WRITE_TIMEOUT), self._backlog))
         return self._writers[process]
 

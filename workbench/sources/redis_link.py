@@ -1,7 +1,8 @@
 """Talking to Redis without retries, within a deadline, and without ever repeating a password or a member."""
 
+import ssl
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
@@ -13,7 +14,8 @@ from redis.retry import Retry
 
 T = TypeVar("T")
 Client = redis.Redis
-_PAGE = 10_000
+# Few round trips, for a distant server; yet a reply stays under the 10 MB that some hosts allow.
+_PAGE = 100_000
 MAX_MEMBERS = 5_000_000
 
 
@@ -22,6 +24,10 @@ class Failure(Exception):
 
 
 def client(url: str, timeout: float) -> Client:
+    if url.strip().lower().startswith(("http://", "https://")):
+        raise Failure(
+            "an http(s):// address is a host's REST API, not Redis itself; give its rediss://user:password@host:port"
+        )
     try:
         parts = urlsplit(url.strip())
         # An unescaped / ? or # in a password would turn its start into a host and a port.
@@ -39,6 +45,10 @@ def client(url: str, timeout: float) -> Client:
             "decode_responses": False,
             "protocol": 2,
         }
+        # The client's greeting is a round trip that only TLS needs: without it, redis-py takes the server's session
+        # ticket for a stray reply.
+        if parts.scheme != "rediss":
+            options["driver_info"] = None
         pool = redis.ConnectionPool(**options)
         pool.connection_class(**pool.connection_kwargs)  # Refuses unknown options; it does not connect.
         return redis.Redis.from_pool(pool)
@@ -46,6 +56,12 @@ def client(url: str, timeout: float) -> Client:
         raise Failure(
             "the Redis URL is malformed; write redis://user:password@host:port/db with the password percent-encoded"
         ) from None
+
+
+def connect(link: Client) -> None:
+    """Now, and not at the next command. It costs next to nothing on a connection that is open."""
+    pool = link.connection_pool
+    pool.release(pool.get_connection())
 
 
 def reason(error: BaseException) -> str:
@@ -57,8 +73,27 @@ def reason(error: BaseException) -> str:
         return "Redis refused the user or the password; check them in the URL"
     if isinstance(error, redis.exceptions.NoPermissionError):
         return "the Redis user lacks permission; grant it access to scans:*"
+    # redis-py raises its own error while it handles the socket's.
+    cause = error.__context__
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return (
+            f"the server's TLS certificate is not trusted ({cause.verify_message.rstrip('.')}); check the host's name, "
+            "or add ?ssl_ca_certs=FILE to the URL with its authority's certificate"
+        )
+    if isinstance(cause, ssl.SSLError):
+        return (
+            f"TLS failed ({cause.reason}); write redis:// if this port has no TLS, "
+            "or add ssl_certfile and ssl_keyfile to the URL if it wants a client's certificate"
+        )
     if isinstance(error, (redis.TimeoutError, TimeoutError)):
-        return "Redis did not answer in time; check the server, or raise --scans-timeout"
+        return (
+            "Redis did not answer in time; check the server, and that rediss:// goes to a TLS port, "
+            "or raise --scans-timeout"
+        )
+    # A TLS port hangs up on plain text, or answers it with an alert that is no Redis reply.
+    hung_up = isinstance(cause, ConnectionResetError) or "closed by server" in str(error)
+    if hung_up or isinstance(error, redis.InvalidResponse):
+        return "the server hung up, as a TLS port does on redis://; write rediss://, or check that Redis is healthy"
     if isinstance(error, (redis.ConnectionError, OSError)):
         return "cannot connect to Redis, or the connection broke; check the host, the port and that it is running"
     if "WRONGTYPE" in str(error):
@@ -98,22 +133,27 @@ def within(url: str, seconds: float, work: Callable[[Client], T]) -> T:
 def members(link: Client, key: str) -> dict[bytes, bytes]:
     """A whole sorted set, with scores as Redis spells them."""
     found: dict[bytes, bytes] = {}
+    for page in _pages(link, key):
+        # ZSCAN misses nothing under writes but may repeat a member, so assign and never add.
+        names, scores = page[::2], page[1::2]
+        found.update(zip(names, scores, strict=True))
+        if len(found) > MAX_MEMBERS:
+            raise Failure(f"a month holds more than the limit of {MAX_MEMBERS:,} members; run `workbench audit`")
+    return found
+
+
+def _pages(link: Client, key: str) -> Iterator[list[bytes]]:
+    """In each, members and scores alternate."""
     cursor = b"0"
     try:
         while True:
             cursor, page = _raw(link, "ZSCAN", key, cursor, "COUNT", _PAGE)
-            # ZSCAN misses nothing under writes but may repeat a member, so assign and never add.
-            found.update(zip(page[::2], page[1::2], strict=True))
-            if len(found) > MAX_MEMBERS:
-                raise Failure(f"a month holds more than the limit of {MAX_MEMBERS:,} members; run `workbench audit`")
+            yield page
             if cursor == b"0":
-                return found
+                return
     except redis.exceptions.NoPermissionError:
         # Some hosts' read-only users cannot scan. One ZRANGE is consistent too, where pages of it are not.
-        page = _raw(link, "ZRANGE", key, 0, MAX_MEMBERS, "WITHSCORES")
-        if len(page) > 2 * MAX_MEMBERS:
-            raise Failure(f"a month holds more than the limit of {MAX_MEMBERS:,} members") from None
-        return dict(zip(page[::2], page[1::2], strict=True))
+        yield _raw(link, "ZRANGE", key, 0, MAX_MEMBERS, "WITHSCORES")
 
 
 def _raw(link: Client, command: str, *arguments: Any) -> list[Any]:

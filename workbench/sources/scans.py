@@ -43,7 +43,9 @@ class Scans:
     @property
     def expires(self) -> date | None:
         """The day on which the older month leaves the counter."""
-        return months.expiry(self.months[0]).date() if self.status == "ok" and self.months else None
+        if self.status != "ok" or not self.months:
+            return None
+        return months.expiry(min(self.months)).date()
 
 
 def _total(rows: pl.DataFrame, *columns: str) -> int:
@@ -61,8 +63,10 @@ def tally(entries: pl.DataFrame, window: tuple[str, str], cap: int) -> Scans:
     entries = entries.filter(pl.col("month").is_in(window))
     whole = entries.filter(count.is_between(1, limits.COUNT) & (count == count.floor())).cast({"count": pl.Int64})
     valid = whole.filter(pl.col("barcode").str.contains(f"^{barcodes.VALID}$"))
-    is_now = pl.col("month") == window[1]
-    table = valid.select("barcode", before=count * ~is_now, now=count * is_now).group_by("barcode").sum()
+    _, this_month = window
+    is_now = pl.col("month") == this_month
+    before, now = pl.when(is_now).then(0).otherwise(count), pl.when(is_now).then(count).otherwise(0)
+    table = valid.select("barcode", before=before, now=now).group_by("barcode").sum()
     if table.height > cap:
         # Capping comes after summing months and spellings; before it, it would drop barcodes that belong.
         totals = table.group_by(KEY).agg(total=(pl.col("before") + pl.col("now")).sum())

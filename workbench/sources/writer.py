@@ -1,7 +1,10 @@
-"""Sends one process's lookups to Redis. All that waits goes in one transaction, so distance costs little."""
+"""Sends one process's lookups to Redis. All that waits goes in one transaction, so distance costs little.
 
+Only a thread of its own talks to Redis, so no caller waits on a name server, or on a reply that trickles in.
+"""
+
+import os
 import threading
-import time
 from collections import Counter, deque
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +13,29 @@ from workbench import months, notices
 from workbench.sources import redis_link
 
 _BATCH = 1_000
+_THREAD = "scan-counter"
+# Connecting imports modules, resolves a name and sets up TLS, all under locks. A child that is forked meanwhile would
+# find them held for ever, so a fork waits for it to end. After this many seconds it can only be waiting on the network.
+_FORK_PATIENCE = 2.0
+_connecting = threading.RLock()
+
+
+def _before_fork() -> None:
+    _connecting.acquire(timeout=_FORK_PATIENCE)
+
+
+def _after_fork_in_parent() -> None:
+    with suppress(RuntimeError):  # The fork went ahead without it.
+        _connecting.release()
+
+
+def _after_fork_in_child() -> None:
+    global _connecting
+    _connecting = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_parent=_after_fork_in_parent, after_in_child=_after_fork_in_child)
 
 
 def key(month: str) -> str:
@@ -29,23 +55,22 @@ class Writer:
         self.dropped = 0
         self._url, self._timeout, self._backlog = url, timeout, backlog
         self._link: redis_link.Client | None = None
+        self._failing = False
+        # It guards the two queues, `_working` and `dropped`.
+        self._changed = threading.Condition()
         # Someone waits for the first of these, so they go first.
         self._awaited: deque[_Lookup] = deque()
         self._later: deque[_Lookup] = deque()
-        self._changed = threading.Condition()
-        self._sending = self._working = self._failing = False
+        self._working = False
 
     def now(self, barcode: str, month: str) -> bool:
-        """Whichever caller finds the connection free sends for all."""
+        """If its caller can wait no longer, the lookup is still sent."""
         lookup = _Lookup(barcode, month)
         with self._changed:
             self._awaited.append(lookup)
-        deadline = time.monotonic() + self._timeout
-        while lookup.confirmed is None and time.monotonic() < deadline:
-            self._take_turn(deadline, lookup)
-        if lookup.confirmed is None:
-            # Its caller can wait no longer, but it is still sent.
-            self._work()
+        self._start_work()
+        with self._changed:
+            self._changed.wait_for(lambda: lookup.confirmed is not None, self._timeout)
         return bool(lookup.confirmed)
 
     def later(self, barcode: str, month: str) -> bool:
@@ -54,62 +79,53 @@ class Writer:
                 self.dropped += 1
                 return False
             self._later.append(_Lookup(barcode, month))
-        self._work()
+        self._start_work()
         return True
 
     def close(self, timeout: float) -> bool:
         with self._changed:
-            emptied = self._changed.wait_for(lambda: not (self._later or self._awaited or self._sending), timeout)
+            emptied = self._changed.wait_for(lambda: not self._working, timeout)
             self._drop_backlog()
         if self._link is not None:
             self._link.close()
         return emptied
 
-    def _work(self) -> None:
+    def _start_work(self) -> None:
         with self._changed:
             if self._working:
                 return
             self._working = True
-        # Once the program is ending, nothing would wait for a new thread.
-        if threading.main_thread().is_alive():
-            with suppress(RuntimeError):
-                # It is no daemon, so a program that ends without `close` still sends its backlog.
-                threading.Thread(target=self._drain, name="scan-counter", daemon=False).start()
-                return
-        self._drain()
-
-    def _drain(self) -> None:
-        while True:
-            with self._changed:
-                if not (self._later or self._awaited):
-                    self._working = False
-                    return
-            self._take_turn(time.monotonic() + self._timeout, None)
-
-    def _take_turn(self, deadline: float, own: _Lookup | None) -> None:
-        def answered() -> bool:
-            return own is not None and own.confirmed is not None
-
-        with self._changed:
-            if (
-                not self._changed.wait_for(lambda: answered() or not self._sending, deadline - time.monotonic())
-                or answered()
-            ):
-                return
-            batch = [each.popleft() for each in (self._awaited, self._later) for _ in range(min(len(each), _BATCH))]
-            self._sending = True
-        confirmed = False
+        if _in_exit_handler():
+            self._work()  # Nothing would wait for a new thread.
+            return
         try:
-            confirmed = self._stored(batch) if batch else True
-        finally:
+            # It is no daemon, so a program that ends without `close` still sends its backlog.
+            threading.Thread(target=self._work, name=_THREAD, daemon=False).start()
+        except RuntimeError:
+            self._work()  # This Python starts no more threads.
+
+    def _work(self) -> None:
+        while batch := self._next_batch():
+            confirmed = self._stored(batch)
             with self._changed:
                 for lookup in batch:
                     lookup.confirmed = confirmed
-                self.dropped += 0 if confirmed else len(batch)
-                self._sending = False
-                if not confirmed and not threading.main_thread().is_alive():
-                    self._drop_backlog()  # A Redis that is down must not hold up the program's end.
+                if not confirmed:
+                    self.dropped += len(batch)
+                    if _program_has_ended():
+                        self._drop_backlog()  # A Redis that is down must not hold up the exit.
                 self._changed.notify_all()
+
+    def _next_batch(self) -> list[_Lookup]:
+        """An empty one ends the work."""
+        batch: list[_Lookup] = []
+        with self._changed:
+            for waiting in (self._awaited, self._later):
+                batch += [waiting.popleft() for _ in range(min(len(waiting), _BATCH))]
+            if not batch:
+                self._working = False
+                self._changed.notify_all()
+        return batch
 
     def _drop_backlog(self) -> None:
         self.dropped += len(self._later)
@@ -118,10 +134,8 @@ class Writer:
     def _stored(self, batch: list[_Lookup]) -> bool:
         counts = Counter((each.month, each.barcode) for each in batch)
         try:
-            if self._link is None:
-                self._link = redis_link.client(self._url, self._timeout)
             # One MULTI, so that no key is left without an expiry; a calendar expiry, so that it records no time.
-            with self._link.pipeline(transaction=True) as together:
+            with self._connected().pipeline(transaction=True) as together:
                 for (month, barcode), count in counts.items():
                     together.zincrby(key(month), count, barcode)
                 for month in {month for month, _ in counts}:
@@ -132,6 +146,23 @@ class Writer:
             if not self._failing:
                 notices.warn(f"Lookups are not being counted: {redis_link.reason(error)}.")
             self._failing = True
-        else:
-            self._failing = False
-        return not self._failing
+            return False
+        self._failing = False
+        return True
+
+    def _connected(self) -> redis_link.Client:
+        with _connecting:
+            if self._link is None:
+                self._link = redis_link.client(self._url, self._timeout)
+            redis_link.connect(self._link)
+        return self._link
+
+
+def _in_exit_handler() -> bool:
+    main = threading.main_thread()
+    return threading.current_thread() is main and not main.is_alive()
+
+
+def _program_has_ended() -> bool:
+    """A server's main thread may return while its other threads go on serving."""
+    return not any(each.is_alive() and not each.daemon and each.name != _THREAD for each in threading.enumerate())
