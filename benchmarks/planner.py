@@ -74,7 +74,7 @@ def main() -> None:
         ).write_csv(rules)
         compare(
             f"Seed as demand, the {_SCORED} commonest ingredients scored",
-            workbench.measure(shelf=True, weight=0, **files | {"rules": rules}),
+            workbench.measure(shelf=True, labels=False, weight=0, **files | {"rules": rules}),
         )
     plain, settling = (workbench.measure(shelf=True, avoid_settles=each, **files) for each in (False, True))
     with_families(settling)

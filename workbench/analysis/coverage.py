@@ -1,13 +1,15 @@
 """Where every lookup went, and what a change of knowledge did to that."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
+from workbench.knowledge.products import ANSWER_CAUTION
+from workbench.knowledge.rules import VERDICTS
 from workbench.log.standing import Files, earlier
-from workbench.measurement.judging import ANSWERS, SERVED
+from workbench.measurement.judging import SERVED
 from workbench.measurement.shelf import summed
 from workbench.measurement.value import Measurement
 
@@ -52,28 +54,29 @@ class CoverageChange:
 
 def coverage(measurement: Measurement) -> Coverage:
     """Each lookup of the window in exactly one bucket, for the measurement's condition."""
-    return _coverages(measurement, [measurement.condition])[0]
+    return _coverage(measurement, measurement.condition)
 
 
 def coverage_by_condition(measurement: Measurement) -> dict[str, Coverage]:
-    return dict(zip(measurement.conditions, _coverages(measurement, measurement.conditions), strict=True))
+    return {condition: _coverage(measurement, condition) for condition in measurement.conditions}
 
 
-def _coverages(measurement: Measurement, conditions: Sequence[str | None]) -> list[Coverage]:
+def _coverage(measurement: Measurement, condition: str | None) -> Coverage:
     scans, shelf = measurement.scans, measurement.shelf
-    unserved = dict(shelf.matches.group_by("problem").agg(pl.sum("live")).iter_rows())
-    unserved |= {"invalid": scans.invalid, "over_cap": scans.over_cap}
     live = shelf.looked_up.products["live"].to_numpy()
-    found = []
-    for condition, judged in zip(conditions, measurement.judged(conditions), strict=True):
-        served = summed(judged.buckets(measurement.settings.avoid_settles), live, len(SERVED))
-        buckets = unserved | dict(zip(SERVED, served.tolist(), strict=True))
-        answers = dict(zip(ANSWERS, summed(judged.answers(), live, len(ANSWERS)).tolist(), strict=True))
-        answers["unknown"] += scans.lookups - sum(answers.values())
-        found.append(
-            Coverage(scans.lookups, {name: buckets.get(name, 0) for name in BUCKETS}, answers if condition else None)
-        )
-    return found
+    served = summed(measurement.looked_up.buckets(condition, measurement.settings.avoid_settles), live, len(SERVED))
+    lookups = dict(shelf.matches.group_by("problem").agg(pl.sum("live")).iter_rows())
+    lookups |= {"invalid": scans.invalid, "over_cap": scans.over_cap}
+    lookups |= dict(zip(SERVED, served.tolist(), strict=True))
+    buckets = {name: lookups.get(name, 0) for name in BUCKETS}
+    if condition is None:
+        return Coverage(scans.lookups, buckets)
+
+    cautions = measurement.looked_up.answers([condition]).answer[:, 0]
+    answers = {name: int(live[cautions == ANSWER_CAUTION[name]].sum()) for name in VERDICTS}
+    # A lookup that reaches no served product is unknown too.
+    answers["unknown"] = scans.lookups - sum(answers.values())
+    return Coverage(scans.lookups, buckets, answers)
 
 
 def compare_coverage(
@@ -105,7 +108,7 @@ def change_between(before: Measurement, after: Measurement) -> CoverageChange:
 
 
 def _gaps_on(products: pl.DataFrame, measurement: Measurement, change: str) -> pl.DataFrame:
-    product, gap = measurement.gaps_among(measurement.shelf.looked_up.counted)
+    product, gap = measurement.looked_up_gaps
     pairs = measurement.gaps[gap].with_columns(product=pl.Series(product, dtype=pl.UInt32))
     totals = pairs.join(products, on="product").group_by("queue", "tag").agg(lookups=pl.sum("live"))
     return totals.sort("lookups", "tag", descending=[True, False]).select(pl.lit(change).alias("change"), pl.all())

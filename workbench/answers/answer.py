@@ -9,7 +9,9 @@ from dataclasses import dataclass, replace
 
 from workbench.answers.contents import Contents
 from workbench.answers.doubts import Doubt, Inspection
+from workbench.answers.evidence import evidence_under
 from workbench.answers.label import Label
+from workbench.answers.phrases import Role
 from workbench.knowledge.products import ANSWER_CAUTION, Correction, GivenAnswer, product_key
 from workbench.knowledge.state import Knowledge
 from workbench.settings import Settings
@@ -35,8 +37,9 @@ class Answer:
     contents: Contents
     # The doubts that no one has settled.
     doubts: tuple[Doubt, ...]
-    # The ingredients that the product may contain, whatever their verdicts.
+    # The ingredients that the product may contain, and those of them that are to be avoided.
     traces: tuple[str, ...]
+    avoided_traces: tuple[str, ...]
     # The answer without any that a person has given.
     without_person: str
     # A person's answer that holds, and has settled the doubts.
@@ -55,20 +58,29 @@ def most_cautious(answers: Iterable[str]) -> str:
     return max(answers, key=ANSWER_CAUTION.__getitem__)
 
 
+def traces_of(label: Label, contents: Contents, knowledge: Knowledge, method: Method) -> tuple[str, ...]:
+    """The ingredients that a product may contain, whatever their verdicts."""
+    traces = [ingredient for tag in contents.tags for ingredient in knowledge.taxonomy.traces_of(tag)]
+    if method.read_labels:
+        evidence = evidence_under(knowledge)
+        traces += [ingredient for trace in label.traces for ingredient in evidence.in_allergen(trace)]
+        traces += [said.ingredient for said in evidence.in_text(label.text) if said.role == Role.TRACE]
+    return tuple(dict.fromkeys(traces))
+
+
 def _from_label(label: Label, contents: Contents, condition: str, knowledge: Knowledge, method: Method) -> Answer:
     by_tags = contents.answer(condition, knowledge)
     doubts: list[Doubt] = []
-    traces = [ingredient for tag in contents.tags for ingredient in knowledge.taxonomy.traces_of(tag)]
     if method.read_labels:
-        inspection = Inspection(label, contents, by_tags, condition, knowledge)
-        doubts = inspection.doubts()
-        traces += inspection.traces()
+        doubts = Inspection(label, contents, by_tags, condition, knowledge).doubts()
+    traces = traces_of(label, contents, knowledge, method)
+    avoided = tuple(trace for trace in traces if knowledge.rule_book.verdict(trace, condition) == "avoid")
 
     at_least = [by_tags, *(doubt.at_least for doubt in doubts)]
-    if any(knowledge.rule_book.verdict(trace, condition) == "avoid" for trace in traces):
+    if avoided:
         at_least.append(knowledge.trace_verdict(condition))
     answer = most_cautious(at_least)
-    return Answer(answer, by_tags, contents, tuple(doubts), tuple(dict.fromkeys(traces)), without_person=answer)
+    return Answer(answer, by_tags, contents, tuple(doubts), traces, avoided, without_person=answer)
 
 
 def _with_corrections(label: Label, condition: str, knowledge: Knowledge, method: Method) -> Answer:

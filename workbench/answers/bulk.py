@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from workbench.answers.answer import Method, answer_for
-from workbench.answers.columns import CAUTIOUS, INGREDIENT, Column, Flags, Mark, Marks, has
+from workbench.answers.columns import CAUTIOUS, INGREDIENT, Column, Flags, Mark, Marks, has, in_any_column
 from workbench.answers.doubts import KINDS, Kind
 from workbench.answers.evidence import evidence_under
 from workbench.answers.label import fingerprints_of
@@ -37,6 +37,11 @@ class Answers:
     doubt: NDArray[np.int8]
     # Whether a person's answer holds.
     given: Flags
+
+    def only(self, conditions: Sequence[str]) -> "Answers":
+        columns = [self.conditions.index(condition) for condition in conditions]
+        answer, by_tags, doubt = (table[:, columns] for table in (self.answer, self.by_tags, self.doubt))
+        return Answers(conditions, answer, by_tags, doubt, self.given[:, columns])
 
     def rows(self, barcodes: pl.Series) -> pl.DataFrame:
         """`barcode, condition, answer, doubt`, by product and then by condition."""
@@ -118,7 +123,7 @@ def _doubts(
     yield "text", answered & _more_cautious(_marks([evidence.in_text], knowledge, conditions), by_tags), UNKNOWN
     yield "claim", (by_tags == AVOID) & has(_marks([evidence.denied], knowledge, conditions), Mark.AVOID), AVOID
 
-    in_question = _more_cautious(_marks(evidence.declared, knowledge, conditions), by_tags).any(axis=1)
+    in_question = in_any_column(_more_cautious(_marks(evidence.declared, knowledge, conditions), by_tags))
     unaccounted = _unaccounted(evidence.declared, tags.contained, in_question, conditions, knowledge)
     declared = _marks([unaccounted], knowledge, conditions)
     yield "declared", has(declared, Mark.LIMIT) & (by_tags < LIMIT), LIMIT

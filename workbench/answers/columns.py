@@ -33,7 +33,12 @@ _MARK_OF = {"ok": Mark.OK, "limit": Mark.LIMIT, "avoid": Mark.AVOID}
 
 def has(marks: Marks, wanted: Mark) -> Flags:
     """Whether there is any of the wanted marks."""
-    return marks & wanted.value != 0
+    return np.bitwise_and(marks, wanted.value).astype(bool)
+
+
+def in_any_column(table: Marks | Flags) -> Flags:
+    """For each row, whether it has anything for any condition."""
+    return np.asarray(table.any(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +91,8 @@ class Column:
 
     def term_marks(self, rules: RuleBook, conditions: Sequence[str | None], wanted: Mark) -> Marks:
         ingredients, ingredient_of_row = self._ingredients
-        of_ingredients = _marks(ingredients.to_list(), rules, conditions) & wanted.value
-        rows = np.flatnonzero(of_ingredients.any(axis=1)[ingredient_of_row])
+        of_ingredients = _marks(ingredients.to_list(), rules, conditions) & np.uint8(wanted.value)
+        rows = np.flatnonzero(in_any_column(of_ingredients)[ingredient_of_row])
         found = np.zeros((self.links.terms, len(conditions)), np.uint8)
         terms = self.meanings["term"].to_numpy()[rows]
         np.bitwise_or.at(found, terms, of_ingredients[ingredient_of_row[rows]])

@@ -1,4 +1,4 @@
-"""What on a product tells against the answer that its tags give, and what it may contain."""
+"""What on a product tells against the answer that its tags give."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -41,12 +41,6 @@ class Inspection:
 
     def doubts(self) -> list[Doubt]:
         return [*self._declared(), *self._in_text(), *self._implied(), *self._claims()]
-
-    def traces(self) -> list[str]:
-        """What the label says that the product may contain, whatever its verdict."""
-        evidence = evidence_under(self.knowledge)
-        in_column = [ingredient for trace in self.label.traces for ingredient in evidence.in_allergen(trace)]
-        return [*in_column, *self._said(Role.TRACE)]
 
     def _declared(self) -> Iterable[Doubt]:
         evidence = evidence_under(self.knowledge)

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 import click
+import polars as pl
 
 import workbench
 from workbench.cli.options import command
 from workbench.cli.terminal import Parts, Result
+from workbench.curation.products import JudgedTag, Product
 from workbench.files.spreadsheets import texts
+from workbench.language.tags import words
 from workbench.settings import Settings
 from workbench.wording.titles import BUCKET_TITLES
 
@@ -19,22 +22,58 @@ def product(settings: Settings, barcodes: Sequence[str]) -> Result:
     """Say what the app would answer for a product, and why."""
     found = workbench.product(barcodes, settings=settings)
     parts: Parts = []
+    rows = []
     for each in found:
-        title = " · ".join(filter(None, [each.barcode, each.product_name, each.brands]))
-        answers = ", ".join(f"{answer} for {name}" for name, answer in each.answers.items()) or "there are no rules"
-        parts.append(f"{title}: {answers}." + (f" {BUCKET_TITLES[each.problem]}." if each.problem else ""))
-        for name in each.answers if each.tags else ():
-            rows = (
-                (
-                    tag.name,
-                    tag.tag,
-                    tag.verdicts.get(name) or ("no verdict" if tag.ingredient else tag.state),
-                    tag.rules.get(name),
-                    tag.suspect.get(name),
-                )
-                for tag in each.tags
-            )
-            parts.append((f"{name}: {each.answers[name]}", texts(rows, "name", "tag", "verdict", "because", "suspect")))
-    flat = ((each.barcode, name, answer, each.problem) for each in found for name, answer in each.answers.items())
+        parts += _summary(each)
+        for condition, answer in each.answers.items():
+            if each.tags:
+                parts.append((f"{condition}: {answer}", _tags(each, condition)))
+            parts += _beyond_the_tags(each, condition)
+            doubts = " ".join(doubt.detail for doubt in each.doubts if doubt.condition == condition)
+            rows.append((each.barcode, condition, answer, each.problem, doubts or None))
     document = {"products": [asdict(each) for each in found]}
-    return Result(document, texts(flat, "barcode", "condition", "answer", "problem"), parts)
+    return Result(document, texts(rows, "barcode", "condition", "answer", "problem", "doubts"), parts)
+
+
+def _summary(found: Product) -> list[str]:
+    title = " · ".join(filter(None, [found.barcode, found.product_name, found.brands]))
+    answers = ", ".join(f"{answer} for {name}" for name, answer in found.answers.items()) or "there are no rules"
+    lines = [f"{title}: {answers}."]
+    if found.problem:
+        lines[0] += f" {BUCKET_TITLES[found.problem]}."
+    if found.ingredients_text:
+        lines.append(f"The label: {' '.join(found.ingredients_text.split())}")
+    if found.removed:
+        lines.append(f"A curator decided that these tags are not on it: {', '.join(found.removed)}.")
+    if found.incomplete:
+        lines.append("A curator decided that its list of ingredients is incomplete.")
+    return lines
+
+
+def _tags(found: Product, condition: str) -> pl.DataFrame:
+    rows = []
+    for tag in found.tags:
+        about = (by_condition.get(condition) for by_condition in (tag.reasons, tag.portions, tag.rules, tag.suspect))
+        rows.append((tag.name, tag.tag, _verdict(tag, condition), *about))
+    table = texts(rows, "name", "tag", "verdict", "reason", "portion", "because", "suspect")
+    return table.drop(name for name in ("reason", "portion") if table[name].is_null().all())
+
+
+def _verdict(tag: JudgedTag, condition: str) -> str:
+    verdict = tag.verdicts.get(condition, "no verdict")
+    if tag.state == "named":
+        return verdict
+    if tag.state == "added":
+        return f"{verdict} (added by a curator)"
+    if tag.state == "split":
+        return f"{verdict} ({', '.join(map(words, tag.parts))})"
+    return tag.state
+
+
+def _beyond_the_tags(found: Product, condition: str) -> list[str]:
+    lines = [f"Doubt ({doubt.kind}): {doubt.detail}" for doubt in found.doubts if doubt.condition == condition]
+    if condition in found.avoided_traces:
+        lines.append(f"It may contain {', '.join(map(words, found.avoided_traces[condition]))}.")
+    if condition in found.given:
+        lines.append(f"A person read this label and gave the answer: {found.given[condition]}.")
+    return lines

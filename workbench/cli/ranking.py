@@ -31,7 +31,7 @@ from workbench.wording import about_coverage, about_plan, titles
 @click.option("--out", type=PATH, metavar="FILE", help="Also save the rows as .csv or .xlsx.")
 def rank(settings: Settings, queue: str | None, limit: int, only_gap: bool, out: Path | None) -> Result:
     """Show the queues."""
-    measurement = workbench.measure(settings=settings, shelf=only_gap)
+    measurement = workbench.measure(settings=settings, shelf=only_gap or queue == "doubts", labels=queue == "doubts")
     if out:
         notices.progress(f"Saved {workbench.save_queues(measurement, out, queue, limit=limit)}")
     return queues_result(measurement, queue, limit)
@@ -93,7 +93,7 @@ def coverage(
     settings: Settings, before_taxonomy: Sequence[str], before_rules: Sequence[str], before_decisions: str | None
 ) -> Result:
     """Say where every lookup went. With a --before flag, say what the curators' work has changed."""
-    measurement = workbench.measure(settings=settings)
+    measurement = workbench.measure(settings=settings, labels=True)
     found, conditions = workbench.coverage(measurement), workbench.coverage_by_condition(measurement)
     rows = pl.DataFrame({"bucket": list(found.buckets), "lookups": list(found.buckets.values())})
     rows = rows.with_columns(share=pl.col("lookups") / max(found.lookups, 1))

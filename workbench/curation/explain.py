@@ -135,8 +135,12 @@ def state(measurement: Measurement, row: str, ingredient: str | None) -> str:
     knowledge = measurement.knowledge
     if not knowledge.base.entries:
         return "all"
+    if ingredient is None and row in knowledge.taxonomy.splits:
+        return "split"
     if ingredient is None and knowledge.taxonomy.ignores(row):
         return "ignored"
     if ingredient and knowledge.rule_book.scores(ingredient, measurement.condition):
         return "scored"
-    return "deferred" if row in measurement.ledger.hidden() else "unscored" if ingredient else "unnamed"
+    if row in measurement.ledger.hidden():
+        return "deferred"
+    return "unscored" if ingredient else "unnamed"

@@ -1,21 +1,19 @@
 """What the app would answer for a product, and why."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-import polars as pl
-
-from workbench import barcodes as barcode_rules
+from workbench.answers.answer import Answer, Method, answer_for, traces_of
+from workbench.answers.contents import Contents
+from workbench.answers.reading import Found, read_labels
 from workbench.curation import arguments
-from workbench.errors import UsageError
+from workbench.knowledge.products import product_key
+from workbench.knowledge.rules import CAUTION, Rule
 from workbench.knowledge.state import Knowledge
-from workbench.measurement import judging, naming, reading
-from workbench.measurement.shelf import Rack
+from workbench.knowledge.taxonomy import Taxonomy
 from workbench.measurement.value import Measurement
-from workbench.sources import connect, matching
-
-_TEXTS = ("product_name", "brands", "ingredients_text")
+from workbench.sources import connect
 
 
 @dataclass(frozen=True)
@@ -23,19 +21,33 @@ class JudgedTag:
     tag: str
     ingredient: str | None
     name: str
-    # `named`, `unnamed` or `ignored`.
+    # `named`, `unnamed`, `ignored`, `split`, `traces` (a warning), or `added` (by a decision on this product).
     state: str
     # By condition: its verdict, the rule or decision behind that, and why it is a suspect.
     verdicts: Mapping[str, str]
     rules: Mapping[str, str]
     suspect: Mapping[str, str]
+    # By condition, where that rule gives them.
+    reasons: Mapping[str, str] = field(default_factory=dict)
+    portions: Mapping[str, str] = field(default_factory=dict)
+    # The ingredients of a split word.
+    parts: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class ProductDoubt:
+    condition: str
+    kind: str
+    detail: str
+    # The start and the end of each run of characters in `ingredients_text` that raises it.
+    spans: Sequence[tuple[int, int]] = ()
 
 
 @dataclass(frozen=True)
 class Product:
     # As it was asked for.
     barcode: str
-    # `absent`, `withheld`, `other_country` or `no_ingredients`. Every answer is then `unknown`.
+    # `absent`, `withheld` or `other_country`, and every answer is then `unknown`; or `no_ingredients` in its tags.
     problem: str | None
     answers: Mapping[str, str]
     tags: Sequence[JudgedTag]
@@ -44,64 +56,134 @@ class Product:
     product_name: str | None = None
     brands: str | None = None
     ingredients_text: str | None = None
+    # Those that no one has settled.
+    doubts: Sequence[ProductDoubt] = ()
+    # The ingredients that it may contain, and by condition those of them that are to be avoided.
+    traces: Sequence[str] = ()
+    avoided_traces: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # As the catalog has them.
+    allergens: Sequence[str] = ()
+    claims: Sequence[str] = ()
+    fingerprint: str | None = None
+    # What people have decided: a correction of its ingredients, and by condition, whose answer holds.
+    added: Sequence[str] = ()
+    removed: Sequence[str] = ()
+    incomplete: bool = False
+    given: Mapping[str, str] = field(default_factory=dict)
 
 
 def product(barcodes: str | Iterable[str], measurement: Measurement | None = None, **settings: Any) -> list[Product]:
     """The answer for each barcode and condition. Their rows are read from the catalog now."""
-    wanted = [str(each).strip() for each in ([barcodes] if isinstance(barcodes, str) else barcodes)]
-    for barcode in (each for each in wanted if not barcode_rules.is_valid(each)):
-        raise UsageError(f"{barcode[:40]!r} is not a barcode. Expected 4 to 24 digits.")
+    if isinstance(barcodes, str):
+        barcodes = [barcodes]
+    wanted = [str(barcode).strip() for barcode in barcodes]
     ledger, chosen = arguments.known(measurement, settings)
-    knowledge, conditions = ledger.knowledge, ledger.knowledge.conditions(chosen.condition)
+    judge = _Judge(ledger.knowledge, ledger.knowledge.conditions(chosen.condition), Method.of(chosen))
     catalog = measurement.catalog if measurement else connect.catalog(chosen)
-    with catalog.transaction() as view:
-        queries = reading.asking(catalog, view, chosen, None)
-        spelled, rows = matching.locate(queries, pl.Series(wanted, dtype=pl.String))
-        rows = rows.join(queries.labels(spelled.drop_nulls().unique().to_list()), on="barcode").with_row_index(
-            "product"
-        )
+    found = read_labels(catalog, chosen, wanted)
+    return [judge.product(barcode, found[barcode]) for barcode in wanted]
 
-    pairs = rows.filter(pl.col("problem").is_null()).select("product", tag="tags").explode("tag")
-    pairs = pairs.filter(pl.col("tag") != "").unique(maintain_order=True)
-    tags = naming.named(pairs.select("tag").unique(), knowledge.taxonomy)
-    pairs = pairs.join(tags.with_row_index("row"), on="tag", maintain_order="left")
-    printed = rows.select("product", tag="printed").explode("tag").join(tags.with_row_index("row"), on="tag")
-    rack = Rack.of(rows, pairs, printed).counting(tags["tag"], knowledge.base if chosen.drop_implied else None)
-    counted = set(zip(*(each.tolist() for each in rack.counted), strict=True))
-    verdicts = judging.judge(tags, knowledge.rule_book, rack.counted, rows.height, [*conditions, None])
-    answers = {name: each.answers() for name, each in zip(conditions, verdicts, strict=False)}
-    judged = {tag: _judged(tag, knowledge, conditions) for tag in tags["tag"]}
-    own: dict[tuple[int, bool], list[str]] = {}
-    for place, tag, number in pairs.select("product", "tag", "row").iter_rows():
-        own.setdefault((place, (place, number) in counted), []).append(tag)
 
-    def found(barcode: str, row: Mapping[str, Any] | None) -> Product:
-        if row is None:
-            return Product(barcode, "absent", dict.fromkeys(conditions, "unknown"), [])
-        place = row["product"]
+class _Judge:
+    def __init__(self, knowledge: Knowledge, conditions: Sequence[str], method: Method) -> None:
+        self._knowledge, self._conditions, self._method = knowledge, conditions, method
+        self._tags: dict[tuple[str, bool], JudgedTag] = {}
+
+    def product(self, barcode: str, found: Found) -> Product:
+        label, knowledge = found.label, self._knowledge
+        if label is None or found.problem:
+            text = (label.text or None) if label else None
+            unknown = dict.fromkeys(self._conditions, "unknown")
+            return Product(barcode, found.problem, unknown, [], [], found.product_name, found.brands, text)
+
+        answers = {name: answer_for(label, name, knowledge, self._method) for name in self._conditions}
+        stored = Contents.of(label, knowledge.base, self._method.drop_implied)
+        corrections = knowledge.corrections.get(product_key(label.barcode), ())
+        # A tag is removed only while every correction is of this very label, and says so.
+        removed = [
+            tag
+            for tag in dict.fromkeys(label.tags)
+            if corrections
+            and all(tag in each.removed and each.fingerprint == label.fingerprint for each in corrections)
+        ]
+        added = list(dict.fromkeys(ingredient for each in corrections for ingredient in each.added))
+        kept = Contents(tuple(tag for tag in stored.tags if tag not in removed))
+        tags = [self._tag(tag) for tag in kept.tags] + [self._tag(ingredient, added=True) for ingredient in added]
+        has_ingredients = any(tag.state not in ("ignored", "traces") for tag in tags)
         return Product(
             barcode,
-            row["problem"] or (None if verdicts[-1].worded[place] else "no_ingredients"),
-            {name: judging.ANSWERS[each[place]] for name, each in answers.items()},
-            [judged[tag] for tag in own.get((place, True), ())],
-            own.get((place, False), []),
-            *(row[name] for name in _TEXTS),
+            None if has_ingredients else "no_ingredients",
+            {name: own.answer for name, own in answers.items()},
+            tags,
+            list(stored.implied),
+            found.product_name,
+            found.brands,
+            label.text or None,
+            doubts=_doubts(answers),
+            traces=list(traces_of(label, kept, knowledge, self._method)),
+            avoided_traces={name: list(own.avoided_traces) for name, own in answers.items() if own.avoided_traces},
+            allergens=list(label.allergens),
+            claims=list(label.claims),
+            fingerprint=label.fingerprint,
+            added=added,
+            removed=removed,
+            incomplete=any(each.incomplete for each in corrections),
+            given={name: _cited(own) for name, own in answers.items() if own.given},
         )
 
-    by_barcode = {row["barcode"]: row for row in rows.iter_rows(named=True)}
-    return [found(barcode, by_barcode.get(row)) for barcode, row in zip(wanted, spelled, strict=True)]
+    def _tag(self, tag: str, added: bool = False) -> JudgedTag:
+        if (tag, added) not in self._tags:
+            self._tags[tag, added] = self._judged(tag, added)
+        return self._tags[tag, added]
+
+    def _judged(self, tag: str, added: bool) -> JudgedTag:
+        knowledge, taxonomy = self._knowledge, self._knowledge.taxonomy
+        if added:
+            ingredient, contained, state = tag, [tag], "added"
+        else:
+            contained, state = list(taxonomy.ingredients_of(tag)), _state(tag, taxonomy)
+            ingredient = taxonomy.identify(tag) or ""
+        rules = {name: rule for name in self._conditions if (rule := self._ruling(contained, name))}
+        split = taxonomy.splits.get(tag)
+        return JudgedTag(
+            tag,
+            ingredient or None,
+            taxonomy.label(ingredient or tag),
+            state,
+            verdicts={name: rule.verdict for name, rule in rules.items()},
+            rules={name: str(rule) for name, rule in rules.items()},
+            suspect={name: reason for name in self._conditions if (reason := knowledge.tag_suspicion(tag, name))},
+            reasons={name: rule.reason for name, rule in rules.items() if rule.reason},
+            portions={name: rule.portion for name, rule in rules.items() if rule.portion},
+            parts=list(split.parts) if split else [],
+        )
+
+    def _ruling(self, ingredients: Sequence[str], condition: str) -> Rule | None:
+        """The rule of the most cautious of a tag's ingredients. A split word is ok only if all are."""
+        rules = [self._knowledge.rule_book.verdicts(ingredient).get(condition) for ingredient in ingredients]
+        return max(rules, key=lambda rule: CAUTION[rule.verdict if rule else None], default=None)
 
 
-def _judged(tag: str, knowledge: Knowledge, conditions: Sequence[str]) -> JudgedTag:
-    taxonomy = knowledge.taxonomy
-    key = taxonomy.identify(tag)
-    rules = {name: rule for name, rule in knowledge.rule_book.verdicts(key).items() if name in conditions}
-    return JudgedTag(
-        tag,
-        key,
-        taxonomy.label(key or tag),
-        "named" if key else "ignored" if taxonomy.ignores(tag) else "unnamed",
-        {name: rule.verdict for name, rule in rules.items()},
-        {name: str(rule) for name, rule in rules.items()},
-        {name: reason for name in conditions if (reason := knowledge.tag_suspicion(tag, name))},
-    )
+def _state(tag: str, taxonomy: Taxonomy) -> str:
+    if taxonomy.traces_of(tag):
+        return "traces"
+    if tag in taxonomy.splits:
+        return "split"
+    if taxonomy.identify(tag):
+        return "named"
+    if taxonomy.ignores(tag):
+        return "ignored"
+    return "unnamed"
+
+
+def _doubts(answers: Mapping[str, Answer]) -> list[ProductDoubt]:
+    return [
+        ProductDoubt(condition, doubt.kind, doubt.detail, list(doubt.spans))
+        for condition, own in answers.items()
+        for doubt in own.doubts
+    ]
+
+
+def _cited(answer: Answer) -> str:
+    assert answer.given
+    return ", ".join(filter(None, [answer.given.origin, answer.given.source]))

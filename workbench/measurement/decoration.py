@@ -46,7 +46,9 @@ def neighbours(measurement: Measurement, rows: Sequence[str], limit: int) -> pl.
 
     def read(queries: Queries) -> pl.DataFrame:
         found = queries.neighbours([row for row, _ in pairs], [tag for _, tag in pairs])
-        found = found.join(measurement.tags.select("tag", "products", means="row"), on="tag")
+        found = found.join(
+            measurement.totals.select("tag", "products", means=pl.coalesce("ingredient", "tag")), on="tag"
+        )
         found = found.filter((pl.col("means") != pl.col("queue_row")) & (pl.col("tag") != pl.col("queue_row")))
         # Lift is how much commoner a tag is beside this row than anywhere, which keeps salt and sugar out.
         lift = pl.col("shared") / pl.col("labels") * pl.col("catalog_size") / pl.col("products")

@@ -1,70 +1,90 @@
-"""What the app would make of some products, for any number of conditions in one pass over their tags."""
+"""What the app would make of one rack of products, under one state of knowledge."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-import polars as pl
-from numpy.typing import NDArray
 
-from workbench.knowledge.verdicts import RuleBook
-from workbench.measurement import naming
+from workbench.answers import bulk
+from workbench.answers.answer import Method
+from workbench.answers.columns import INGREDIENT, Flags, Mark, Marks, has
+from workbench.answers.labels import Labels
+from workbench.answers.tags import TagMeanings, Tags
+from workbench.knowledge.products import ANSWERS as ANSWERS
+from workbench.knowledge.state import Knowledge
 from workbench.measurement.order import Integers
-from workbench.measurement.shelf import Edges
+from workbench.measurement.shelf import KeptLabels, Rack
 
-Flags = NDArray[np.bool_]
-ANSWERS = ("ok", "limit", "avoid", "unknown")
 # The coverage buckets of a served product.
 SERVED = ("no_ingredients", "unnamed", "unscored", "answerable")
 
 
 @dataclass(frozen=True, eq=False)
-class Judgement:
-    """For one condition, whether each product has a tag of each kind."""
+class JudgedRack:
+    """One pass over the products does for every condition, so all are judged and kept."""
 
-    # A label of nothing but ignored words says nothing about the product, so it cannot be answered.
-    worded: Flags
-    unnamed: Flags
-    unscored: Flags
-    limit: Flags
-    avoid: Flags
+    rack: Rack
+    kept_labels: KeptLabels
+    meanings: TagMeanings
+    knowledge: Knowledge
+    method: Method
 
-    def buckets(self, avoid_settles: bool) -> Integers:
-        """Places in SERVED."""
-        return np.select([self.avoid & avoid_settles, ~self.worded, self.unnamed, self.unscored], [3, 0, 1, 2], 3)
+    def answers(self, conditions: Sequence[str]) -> bulk.Answers:
+        if set(conditions) <= set(self.knowledge.rule_book.conditions):
+            return self._answers.only(conditions)
+        return self._judge(conditions, self._tags.marks(self.knowledge.rule_book, conditions))
 
-    def answers(self) -> Integers:
-        """Places in ANSWERS."""
-        return np.select([self.avoid, ~self.worded | self.unnamed | self.unscored, self.limit], [2, 3, 1], 0)
+    def settled(self, condition: str) -> Flags:
+        """The products to which the app can already say no."""
+        settled: Flags = self.answers([condition]).answer[:, 0] == bulk.AVOID
+        return settled
+
+    def buckets(self, condition: str | None, avoid_settles: bool) -> Integers:
+        """Each product's place in SERVED. From the last bucket to the first, so that the first that fits is kept."""
+        marks = self._marks_for(condition)
+        buckets = np.full(len(marks), SERVED.index("answerable"))
+        buckets[has(marks, Mark.UNSCORED)] = SERVED.index("unscored")
+        buckets[has(marks, Mark.UNNAMED)] = SERVED.index("unnamed")
+        # A label of nothing but ignored words says nothing about the product.
+        buckets[~has(marks, INGREDIENT | Mark.UNNAMED)] = SERVED.index("no_ingredients")
+        if avoid_settles and condition:
+            buckets[self.settled(condition)] = SERVED.index("answerable")
+        return buckets
+
+    def read_labels(self) -> Labels | None:
+        """They are read only if they can change an answer, and only once."""
+        tells_more = self.method.read_labels and self.kept_labels.have_evidence
+        if tells_more or self.knowledge.corrections or self.knowledge.given_answers:
+            return self.kept_labels.read()
+        return None
+
+    @cached_property
+    def _tags(self) -> Tags:
+        counted, implied = self.rack.links(len(self.meanings.unnamed))
+        return Tags(self.meanings, counted, implied)
+
+    @cached_property
+    def _marks(self) -> Marks:
+        """A column for each condition, and a last one for any."""
+        rules = self.knowledge.rule_book
+        return self._tags.marks(rules, [*rules.conditions, None])
+
+    def _marks_for(self, condition: str | None) -> Marks:
+        known = [*self.knowledge.rule_book.conditions, None]
+        if condition in known:
+            return self._marks[:, known.index(condition)]
+        return self._tags.marks(self.knowledge.rule_book, [condition])[:, 0]
+
+    @cached_property
+    def _answers(self) -> bulk.Answers:
+        conditions = self.knowledge.rule_book.conditions
+        return self._judge(conditions, self._marks[:, : len(conditions)])
+
+    def _judge(self, conditions: Sequence[str], marks: Marks) -> bulk.Answers:
+        labels = self.read_labels() if conditions else None
+        return bulk.judge(self._tags, marks, labels, conditions, self.knowledge, self.method)
 
 
-def judge(
-    tags: pl.DataFrame, rules: RuleBook, edges: Edges, products: int, conditions: Sequence[str | None]
-) -> list[Judgement]:
-    """From named tags, and edges to their rows. The condition None is scored by any verdict."""
-    ingredients = tags["ingredient"].drop_nulls().unique()
-    # The last two kinds of tag are an ignored word and an unnamed one.
-    kinds = naming.places(tags["ingredient"], ingredients) - tags["ignored"].to_numpy()
-    marks = np.zeros((len(ingredients) + 2, 2 + 3 * len(conditions)), bool)
-    marks[:-2, 0] = marks[-1, :2] = marks[:-2, 2::3] = True
-    columns = {name: 2 + 3 * place for place, name in enumerate(conditions)}
-    scored: list[tuple[int, int, int]] = []
-    for row, key in enumerate(ingredients):
-        verdicts = rules.verdicts(key)
-        scored += [(row, columns[name], ANSWERS.index(verdicts[name].verdict)) for name in verdicts.keys() & columns]
-        scored += [(row, columns[None], 0)] if verdicts and None in columns else []
-    rows, places, verdict = np.array(scored, np.int64).reshape(-1, 3).T
-    marks[rows, places + verdict] = True
-    marks[rows, places] = False
-    found = any_of(edges[0], kinds[edges[1]], marks, products)
-    return [Judgement(found[0], found[1], *found[columns[name] : columns[name] + 3]) for name in conditions]
-
-
-def any_of(product: Integers, kind: Integers, marks: Flags, products: int) -> Flags:
-    """For each column of marks, whether each product has a kind that is marked. 64 columns are done at a time."""
-    packed = np.packbits(np.pad(marks, ((0, 0), (0, -marks.shape[1] % 64))), axis=1).view(np.uint64)
-    starts = np.flatnonzero(np.diff(product, prepend=-1))
-    found = np.zeros((products, packed.shape[1]), np.uint64)
-    for word in range(packed.shape[1]) if len(starts) else ():
-        found[product[starts], word] = np.bitwise_or.reduceat(packed[:, word][kind], starts)
-    return np.unpackbits(np.ascontiguousarray(found.view(np.uint8).T), axis=0, count=marks.shape[1]).view(bool)
+def any_of(product: Integers, tag: Integers, marked: Flags, products: int) -> list[Flags]:
+    return [np.bincount(product[marked[tag, 0]], minlength=products) > 0]

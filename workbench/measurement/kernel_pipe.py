@@ -31,6 +31,8 @@ def socket_folder() -> tempfile.TemporaryDirectory[str]:
 @contextlib.contextmanager
 def offering(measurement: Measurement) -> Iterator[dict[str, str]]:
     """Yields the whole environment for a kernel that is to `receive` it, and so needs no password."""
+    for rack in measurement.racks:
+        rack.read_labels()
     key, done = secrets.token_bytes(32), threading.Event()
     with socket_folder() as folder, Listener(f"{folder}/pipe" if os.name == "posix" else None, authkey=key) as listener:
 

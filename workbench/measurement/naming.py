@@ -3,14 +3,16 @@
 import numpy as np
 import polars as pl
 
+from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.knowledge.verdicts import RuleBook
 from workbench.language.tags import ANY_LANGUAGE, PREFIX
 from workbench.measurement.order import Integers
 
 GAP_QUEUES = ("unnamed", "unscored")
 TAG_QUEUES = ("all", *GAP_QUEUES)
-QUEUES = (*TAG_QUEUES, "products")
+# These hold barcodes, so they are never saved unasked.
+BARCODE_QUEUES = ("products", "doubts")
+QUEUES = (*TAG_QUEUES, *BARCODE_QUEUES)
 TOTALS = ("products", "seed", "live")
 
 
@@ -33,23 +35,45 @@ def renamed(totals: pl.DataFrame, taxonomy: Taxonomy, which: pl.Expr) -> pl.Data
     )
 
 
-def queued(totals: pl.DataFrame, rules: RuleBook, condition: str | None) -> pl.DataFrame:
-    """Named totals, with each tag's `row`, and its `queue` if it is a gap."""
-    ingredient = pl.col("ingredient")
-    unscored = [key for key in totals["ingredient"].drop_nulls().unique() if not rules.scores(key, condition)]
+def queued(totals: pl.DataFrame, knowledge: Knowledge, condition: str | None) -> pl.DataFrame:
+    """Named totals, with each tag's `row`, its `queue` if it is a gap, and its place among the totals as `stored`.
+
+    A split word is no gap. After the totals comes a further line for each of its ingredients, with the word's demand.
+    """
+    taxonomy, ingredient = knowledge.taxonomy, pl.col("ingredient")
+    lines = totals.with_row_index("stored").with_columns(split=among(list(taxonomy.splits), pl.col("tag")))
+    if taxonomy.splits:
+        words = lines.filter("split")
+        parts = pl.Series([list(taxonomy.ingredients_of(tag)) for tag in words["tag"]], dtype=pl.List(pl.String))
+        further = words.with_columns(ingredient=parts).explode("ingredient").drop_nulls("ingredient")
+        lines = pl.concat([lines, further])
+    ingredients = lines["ingredient"].drop_nulls().unique()
+    unscored = [key for key in ingredients if not knowledge.rule_book.scores(key, condition)]
     queue = (
         pl.when(among(unscored, ingredient))
         .then(pl.lit("unscored"))
-        .when(ingredient.is_null() & ~pl.col("ignored"))
+        .when(ingredient.is_null() & ~pl.col("ignored") & ~pl.col("split"))
         .then(pl.lit("unnamed"))
     )
-    return totals.with_columns(queue=queue, row=pl.coalesce(ingredient, "tag"))
+    return lines.with_columns(queue=queue, row=pl.coalesce(ingredient, "tag"))
 
 
 def rows(tags: pl.DataFrame, queue: str) -> pl.DataFrame:
     """A gap queue's rows. An ingredient's row sums its stored spellings."""
     found = tags.filter(pl.col("queue") == queue).select(pl.col("row").alias("tag"), *TOTALS)
-    return found.group_by("tag", maintain_order=True).sum() if queue == "unscored" else found
+    if queue == "unscored":
+        return found.group_by("tag", maintain_order=True).sum()
+    return found
+
+
+def to_lines(product: Integers, tag: Integers, further: Integers, stored: int) -> tuple[Integers, Integers]:
+    """Edges to so many stored tags, as edges to the lines of `queued`. `further` is the tag of each further line."""
+    if not len(further):
+        return product, tag
+    is_split = np.isin(tag, further)
+    lines = pl.DataFrame({"tag": further, "line": stored + np.arange(len(further))})
+    more = pl.DataFrame({"product": product[is_split], "tag": tag[is_split]}).join(lines, on="tag")
+    return np.concatenate([product, more["product"]]), np.concatenate([tag, more["line"]])
 
 
 def places(keys: pl.Series, wanted: pl.Series) -> Integers:

@@ -5,16 +5,23 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from workbench import notices
+from workbench.answers.columns import Flags, Links
+from workbench.answers.labels import Labels
 from workbench.errors import UsageError
+from workbench.figures import counted
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.measurement import naming
 from workbench.measurement.order import Integers
+from workbench.sources.catalog import EVIDENCE, Catalog
 from workbench.sources.implied import Ancestry
+from workbench.sources.queries import LABELS, Queries, Scope
 
 # Each product's row, ascending, beside the row of each of its tags.
 Edges = tuple[Integers, Integers]
+# A pair of rows is sorted as one number, with this many bits for the second.
+_ROW_BITS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,31 +30,103 @@ class Rack:
 
     products: pl.DataFrame
     stored: Edges
-    # The same without implied tags, where those are dropped.
-    counted: Edges
-    # For each stored tag, whether the product's label prints it.
-    printed: NDArray[np.bool_]
+    # For each stored tag: whether the product's label prints it, and whether it is dropped as implied.
+    printed: Flags
+    implied: Flags
 
     @classmethod
-    def of(cls, products: pl.DataFrame, pairs: pl.DataFrame, printed: pl.DataFrame | None = None) -> "Rack":
-        """From pairs of a `product` and the `row` of a tag: those that are stored, and those that are printed."""
-        edges = distinct(*(pairs[column].to_numpy().astype(np.int64) for column in ("product", "row")))
+    def of(cls, products: pl.DataFrame, stored: pl.DataFrame, printed: pl.DataFrame) -> "Rack":
+        """From pairs of a `product` and the `row` of a tag."""
+        edges = distinct(*_edges_of(stored))
         is_printed = np.zeros(len(edges[0]), bool)
-        if printed is not None and printed.height:
-            key = pl.col("product").cast(pl.Int64) * 2**32 + pl.col("row")
-            stored = pl.DataFrame({"product": edges[0], "row": edges[1]}).select(key).to_series()
-            is_printed = stored.is_in(printed.select(key).to_series().implode()).to_numpy()
-        return cls(products, edges, edges, is_printed)
+        if printed.height:
+            printed_pairs = pl.Series(_paired(*_edges_of(printed)))
+            is_printed = pl.Series(_paired(*edges)).is_in(printed_pairs.implode()).to_numpy()
+        return cls(products, edges, is_printed, implied=np.zeros_like(is_printed))
 
     def counting(self, tags: pl.Series, implied_by: Taxonomy | None) -> "Rack":
-        if implied_by is None:
-            return replace(self, counted=self.stored)
-        (product, tag), ancestry = self.stored, Ancestry.of(implied_by.lineages)
-        number = naming.places(tags, pl.Series(ancestry.ids, dtype=pl.String))[tag]
-        is_id = number >= 0
-        kept = ~is_id
-        kept[is_id] = ancestry.counted(product[is_id], number[is_id], self.printed[is_id])
-        return replace(self, counted=(product[kept], tag[kept]))
+        implied = np.zeros_like(self.printed)
+        if implied_by is not None:
+            product, tag = self.stored
+            ancestry = Ancestry.of(implied_by.lineages)
+            number = naming.places(tags, pl.Series(ancestry.ids, dtype=pl.String))[tag]
+            is_id = number >= 0
+            implied[is_id] = ~ancestry.counted(product[is_id], number[is_id], self.printed[is_id])
+        return replace(self, implied=implied)
+
+    @cached_property
+    def counted(self) -> Edges:
+        """The stored tags without the implied ones."""
+        if not self.implied.any():
+            return self.stored
+        product, tag = self.stored
+        return product[~self.implied], tag[~self.implied]
+
+    @cached_property
+    def demand(self) -> pl.DataFrame:
+        """`barcode, seed, live`"""
+        live = pl.col("live") if "live" in self.products else pl.lit(0, pl.Int64)
+        return self.products.select("barcode", "seed", live=live)
+
+    def only(self, products: Integers) -> "Rack":
+        """Some of the products, by their ascending rows."""
+        new_rows = np.full(self.products.height, -1)
+        new_rows[products] = np.arange(len(products))
+        product, tag = new_rows[self.stored[0]], self.stored[1]
+        kept = product >= 0
+        return Rack(self.products[products], (product[kept], tag[kept]), self.printed[kept], self.implied[kept])
+
+    def links(self, tags: int) -> tuple[Links, Links]:
+        """To the tags that count, and to the implied ones, out of so many tags."""
+        if tags not in self._links:
+            implied = Links(*self.stored, self.products.height, tags).where(self.implied)
+            self._links[tags] = Links(*self.counted, self.products.height, tags), implied
+        return self._links[tags]
+
+    @cached_property
+    def _links(self) -> dict[int, tuple[Links, Links]]:
+        return {}
+
+
+class KeptLabels:
+    """Some products' labels. Ranking needs none, so they are read when first asked for, and then kept."""
+
+    def __init__(self, catalog: Catalog, barcodes: pl.Series) -> None:
+        self._catalog = catalog
+        self._barcodes = barcodes
+        self._labels: Labels | None = None
+        self.have_evidence = not {*EVIDENCE, "ingredients_text"}.isdisjoint(catalog.columns())
+
+    @property
+    def are_read(self) -> bool:
+        return self._labels is not None
+
+    def read(self) -> Labels:
+        if self._labels is not None:
+            return self._labels
+        with self._catalog.transaction() as view:
+            return self.read_by(Queries(view, Scope()))
+
+    def read_by(self, queries: Queries) -> Labels:
+        """In a transaction that is already open."""
+        rows = pl.DataFrame(schema=LABELS)
+        if len(self._barcodes):
+            notices.progress(f"Reading {counted(len(self._barcodes), 'label')}")
+            rows = queries.labels(self._barcodes.to_list())
+        wanted = self._barcodes.to_frame("barcode")
+        self._labels = Labels(wanted.join(rows.drop("brands"), on="barcode", how="left", maintain_order="left"))
+        return self._labels
+
+
+@dataclass(frozen=True, eq=False)
+class Stock:
+    """The served products with the highest seeds. Some may be looked-up ones, so that a refresh can keep them all."""
+
+    rack: Rack
+    # How many of them the shelf holds, beside the looked-up products.
+    size: int
+    # How many served products have each seed.
+    seeds: pl.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,55 +135,73 @@ class Shelf:
     matches: pl.DataFrame
     # Those of them that are served, in the same order.
     looked_up: Rack
-    # The highest seeds, if they were asked for. Some may be looked-up products, so that a refresh can keep them all.
-    stock: Rack | None = None
-    size: int = 0
-    # How many served products have each seed. It comes with the stock.
-    seeds: pl.DataFrame | None = None
+    looked_up_labels: KeptLabels
+    # If the highest seeds were asked for: the stock, and the rows in it of the products that nobody looked up.
+    stock: Stock | None
+    other_rows: Integers
+    other_labels: KeptLabels
+
+    @classmethod
+    def of(cls, catalog: Catalog, matches: pl.DataFrame, looked_up: Rack, stock: Stock | None) -> "Shelf":
+        barcodes = looked_up.products["barcode"]
+        other_rows, other_barcodes = np.zeros(0, np.int64), barcodes.clear()
+        if stock:
+            stocked = stock.rack.products["barcode"]
+            other_rows = np.flatnonzero(~stocked.is_in(barcodes.implode()).to_numpy())[: stock.size]
+            other_barcodes = stocked.gather(other_rows)
+        labels, other_labels = KeptLabels(catalog, barcodes), KeptLabels(catalog, other_barcodes)
+        return cls(matches, looked_up, labels, stock, other_rows, other_labels)
+
+    @property
+    def seeds(self) -> pl.DataFrame | None:
+        return self.stock.seeds if self.stock else None
 
     def stocked(self) -> tuple[Rack, pl.DataFrame]:
-        if self.stock is None or self.seeds is None:
+        if self.stock is None:
             raise UsageError("This needs the shelf. Measure with workbench.measure(..., shelf=True).")
-        return self.stock, self.seeds
+        return self.stock.rack, self.stock.seeds
 
     def counting(self, tags: pl.Series, implied_by: Taxonomy) -> "Shelf":
-        stock = self.stock and self.stock.counting(tags, implied_by)
+        stock = self.stock
+        if stock:
+            stock = replace(stock, rack=stock.rack.counting(tags, implied_by))
         return replace(self, looked_up=self.looked_up.counting(tags, implied_by), stock=stock)
 
     @cached_property
-    def _others(self) -> Integers:
-        looked_up = self.stocked()[0].products["barcode"].is_in(self.looked_up.products["barcode"].implode())
-        return np.flatnonzero(~looked_up.to_numpy())[: self.size]
+    def others(self) -> Rack:
+        """The shelf's products that nobody looked up."""
+        stock, _ = self.stocked()
+        return stock.only(self.other_rows)
 
     @cached_property
     def products(self) -> pl.DataFrame:
         """The `seed, live, before, now` of each. The looked-up products come first."""
-        others = self.stocked()[0].products.select("seed")[self._others]
-        return pl.concat(
-            [self.looked_up.products.select("seed", "live", "before", "now"), others], how="diagonal"
-        ).fill_null(0)
+        looked_up = self.looked_up.products.select("seed", "live", "before", "now")
+        return pl.concat([looked_up, self.others.products.select("seed")], how="diagonal").fill_null(0)
 
     @cached_property
     def edges(self) -> Edges:
-        stock, first = self.stocked()[0], self.looked_up.counted
-        places = np.full(stock.products.height, -1)
-        places[self._others] = self.looked_up.products.height + np.arange(len(self._others))
-        product, tag = places[stock.counted[0]], stock.counted[1]
-        kept = product >= 0
-        return np.concatenate([first[0], product[kept]]), np.concatenate([first[1], tag[kept]])
+        """The tags that count, on `products`."""
+        (product, tag), (other_product, other_tag) = self.looked_up.counted, self.others.counted
+        other_product = other_product + self.looked_up.products.height
+        return np.concatenate([product, other_product]), np.concatenate([tag, other_tag])
 
 
 def with_rows_for(tags: pl.Series, totals: pl.DataFrame) -> pl.DataFrame:
     """The totals, with an empty row at the end for each of these tags that they lack."""
     tags = tags.unique()
-    new = tags.filter(~tags.is_in(totals["tag"].filter(totals["tag"].is_in(tags.implode())).implode())).sort()
-    return pl.concat([totals, new.to_frame()], how="diagonal", rechunk=True).fill_null(0) if len(new) else totals
+    present = totals["tag"].filter(totals["tag"].is_in(tags.implode()))
+    new = tags.filter(~tags.is_in(present.implode())).sort()
+    if new.is_empty():
+        return totals
+    return pl.concat([totals, new.to_frame()], how="diagonal", rechunk=True).fill_null(0)
 
 
 def distinct(left: Integers, right: Integers) -> Edges:
-    pairs = np.sort(left << 32 | right)
+    """Each pair once, in order."""
+    pairs = np.sort(_paired(left, right))
     pairs = pairs[np.diff(pairs, prepend=-1) != 0]
-    return pairs >> 32, pairs & (2**32 - 1)
+    return pairs >> _ROW_BITS, pairs & (2**_ROW_BITS - 1)
 
 
 def summed(places: Integers, values: Integers, length: int) -> Integers:
@@ -112,3 +209,11 @@ def summed(places: Integers, values: Integers, length: int) -> Integers:
     totals = np.zeros(length, np.int64)
     np.add.at(totals, places, values)
     return totals
+
+
+def _paired(left: Integers, right: Integers) -> Integers:
+    return left << _ROW_BITS | right
+
+
+def _edges_of(pairs: pl.DataFrame) -> Edges:
+    return pairs["product"].to_numpy().astype(np.int64), pairs["row"].to_numpy().astype(np.int64)

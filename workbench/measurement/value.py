@@ -9,6 +9,9 @@ import numpy as np
 import polars as pl
 
 from workbench import notices
+from workbench.answers.answer import Method
+from workbench.answers.label import Label
+from workbench.answers.tags import TagMeanings
 from workbench.deciding import saving
 from workbench.deciding.decision import Decision
 from workbench.errors import UsageError
@@ -17,14 +20,15 @@ from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.log import standing
 from workbench.log.ledger import Ledger
-from workbench.measurement import judging, naming, order, reading
+from workbench.measurement import doubt_queue, naming, order, reading
+from workbench.measurement.judging import SERVED, JudgedRack
 from workbench.measurement.naming import GAP_QUEUES, QUEUES, TAG_QUEUES, TOTALS
 from workbench.measurement.order import Integers, Standings
-from workbench.measurement.shelf import Edges, Shelf, distinct, summed
+from workbench.measurement.shelf import Edges, KeptLabels, Rack, Shelf, distinct, summed
 from workbench.settings import Settings, checked_count, checked_weight, resolve
 from workbench.sources import connect
 from workbench.sources.catalog import Catalog
-from workbench.sources.queries import Queries, Scope
+from workbench.sources.queries import Scope
 from workbench.sources.scans import Scans
 
 PROBLEMS = ("absent", "withheld", "no_ingredients")
@@ -39,7 +43,7 @@ class Measurement:
 
     settings: Settings
     scans: Scans
-    # For what only decorates a row, and for a refresh. No number of this measurement is read from it again.
+    # For a refresh, for what only decorates a row, and for labels that were not read at once.
     catalog: Catalog
     # `tag, products, seed, live, ingredient, ignored`, for every stored tag.
     totals: pl.DataFrame
@@ -77,19 +81,44 @@ class Measurement:
     def queue(self, name: str, weight: float | None = None, limit: int | None = 50) -> pl.DataFrame:
         """`rank, tag, products, seed, live, score`, and `only_gap` if there is a shelf. No query is made.
 
-        While proposals wait, `proposed` marks their rows. The queue `products` has `rank, barcode, live, problem`.
-        A limit of None gives every row.
+        While proposals wait, `proposed` marks their rows. The queue `products` has `rank, barcode, live, problem`,
+        and `doubts` has `rank, barcode, product_name, condition, kind, detail, answer, seed, live, score`; it reads the
+        labels, if nothing has yet. A limit of None gives every row.
         """
-        weight, limit = self.weight_or(weight), None if limit is None else checked_count("limit", limit)
+        weight = self.weight_or(weight)
+        if limit is not None:
+            limit = checked_count("limit", limit)
         if name == "products":
             rows = self.lookups.filter(pl.col("bucket").is_in(PROBLEMS)).select("barcode", "live", problem="bucket")
             rows = rows.sort("live", "barcode", descending=[True, False]).with_row_index("rank", 1)
             return rows.cast({"rank": pl.Int64}).slice(0, limit)
+        if name == "doubts":
+            self.need_taxonomy()
+            return doubt_queue.in_words(self._ranked_doubts(weight).slice(0, limit), self.racks)
         rows = self.standings(name, QUEUES).top(weight, limit)
-        rows = self.with_only_gap(rows, weight) if name != "all" and self.shelf.stock else rows
-        if name == "all" or not self.ledger.history.waiting:
+        if name == "all":
             return rows
-        return rows.with_columns(proposed=naming.among(list(self.proposed), pl.col("tag")))
+        if self.shelf.stock:
+            rows = self.with_only_gap(rows, weight)
+        if self.ledger.history.waiting:
+            rows = rows.with_columns(proposed=naming.among(list(self.proposed), pl.col("tag")))
+        return rows
+
+    def open_doubts(self, weight: float | None = None) -> pl.DataFrame:
+        """Every row of the queue `doubts`, without the words, which take far longer."""
+        return self._ranked_doubts(self.weight_or(weight)).select(doubt_queue.COLUMNS)
+
+    def _ranked_doubts(self, weight: float) -> pl.DataFrame:
+        conditions = [self.condition] if self.condition else self.conditions
+        return doubt_queue.ranked(self.racks, conditions, weight)
+
+    def label(self, barcode: str) -> Label | None:
+        """That of a product on the shelf, by the catalog's spelling."""
+        for judged in self.racks:
+            product = judged.rack.products["barcode"].index_of(barcode)
+            if product is not None:
+                return judged.kept_labels.read().label(product)
+        return None
 
     def for_condition(self, condition: str | None) -> "Measurement":
         """The same reading, scored for one condition, or for any with None."""
@@ -100,8 +129,7 @@ class Measurement:
         """Read the counter and the decision log again. The seed totals are kept."""
         with notices.collected() as warnings:
             scans = connect.scans(self.settings)
-        with self.catalog.transaction() as view:
-            totals, shelf = reading.refresh(Queries(view, self.scope), scans, self.totals, self.shelf, self.implied_by)
+        totals, shelf = reading.refresh(self.catalog, self.scope, scans, self.totals, self.shelf, self.implied_by)
         totals = naming.named(totals, self.knowledge.taxonomy)
         fresh = replace(self, scans=scans, totals=totals, shelf=shelf, scan_warnings=tuple(warnings))
         return fresh.under(self.ledger.caught_up())
@@ -147,8 +175,8 @@ class Measurement:
 
     @cached_property
     def tags(self) -> pl.DataFrame:
-        """The totals, in their order, with each tag's `row`, and its `queue` if it is a gap."""
-        return naming.queued(self.totals, self.knowledge.rule_book, self.condition)
+        """The totals with each tag's `row`, and its `queue` if it is a gap; then the ingredients of split words."""
+        return naming.queued(self.totals, self.knowledge, self.condition)
 
     def standings(self, queue: str, allowed: Sequence[str] = TAG_QUEUES) -> Standings:
         """A queue's rows, without the deferred ones."""
@@ -163,15 +191,21 @@ class Measurement:
         return self._standings[queue]
 
     def rows_of(self, queue: str, rows: pl.Series) -> Integers:
-        """For each stored tag, where its queue row is among `rows`, or -1."""
-        key = pl.col("tag") if queue == "all" else pl.when(pl.col("queue") == queue).then("row")
-        return naming.places(self.tags.select(key).to_series(), rows)
+        return self._row_of_lines(queue, rows)
+
+    def carrying(self, queue: str, rows: pl.Series) -> Edges:
+        """Each looked-up product beside the place, among `rows`, of each queue row to which it gives its lookups."""
+        product, line = self.shelf.looked_up.counted
+        if queue != "all":
+            product, line = self._to_lines((product, line))
+        row = self._row_of_lines(queue, rows)[line]
+        return product[row >= 0], row[row >= 0]
 
     def with_live_of(self, month: str, queue: str) -> pl.DataFrame:
         """A queue's rows, with the lookups of one month alone: `before` or `now`."""
-        rows, rack = self.standings(queue).rows, self.shelf.looked_up
-        product, row = rack.counted[0], self.rows_of(queue, rows["tag"])[rack.counted[1]]
-        live = summed(row[row >= 0], rack.products[month].to_numpy()[product[row >= 0]], rows.height)
+        rows = self.standings(queue).rows
+        product, row = self.carrying(queue, rows["tag"])
+        live = summed(row, self.shelf.looked_up.products[month].to_numpy()[product], rows.height)
         return rows.with_columns(live=pl.Series(live))
 
     def spellings(self, row: str) -> list[str]:
@@ -188,28 +222,37 @@ class Measurement:
         """The rows that a waiting proposal would decide."""
         return self.ledger.proposed_rows(self.condition)
 
-    def judged(self, conditions: Sequence[str | None]) -> list[judging.Judgement]:
-        """The looked-up products that are served. One pass does every condition, so they are all kept."""
-        if not self._judgements.keys() >= set(conditions):
-            rack, names = self.shelf.looked_up, list({None, *self.conditions, *conditions})
-            found = judging.judge(self.totals, self.knowledge.rule_book, rack.counted, rack.products.height, names)
-            self._judgements.update(zip(names, found, strict=True))
-        return [self._judgements[name] for name in conditions]
+    @cached_property
+    def looked_up(self) -> JudgedRack:
+        """The looked-up products that are served."""
+        return self._judged(self.shelf.looked_up, self.shelf.looked_up_labels)
 
-    def gaps_among(self, edges: Edges) -> Edges:
+    @cached_property
+    def others(self) -> JudgedRack:
+        """The rest of the shelf."""
+        return self._judged(self.shelf.others, self.shelf.other_labels)
+
+    @property
+    def racks(self) -> list[JudgedRack]:
+        """All of the shelf that was measured."""
+        if self.shelf.stock:
+            return [self.looked_up, self.others]
+        return [self.looked_up]
+
+    def judged(self, conditions: Sequence[str]) -> list[Any]:
+        from types import SimpleNamespace
+
+        found = self.looked_up.answers(conditions).answer
+        return [SimpleNamespace(answers=column.copy) for column in found.T]
+
+    @cached_property
+    def looked_up_gaps(self) -> Edges:
         """Each product's row beside each of its gaps that matter, once, however many spellings of one it stores."""
-        product, gap = edges[0], self._gap_of[edges[1]]
-        kept = gap >= 0
-        if self.settings.avoid_settles and self.condition:
-            count = int(product.max(initial=-1)) + 1
-            kept &= ~judging.judge(self.totals, self.knowledge.rule_book, edges, count, [self.condition])[0].avoid[
-                product
-            ]
-        return distinct(product[kept], gap[kept])
+        return self._gaps_among(self.shelf.looked_up.counted, [self.looked_up])
 
     @cached_property
     def shelf_gaps(self) -> Edges:
-        return self.gaps_among(self.shelf.edges)
+        return self._gaps_among(self.shelf.edges, self.racks)
 
     def only_gap(self, rows: pl.Series) -> tuple[Integers, Integers]:
         """For each row, the seed and the live of the products whose only gap it is."""
@@ -222,39 +265,60 @@ class Measurement:
     @cached_property
     def buckets(self) -> pl.Series:
         """The coverage bucket of each served, looked-up product."""
-        return pl.Series(judging.SERVED).gather(self.judged([self.condition])[0].buckets(self.settings.avoid_settles))
+        return pl.Series(SERVED).gather(self.looked_up.buckets(self.condition, self.settings.avoid_settles))
 
     @cached_property
     def lookups(self) -> pl.DataFrame:
         """Each looked-up product with its coverage `bucket`."""
-        matches = self.shelf.matches
-        return matches.with_columns(
-            bucket=matches["problem"].scatter(matches["problem"].is_null().arg_true(), self.buckets)
-        )
+        problems = self.shelf.matches["problem"]
+        return self.shelf.matches.with_columns(bucket=problems.scatter(problems.is_null().arg_true(), self.buckets))
 
     @cached_property
     def _standings(self) -> dict[str, Standings]:
         return {}
 
     @cached_property
-    def _judgements(self) -> dict[str | None, judging.Judgement]:
-        return {}
+    def _meanings(self) -> TagMeanings:
+        return TagMeanings.of(self.totals, self.knowledge.taxonomy)
+
+    def _judged(self, rack: Rack, labels: KeptLabels) -> JudgedRack:
+        return JudgedRack(rack, labels, self._meanings, self.knowledge, Method.of(self.settings))
+
+    def _to_lines(self, edges: Edges) -> Edges:
+        further = self.tags["stored"].slice(self.totals.height).cast(pl.Int64).to_numpy()
+        return naming.to_lines(*edges, further, self.totals.height)
+
+    def _row_of_lines(self, queue: str, rows: pl.Series) -> Integers:
+        """For each line of `tags`, where its queue row is among `rows`, or -1."""
+        key = pl.col("tag") if queue == "all" else pl.when(pl.col("queue") == queue).then("row")
+        return naming.places(self.tags.select(key).to_series(), rows)
+
+    def _gaps_among(self, edges: Edges, racks: Sequence[JudgedRack]) -> Edges:
+        product, line = self._to_lines(edges)
+        gap = self._gap_of_lines[line]
+        matters = gap >= 0
+        if self.settings.avoid_settles and self.condition:
+            settled = np.concatenate([rack.settled(self.condition) for rack in racks])
+            matters &= ~settled[product]
+        return distinct(product[matters], gap[matters])
 
     @cached_property
-    def _gap_of(self) -> Integers:
-        """For each stored tag, its place in `gaps`, or -1."""
-        unnamed = (self.tags["queue"] == "unnamed").fill_null(False).to_numpy()
-        unscored = self.rows_of("unscored", self.gaps["tag"].slice(int(unnamed.sum())))
-        return np.where(unnamed, unnamed.cumsum() - 1, np.where(unscored < 0, -1, unscored + unnamed.sum()))
+    def _gap_of_lines(self) -> Integers:
+        """For each line of `tags`, its place in `gaps`, or -1. The unnamed come first there, in the same order."""
+        unnamed = (self.tags["queue"] == "unnamed").arg_true().to_numpy()
+        gaps = self._row_of_lines("unscored", self.gaps["tag"].slice(len(unnamed)))
+        gaps = np.where(gaps >= 0, gaps + len(unnamed), -1)
+        gaps[unnamed] = np.arange(len(unnamed))
+        return gaps
 
     @cached_property
     def _alone(self) -> dict[str, tuple[int, int]]:
+        """For each gap, the seed and the live of the products that have no other."""
         product, gap = self.shelf_gaps
         alone = np.bincount(product)[product] == 1
-        products = self.shelf.products.select("seed", "live")[product[alone]].with_columns(
-            tag=self.gaps["tag"].gather(gap[alone])
-        )
-        return {tag: (seed, live) for tag, seed, live in products.group_by("tag").sum().iter_rows()}
+        demand = self.shelf.products.select("seed", "live")[product[alone]]
+        totals = demand.with_columns(tag=self.gaps["tag"].gather(gap[alone])).group_by("tag").sum()
+        return {tag: (seed, live) for tag, seed, live in totals.iter_rows()}
 
     def __repr__(self) -> str:
         return "Measurement()"
@@ -263,10 +327,11 @@ class Measurement:
         return {item.name: getattr(self, item.name) for item in fields(self)}
 
 
-def measure(*, shelf: bool = False, **settings: Any) -> Measurement:
+def measure(*, shelf: bool = False, labels: bool = False, **settings: Any) -> Measurement:
     """Read the sources once. The keywords are the settings: `catalog`, `scans`, `taxonomy`, `rules` and so on.
 
     `shelf=True` also reads the products with the highest seeds, which the plan and `only_gap` need.
+    `labels=True` reads the products' labels at the same moment. Otherwise they are read when an answer is first needed.
     """
     chosen = resolve(**settings)
     catalog = connect.catalog(chosen)
@@ -275,7 +340,7 @@ def measure(*, shelf: bool = False, **settings: Any) -> Measurement:
     with notices.collected() as scan_warnings:
         scans = connect.scans(chosen)
     with notices.collected() as more:
-        totals, found = reading.read(catalog, scans, chosen, ledger.knowledge.base, shelf)
+        totals, found = reading.read(catalog, scans, chosen, ledger.knowledge.base, shelf, labels)
     totals = naming.named(totals, ledger.knowledge.taxonomy)
     measurement = Measurement(chosen, scans, catalog, totals, found, ledger, (*warnings, *more), tuple(scan_warnings))
     return measurement.for_condition(chosen.condition)

@@ -1,18 +1,11 @@
 """What queues, buckets and states are called on screen."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    pass
-
-
 QUEUE_TITLES = {
     "all": "Every stored tag",
     "unnamed": "Words we cannot name",
     "unscored": "Ingredients we cannot score",
     "products": "Products we cannot read",
+    "doubts": "Answers we doubt",
 }
 
 
@@ -34,6 +27,7 @@ STATES = {
     "unscored": "We can name this ingredient, but not score it.",
     "scored": "This ingredient is named and scored.",
     "ignored": "A curator decided that this is not an ingredient.",
+    "split": "A curator decided that this word is several ingredients, or a warning of traces.",
     "deferred": "This row is deferred: it is hidden, but still a gap.",
     "all": "Without a taxonomy, it can be neither named nor scored.",
 }
