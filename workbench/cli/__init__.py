@@ -1,5 +1,6 @@
 """The command line: arguments in, exit codes out."""
 
+import contextlib
 import gc
 import io
 import logging
@@ -10,17 +11,10 @@ import sys
 import click
 
 from workbench import notices
+from workbench.cli.messages import Notices
 from workbench.errors import UsageError, WorkbenchError
 
 _INTERRUPTED = 130
-
-
-class _Notices(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        message = record.getMessage()
-        if record.levelno >= logging.WARNING:
-            message = f"warning: {message}"
-        print(message, file=sys.stderr, flush=True)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -28,7 +22,8 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(100_000)
     from workbench.cli.commands import app
 
-    notices.log.handlers, notices.log.propagate = [_Notices()], False
+    handler = Notices()
+    notices.log.handlers, notices.log.propagate = [handler], False
     notices.log.setLevel(logging.INFO)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -40,7 +35,8 @@ def main(arguments: list[str] | None = None) -> None:
         # jsonschema would spend over a second importing this optional check of IRIs, which notebooks do not have.
         sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
-        sys.exit(app.main(arguments, "workbench", standalone_mode=False) or 0)
+        with contextlib.closing(handler):
+            sys.exit(app.main(arguments, "workbench", standalone_mode=False) or 0)
     except WorkbenchError as error:
         print("error:", "\n  ".join(error.lines), file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,60 +1,141 @@
-"""What the app loads: the whole taxonomy with the decisions applied, and every tag's verdicts worked out."""
+"""What the app loads beside its products' answers: the taxonomy, every tag's verdicts, and the reasons for them."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from workbench.export.overlay import one_line, table
-from workbench.files import cells
+import polars as pl
+
+from workbench.files import cells, spreadsheets
 from workbench.knowledge.state import Knowledge
-from workbench.knowledge.taxonomy import Taxonomy
-from workbench.language.tags import own_name, tag_form
+from workbench.knowledge.taxonomy import Entry, Split, Taxonomy
+from workbench.knowledge.taxonomy_formats import Draft
+from workbench.language.tags import ANY_LANGUAGE, own_name, split_tag, tag_form
 
 IGNORED = "ignored"
 
 
-def taxonomy(known: Taxonomy, properties: Mapping[str, Mapping[str, Any]]) -> str:
-    """In Open Food Facts' own form. `properties` are the keys that the workbench does not read, by entry."""
-    document: dict[str, Any] = {}
+def taxonomy(known: Taxonomy, drafts: Sequence[Draft]) -> str:
+    """In Open Food Facts' own form. The drafts have the keys that the workbench does not read."""
+    properties: dict[str, dict[str, Any]] = {}
+    for draft in drafts:
+        properties[draft.id] = draft.properties | properties.get(draft.id, {})
+    taken = _names_taken(known)
+    document = {}
     for key, entry in known.entries.items():
-        # A name that curators have given to another entry, or have ignored, is no longer this one's.
-        names = {
-            language: [
-                name for name in own if not known.decided or known.decided.get(tag_form(language, name), key) == key
-            ]
-            for language, own in entry.names.items()
-        }
-        main = {
-            language: (names[language] or own)[0]
-            for language, own in entry.names.items()
-            if names[language] or tag_form(language, own[0]) == key
-        }
-        for tag in sorted({tag for tag in known.aliases.get(key, ()) if known.identify(tag) == key}):
-            for language, (name,) in own_name(tag).items():
-                if tag not in (tag_form(language, each) for each in names.setdefault(language, [])):
-                    names[language].append(name)
-        document[key] = {
-            **properties.get(key, {}),
-            "name": main,
-            "synonyms": {at: own for at, own in names.items() if own},
-        }
-        links = {"parents": list(entry.parents), "children": sorted(known.children.get(key, ()))}
-        document[key] |= {name: keys for name, keys in links.items() if keys}
+        body = properties.get(key, {}) | _names(entry, known, taken.get(key, set()))
+        if entry.parents:
+            body["parents"] = list(entry.parents)
+        if known.children.get(key):
+            body["children"] = sorted(known.children[key])
+        document[key] = body
     return json.dumps(document, ensure_ascii=False, sort_keys=True, indent=1) + "\n"
 
 
-def verdicts(knowledge: Knowledge, stored: Iterable[str]) -> str:
-    """For every id, name and decided word, and for those `stored` tags that only a name in any language explains."""
+def _names_taken(known: Taxonomy) -> dict[str, set[str]]:
+    """By entry, the tags of its names to which curators have given another meaning, or none."""
+    taken: dict[str, set[str]] = {}
+    for tag in (*known.decided, *known.splits):
+        meaning = known.identify(tag)
+        for owner in (tag, known.names.get(tag), *known.shared.get(tag, ())):
+            if owner and owner != meaning:
+                taken.setdefault(owner, set()).add(tag)
+    return taken
+
+
+def _names(entry: Entry, known: Taxonomy, taken: set[str]) -> dict[str, Any]:
+    main, synonyms = {}, {}
+    for language, names in entry.names.items():
+        kept = list(names)
+        if taken:
+            kept = [name for name in names if tag_form(language, name) not in taken]
+        if kept:
+            main[language], synonyms[language] = kept[0], kept
+        elif tag_form(language, names[0]) == entry.id:
+            main[language] = names[0]
+    aliases = {tag for tag in known.aliases.get(entry.id, ()) if known.identify(tag) == entry.id}
+    for tag in sorted(aliases):
+        for language, (name,) in own_name(tag).items():
+            listed = synonyms.setdefault(language, [])
+            if tag not in (tag_form(language, each) for each in listed):
+                listed.append(name)
+    return {"name": main, "synonyms": synonyms}
+
+
+def verdicts(knowledge: Knowledge, stored: Iterable[str]) -> bytes:
+    """A row for each condition and each id, name and decided word, and for some of the catalog's `stored` tags."""
     known = knowledge.taxonomy
+    tags = {*known.entries, *known.names, *known.decided, *known.splits}
+    # An app finds other tags by their row in any language. Those that it would find so get their own, right row.
+    tags.update([tag for tag in stored if f"{ANY_LANGUAGE}:{split_tag(tag)[1]}" in tags])
 
-    def rows() -> Iterator[tuple[str, ...]]:
-        for tag in sorted({*known.entries, *known.names, *known.decided, *stored}):
-            key, own = known.identify(tag), knowledge.rule_book.verdicts(known.identify(tag))
-            for condition in knowledge.rule_book.conditions:
-                if rule := own.get(condition):
-                    source = one_line(rule.source) or f"the {rule.scope} rule on {rule.ingredient}"
-                    yield tag, key or "", condition, rule.verdict, cells.defused(source)
-                else:
-                    yield tag, key or "", condition, IGNORED if known.ignores(tag) else "", ""
+    rows = spreadsheets.texts(((tag, known.identify(tag)) for tag in sorted(tags)), "tag", "ingredient")
+    conditions = pl.DataFrame({"condition": knowledge.rule_book.conditions}, schema={"condition": pl.String})
+    rows = rows.join(conditions, how="cross", maintain_order="left_right")
+    rows = rows.join(_of_ingredients(knowledge), on=["ingredient", "condition"], how="left", maintain_order="left")
+    return _csv(rows.update(_of_other_words(knowledge), on=["tag", "condition"]))
 
-    return table(("tag", "ingredient", "condition", "verdict", "source"), rows())
+
+def _of_ingredients(knowledge: Knowledge) -> pl.DataFrame:
+    rows = [
+        (key, condition, rule.verdict, rule.source, rule.scope, rule.ingredient)
+        for key in knowledge.taxonomy.entries
+        for condition, rule in knowledge.rule_book.verdicts(key).items()
+    ]
+    ruled = spreadsheets.texts(rows, "ingredient", "condition", "verdict", "source", "scope", "holder")
+    sources = {source: _cell(source) for source in ruled["source"].unique()}
+    cited = pl.col("source").replace_strict(sources, return_dtype=pl.String)
+    uncited = pl.format("the {} rule on {}", "scope", "holder")
+    return ruled.select("ingredient", "condition", "verdict", source=pl.coalesce(cited, uncited))
+
+
+def _of_other_words(knowledge: Knowledge) -> pl.DataFrame:
+    """The words that name no single ingredient, and yet are no gap."""
+    known, conditions = knowledge.taxonomy, knowledge.rule_book.conditions
+    rows: list[tuple[str, str, str | None, str | None]] = []
+    for tag in filter(known.ignores, known.decided):
+        rows += [(tag, condition, IGNORED, None) for condition in conditions]
+    for tag, split in known.splits.items():
+        source = f"{'may contain' if split.traces else 'split into'} {' and '.join(split.parts)}"
+        rows += [(tag, condition, _verdict_of_split(split, condition, knowledge), source) for condition in conditions]
+    return spreadsheets.texts(rows, "tag", "condition", "verdict", "source")
+
+
+def _verdict_of_split(split: Split, condition: str, knowledge: Knowledge) -> str | None:
+    """The one verdict that does to a product's answer what the word does. None leaves it a gap."""
+    found = {knowledge.rule_book.verdict(part, condition) for part in split.parts}
+    if split.traces:
+        at_least = knowledge.trace_verdict(condition)
+        if "avoid" in found and at_least != "ok":
+            return at_least
+        # Not `ok`, since a warning alone says nothing of what the product is made of.
+        return IGNORED
+    if "avoid" in found:
+        return "avoid"
+    if None in found:
+        return None
+    if "limit" in found:
+        return "limit"
+    return "ok"
+
+
+def reasons(knowledge: Knowledge) -> bytes:
+    """For each ingredient whose verdict, its own or an inherited one, comes with a reason or a portion."""
+    rows = [
+        (key, condition, _cell(rule.reason), _cell(rule.portion))
+        for key in knowledge.taxonomy.entries
+        for condition, rule in knowledge.rule_book.verdicts(key).items()
+        if rule.reason or rule.portion
+    ]
+    return _csv(
+        spreadsheets.texts(rows, "ingredient", "condition", "reason", "portion").sort("ingredient", "condition")
+    )
+
+
+def _cell(words: str) -> str | None:
+    """On one line, and no formula. None is written as nothing at all, which PostgreSQL loads as null."""
+    return cells.defused(" ".join(words.replace("\0", " ").split())) or None
+
+
+def _csv(rows: pl.DataFrame) -> bytes:
+    return rows.write_csv().encode()

@@ -1,12 +1,11 @@
 """The hand-over: which files an export has, and when it must not be made."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from workbench.errors import WorkbenchError
-from workbench.export import app_files, overlay, summary, upstream
+from workbench.export import answers, app_files, overlay, summary, upstream
 from workbench.files import folders, text
 from workbench.knowledge import taxonomy_files
 from workbench.log import standing
@@ -39,7 +38,7 @@ def write(
     full: bool,
     before_decisions: str | Path | None = None,
 ) -> list[Path]:
-    contents: dict[str, str | bytes] = {
+    contents: dict[str, str | bytes | Iterator[bytes]] = {
         "taxonomy.json": overlay.taxonomy(ledger),
         "rules.csv": overlay.rule_table(ledger),
     }
@@ -48,12 +47,12 @@ def write(
         if conflicts := standing.conflicts(ledger):
             raise WorkbenchError("Nothing was exported. Settle each conflict by deciding again:", *conflicts)
         drafts = taxonomy_files.read(settings.taxonomy, settings.encoding).entries
-        properties: dict[str, dict[str, Any]] = {}
-        for draft in drafts:
-            properties[draft.id] = draft.properties | properties.get(draft.id, {})
-        stored = measurement.totals.filter(pl.col("ingredient").is_not_null())["tag"] if measurement else ()
-        contents["app/taxonomy.full.json"] = app_files.taxonomy(ledger.knowledge.taxonomy, properties)
+        stored = measurement.totals["tag"] if measurement else ()
+        contents["app/taxonomy.full.json"] = app_files.taxonomy(ledger.knowledge.taxonomy, drafts)
         contents["app/verdicts.csv"] = app_files.verdicts(ledger.knowledge, stored)
+        contents["app/reasons.csv"] = app_files.reasons(ledger.knowledge)
+        if measurement:
+            contents["app/answers.csv"] = answers.chunks(measurement.catalog, ledger.knowledge, settings)
         if sourced := [draft for draft in drafts if draft.path and not text.gzipped(draft.path)]:
             contents[_PATCH], unpatched = upstream.patch(ledger, sourced, settings.taxonomy, settings.encoding)
     if full or before_decisions:
@@ -69,5 +68,5 @@ def write(
             raise WorkbenchError(
                 f"Exporting would overwrite {path}, an input or a file of your own. Choose another --out folder."
             )
-    encoded = {name: each if isinstance(each, bytes) else each.encode() for name, each in contents.items()}
-    return folders.replace(folder, encoded, [_PATCH] if full and ours else [])
+    encoded = {name: each.encode() if isinstance(each, str) else each for name, each in contents.items()}
+    return folders.replace(folder, encoded, [_PATCH, "app/answers.csv"] if full and ours else [])
