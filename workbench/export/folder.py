@@ -52,7 +52,7 @@ def write(
         contents["app/verdicts.csv"] = app_files.verdicts(ledger.knowledge, stored)
         contents["app/reasons.csv"] = app_files.reasons(ledger.knowledge)
         if measurement:
-            contents["app/answers.csv"] = answers.chunks(measurement.catalog, ledger.knowledge, settings)
+            contents["app/answers.csv"] = b"".join(answers.chunks(measurement.catalog, ledger.knowledge, settings))
         if sourced := [draft for draft in drafts if draft.path and not text.gzipped(draft.path)]:
             contents[_PATCH], unpatched = upstream.patch(ledger, sourced, settings.taxonomy, settings.encoding)
     if full or before_decisions:
