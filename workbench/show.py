@@ -5,7 +5,6 @@ A `queue` of None means the measurement's default queues.
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, is_dataclass
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -14,15 +13,15 @@ import workbench
 from workbench import settings
 from workbench.analysis import advice
 from workbench.analysis.defaults import BUDGET, TOP
-from workbench.analysis.names import named
 from workbench.errors import UsageError
 from workbench.measurement import kernel_pipe
 from workbench.measurement.naming import GAP_QUEUES, QUEUES, TAG_QUEUES
 from workbench.measurement.value import Measurement
-from workbench.report import plan_sections, queue_sections, weight_sections
+from workbench.report import frames, plan_sections, queue_sections, weight_sections
 from workbench.report.blocks import Section, Table, Text
 from workbench.report.explorer import QueueExplorer
 from workbench.report.parameters import given
+from workbench.wording import about_sources
 
 if TYPE_CHECKING:
     from workbench.desk.widget import DeskWidget
@@ -35,6 +34,7 @@ __all__ = [
     "desk",
     "finding",
     "fragility",
+    "frame",
     "meaning",
     "measure",
     "neighbours",
@@ -43,6 +43,7 @@ __all__ = [
     "queues",
     "result",
     "sources",
+    "status",
     "table",
     "weight_map",
 ]
@@ -58,30 +59,38 @@ def measure(parameters: Mapping[str, Any]) -> Measurement:
 
 
 def chosen(measurement: Measurement, queue: str | None = None) -> Sequence[str]:
-    """The queues of tags that a notebook's `queue` stands for. `products` is none of them, since it holds barcodes."""
+    """The queues of tags that a notebook's `queue` stands for. A queue of barcodes is none of them."""
     return _among(measurement, queue, QUEUES)
 
 
-def table(measurement: Measurement, rows: pl.DataFrame | Sequence[Any], limit: int = 50) -> Section:
-    """A frame, or a list of decisions or checks, with names beside its tags."""
-    frame = (
-        rows
-        if isinstance(rows, pl.DataFrame)
-        else pl.DataFrame([asdict(each) for each in rows if is_dataclass(each) and not isinstance(each, type)])
-    )
-    shown = frame.head(limit) if "name" in frame else named(measurement, frame.head(limit))
-    note = f"The first {limit:,} of {frame.height:,} rows." if frame.height > limit else "" if frame.height else "None."
-    return Section("table", "", [Table(shown), Text(note, "note")])
+def frame(measurement: Measurement, rows: Any) -> pl.DataFrame:
+    """What a table shows, to filter: with a `name` beside each tag. It also takes what another call here gives."""
+    return frames.frame(measurement, rows)
+
+
+def table(measurement: Measurement, rows: Any, limit: int = 50) -> Section:
+    """A frame, a column, a dict or a list, as `frame` gives it. For None, it says which source is missing."""
+    if rows is None:
+        return result(measurement, None)
+    found, limit = frame(measurement, rows), settings.checked_count("limit", limit)
+    note = ""
+    if found.is_empty():
+        note = "No rows."
+    elif found.height > limit:
+        note = f"The first {limit:,} of {found.height:,} rows."
+    return Section("table", "", [Table(found.head(limit)), Text(note, "note")])
 
 
 def result(measurement: Measurement, found: Any) -> Section:
     """The finding and the chart of a result, or of a list or dict of results of one kind."""
-    several = (
-        list(found.values()) if isinstance(found, Mapping) else found if isinstance(found, (list, tuple)) else [found]
-    )
-    match several[0] if several else None:
+    several = _several(found)
+    if not several:
+        why = about_sources.missing_knowledge(measurement) or "There is nothing of this kind for the chosen queue."
+        return Section("nothing", "", [Text(why, "note")])
+    first = several[0]
+    match first:
         case workbench.Advice():
-            return weight_sections.finding(measurement, several[0])
+            return weight_sections.finding(measurement, first)
         case workbench.WeightMap():
             return weight_sections.weight_map(measurement, several)
         case workbench.Backtest():
@@ -89,14 +98,17 @@ def result(measurement: Measurement, found: Any) -> Section:
         case workbench.WeightComparison():
             return weight_sections.comparison(measurement, several)
         case workbench.Coverage():
-            return plan_sections.coverage(found if isinstance(found, Mapping) else {}, several[0])
+            return plan_sections.coverage(found if isinstance(found, Mapping) else {}, first)
         case workbench.Plan():
-            return plan_sections.plan(measurement, several[0])
+            return plan_sections.plan(measurement, first)
         case workbench.Check():
             return plan_sections.checks(several)
-        case None:
-            return Section("nothing", "", [Text("There is nothing to show for these sources and this queue.", "note")])
-    raise UsageError(f"show.result cannot draw a {type(several[0]).__name__}. For a frame, use show.table.")
+    raise UsageError(f"show.result cannot draw a {type(first).__name__}. For a frame, use show.table.")
+
+
+def status(measurement: Measurement) -> Section:
+    """In a line, what was read. It says so if that is the demo, if the counter is down, or if a source is missing."""
+    return queue_sections.status(measurement)
 
 
 def sources(measurement: Measurement) -> Section:
@@ -107,7 +119,9 @@ def sources(measurement: Measurement) -> Section:
 def queues(measurement: Measurement, queue: str | None = None, top: int = TOP) -> QueueExplorer | None:
     """The queues under a weight slider. The widget's `weight` can be read and set."""
     names = chosen(measurement, queue)
-    return QueueExplorer(measurement, names, settings.checked_count("top", top, 1)) if names else None
+    if not names:
+        return None
+    return QueueExplorer(measurement, names, settings.checked_count("top", top, 1))
 
 
 def neighbours(measurement: Measurement, queue: str | None = None) -> Section:
@@ -153,7 +167,8 @@ def meaning(measurement: Measurement) -> Section:
 
 def fragility(measurement: Measurement, queue: str | None = None, top: int = TOP) -> Section:
     """The top rows that rest on one barcode."""
-    return weight_sections.fragility(measurement, _among(measurement, queue), top)
+    tops = {name: workbench.fragility(measurement, name, top) for name in _among(measurement, queue)}
+    return weight_sections.fragility(measurement, tops)
 
 
 def coverage(measurement: Measurement) -> Section:
@@ -163,20 +178,30 @@ def coverage(measurement: Measurement) -> Section:
 
 def plan(measurement: Measurement, queue: str | None = None, budget: int = BUDGET) -> Section:
     """The plan's steps, and its curve beside queue order's."""
-    of_gaps = any(name in GAP_QUEUES for name in chosen(measurement, queue))
-    return result(measurement, workbench.plan(measurement, budget, queue) if of_gaps else None)
+    if set(chosen(measurement, queue)).isdisjoint(GAP_QUEUES):
+        return result(measurement, None)
+    return result(measurement, workbench.plan(measurement, budget, queue))
 
 
 def desk(measurement: Measurement) -> "DeskWidget":
     """The curator's desk. The widget's `measurement` is the current one, with every decision applied."""
     from workbench.desk.widget import DeskWidget
 
-    return DeskWidget(
-        measurement, queue_sections.queues(measurement, measurement.default_queues, measurement.weight, 10).html()
-    )
+    still = queue_sections.queues(measurement, measurement.default_queues, measurement.weight, top=10)
+    return DeskWidget(measurement, still.html())
 
 
 def _among(measurement: Measurement, queue: str | None, allowed: Sequence[str] = TAG_QUEUES) -> Sequence[str]:
     if queue is not None and queue not in allowed:
         raise UsageError(f"queue must be {' or '.join(allowed)}, but is {queue!r}.")
-    return () if queue == "products" else (queue,) if queue else measurement.default_queues
+    return queue_sections.of_tags(measurement, queue)
+
+
+def _several(found: Any) -> list[Any]:
+    if found is None:
+        return []
+    if isinstance(found, Mapping):
+        return list(found.values())
+    if isinstance(found, (list, tuple)):
+        return list(found)
+    return [found]

@@ -1,6 +1,6 @@
 from hypothesis import given, settings, strategies as st
 
-from workbench.analysis.rounding import inward, just_inside
+from workbench.analysis.rounding import inward, just_above, just_below
 
 
 def test_bounds_are_as_round_as_they_can_be():
@@ -14,4 +14,4 @@ def test_a_rounded_bound_never_crosses_a_change(weights):
     low, weight, high = weights
     start, end = inward(low, high, weight)
     assert low <= start < weight < end <= high
-    assert all(low <= just_inside(low, high, from_below) <= high for from_below in (True, False))
+    assert low <= just_above(low, high) <= high and low <= just_below(low, high) <= high

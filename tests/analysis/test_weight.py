@@ -6,7 +6,10 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import workbench
+from tests import servers
+from tests.report.pages import gaining_only_far_down
 from tests.worlds import LAST, THIS, TINY, World, lines, product
+from workbench.analysis.backtest import backtests
 
 
 def brute_top(rows, top, weight):
@@ -146,3 +149,43 @@ def test_the_check_for_ci(cli):
     assert cli("weight", check=True, weight=tested["recommended"]["low"], **files).code == 0
     unsure = cli("weight", check=True, **TINY)
     assert unsure.code == 0 and "too little data" in unsure.out
+
+
+def test_several_sizes_at_once_are_each_the_backtest_of_that_size():
+    measurement = simulated(3, False, 1000, 1000).measure()
+    for together in backtests(measurement, "unnamed", [5, 25]):
+        alone = workbench.backtest(measurement, top=together.top)
+        assert (together.recommended, together.curve.rows()) == (alone.recommended, alone.curve.rows())
+
+
+def test_a_gain_counts_each_lookup_once():
+    world = simulated(4, False, 1000, 1000)
+    tags = {row["barcode"]: set(row["ingredients_tags"]) for row in world.products}
+    this_month = [(tags[str(barcode)], count) for month, barcode, count in world.scans if month == THIS]
+    last = world.measure(month=LAST)
+
+    def reached(weight, top):
+        chosen = set(last.queue("unnamed", weight, top)["tag"])
+        return sum(count for own, count in this_month if own & chosen)
+
+    advice = workbench.weight_advice(world.measure(weight=1), "unnamed")
+    assert advice.gains.select("top", "lookups", "present", "other").rows() == [
+        (top, 1000, reached(1, top), reached(advice.rival, top)) for top in (10, 25, 50)
+    ]
+    assert (advice.action, advice.proposed) == ("raise", advice.rival) and advice.gains["gain"].min() > 0
+
+
+def test_a_change_is_not_advised_unless_it_gains_at_every_size(cli):
+    world = gaining_only_far_down()
+    advice = workbench.weight_advice(world.measure(), "unnamed", top=50)
+    assert [(each.top, each.action) for each in advice.sizes] == [(10, "keep"), (25, "keep"), (50, "raise")]
+    assert advice.gains["gain"].to_list() == [0, 0, 100]
+    assert (advice.action, advice.proposed, advice.certainty) == ("keep", None, "low")
+    assert 100 not in advice.recommended
+    assert cli("weight", check=True, top=50, **world.files()).code == 1
+
+
+def test_the_backtest_says_what_it_cannot_see(cli):
+    assert "future customers" in cli("backtest").out
+    down = cli("weight", check=True, **TINY | {"scans": f"redis://127.0.0.1:{servers.free_port()}"})
+    assert down.code == 0 and "The counter is down" in down.out and "too little" not in down.out

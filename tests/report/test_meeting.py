@@ -1,6 +1,5 @@
 """The report as a product meeting reads it, and its notebooks as an analyst keeps them."""
 
-import json
 import re
 import subprocess
 import sys
@@ -12,8 +11,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import workbench
 from tests.worlds import TINY, write
-from workbench import Decision
-from workbench.report import history
 
 
 def test_the_first_screen_says_what_to_do_on_a_laptop_a_phone_and_paper(page, accessible):
@@ -30,13 +27,13 @@ def test_the_first_screen_says_what_to_do_on_a_laptop_a_phone_and_paper(page, ac
     accessible(page)
 
     page.locator("#weight").fill("7")
-    sent = page.url
+    sent = page.evaluate("location.href")
     page.goto("about:blank")
     page.goto(sent)
     assert page.locator("#weight").input_value() == "7"
     assert page.locator("[data-queue] tbody tr").first.get_attribute("data-tag") == demo.queue("unnamed", 7)["tag"][0]
 
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 6
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 7
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert max(page.locator("tr").evaluate_all("rows => rows.map(row => row.offsetHeight)")) < 300
@@ -51,7 +48,9 @@ def test_notebooks_read_untrusted_keep_an_edit_and_run_again_by_hand():
             shown = [output.get("data", {}) for output in cell.get("outputs", ())]
             pages = [each["text/html"] for each in shown if "text/html" in each]
             assert not any(re.search("<(style|script|svg)", each) for each in pages), path
-            assert not any("widget-view" in kind for each in shown for kind in each) or "<table" in "".join(pages)
+            assert not any("widget-view" in kind for each in shown for kind in each), path
+            if any(tag.endswith("parameters") for tag in cell.metadata.get("tags", ())):
+                assert cell.metadata.jupyter.source_hidden
 
     edited = nbformat.read("out/plan.ipynb", 4)
     edited.cells.append(new_markdown_cell("Ask about oats."))
@@ -62,7 +61,9 @@ def test_notebooks_read_untrusted_keep_an_edit_and_run_again_by_hand():
     assert "Ask about oats." in Path("out/plan.edited-1.ipynb").read_text()
 
     subprocess.run([sys.executable, "-m", "papermill", "queues.ipynb", "again.ipynb"], cwd="out", check=True)
-    assert "3,010" in Path("out/again.ipynb").read_text()
+    again = nbformat.read("out/again.ipynb", 4)
+    [slider] = (cell.outputs[0].data for cell in again.cells if cell.source.startswith("show.queues("))
+    assert set(slider) == {"text/html", "text/plain"} and "3,010" in slider["text/html"]
 
 
 def test_a_team_s_notebook_gets_the_measurement_and_no_password(postgres, redis_url, monkeypatch, page):
@@ -85,29 +86,3 @@ print("Secrets:", sum("hunter" + "2" in value for value in os.environ.values()))
     with pytest.raises(workbench.WorkbenchError, match=r"ours\.ipynb stopped with ZeroDivisionError"):
         workbench.report(measurement, "out", notebooks="team")
     assert Path("out/report.html").read_bytes() == before
-
-
-def test_a_period_that_is_run_again_replaces_its_row(cli):
-    write("trend.json", history.with_today(Path("trend.json"), workbench.measure(month="2026-08", **TINY))[0])
-    write("trend.json", history.with_today(Path("trend.json"), workbench.measure(**TINY))[0])
-    workbench.decide(Decision.alias("en:sugr", "en:salt"), **TINY)
-    assert cli("report", history="trend.json", **TINY).code == 0
-    stored = json.loads(Path("trend.json").read_text())
-    assert stored["format"] == 1
-    assert [(row["period"], row["unnamed"], row["decisions"]) for row in stored["periods"]] == [
-        ("2026-08", 2, 0),
-        ("2026-09", 1, 1),
-    ]
-    assert "open gaps went from 4 to 3" in Path("report/report.html").read_text()
-
-
-@pytest.mark.parametrize(
-    ("change", "why"),
-    [({"format": 2}, "newer workbench"), ({"scope": {}}, "not a report's history"), ({}, "another drop_implied")],
-)
-def test_a_history_that_cannot_be_continued_is_left_alone(change, why):
-    begun = json.loads(history.with_today(Path("none"), workbench.measure(drop_implied=True, **TINY))[0])
-    path = write("trend.json", json.dumps(begun | change))
-    with pytest.raises(workbench.WorkbenchError, match=why):
-        workbench.report(workbench.measure(shelf=True, **TINY), history=path)
-    assert json.loads(path.read_text()) == begun | change

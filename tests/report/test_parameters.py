@@ -28,3 +28,24 @@ def test_any_setting_can_be_given_to_papermill():
 def test_a_misspelt_parameter_is_refused(cell):
     with pytest.raises(workbench.UsageError, match="Did you mean"):
         parameters.given({"In": ["", cell]})
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [parameters.CELL + "\ncountrey = 'en:france'", parameters.CELL + "\ncountry = 'en:france'"],
+        [parameters.CELL, "# Parameters\ncountrey = 'en:france'", "# Parameters\ncountry = 'en:france'"],
+        [parameters.CELL, "# Parameters\ncountrey = 'en:france'", parameters.CELL + "\ncountry = 'en:france'"],
+    ],
+)
+def test_a_corrected_parameter_needs_no_restart(cells):
+    variables = {"countrey": "en:france", "country": "en:france"}
+    with pytest.raises(workbench.UsageError, match="Did you mean country"):
+        parameters.given(variables | {"In": ["", *cells[:-1]]})
+    assert parameters.given(variables | {"In": ["", *cells]}) == {"country": "en:france"}
+
+
+def test_a_slip_is_refused_in_a_notebook_that_a_release_copied():
+    cell = "# None means the WORKBENCH_* variable, then workbench.toml, then the default.\nscnas = 1"
+    with pytest.raises(workbench.UsageError, match="Did you mean scans"):
+        parameters.given({"In": ["", cell]})

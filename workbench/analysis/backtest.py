@@ -1,6 +1,7 @@
 """Ranks with last month's lookups alone, and judges each weight by this month's."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -15,10 +16,13 @@ from workbench.measurement.order import Integers, Lines, Standings
 from workbench.measurement.value import Measurement
 from workbench.settings import checked_count
 
+Floats = NDArray[np.float64]
 _RESAMPLES = 1_000
 # Stricter than the usual 5%, because the best of many weights is partly best by luck.
 _SIGNIFICANCE = 0.01
 _DRAWS_AT_ONCE = 4_000_000
+# The curve's first row is the weight 0 itself, and its second the interval just above 0.
+_JUST_ABOVE_ZERO = 1
 
 
 @dataclass(frozen=True)
@@ -43,82 +47,125 @@ class Backtest:
     curve: pl.DataFrame
     # None when there is too little data.
     recommended: Range | None
+    # What `caught` is a share of: this month's lookups, each counted once for every row of the queue on its product.
+    hits: int = 0
 
 
 def backtest(measurement: Measurement, queue: str = "unnamed", top: int = TOP, *, seed: int = 0) -> Backtest:
     """`caught` is the share of this month's live, over the queue's rows, that falls on last month's top."""
-    top = checked_count("top", top, 1)
+    [found] = backtests(measurement, queue, [checked_count("top", top, 1)], seed)
+    return found
+
+
+def backtests(measurement: Measurement, queue: str, tops: Sequence[int], seed: int = 0) -> list[Backtest]:
+    """For several sizes of the top. Drawing the resamples is most of the work, so it is done once for all."""
     rows = measurement.standings(queue).rows
-    products = measurement.shelf.looked_up.products
-    product, tag = measurement.shelf.looked_up.counted
+    rack = measurement.shelf.looked_up
+    product, tag = rack.counted
     row = measurement.rows_of(queue, rows["tag"])[tag]
     product, row = product[row >= 0], row[row >= 0]
-    before, now = products["before"].to_numpy(), products["now"].to_numpy()
+    before, now = rack.products["before"].to_numpy(), rack.products["now"].to_numpy()
     carriers = np.unique(product)
     lookups = int(before[carriers].sum()), int(now[carriers].sum())
+    hits = int(now[product].sum())
+    # What each barcode that was looked up this month gives each row.
+    given = sparse.csr_array((now[product], (product, row)), shape=(rack.products.height, rows.height))
+    given = given[carriers[now[carriers] > 0]]
 
-    trained = measurement.with_live_of("before", queue).with_row_index("row")
-    lines = Standings(trained).contenders(top)
-    edges, steps = _steps(lines, top)
-    # What each barcode gives each contender this month.
-    given = sparse.csr_array((now[product], (product, row)), shape=(products.height, rows.height))
-    given = given[carriers[now[carriers] > 0]][:, lines.rows["row"].to_numpy()]
-    caught = np.cumsum(steps @ given.sum(axis=0))
-    curve = _curve(edges, caught / max(int(now[product].sum()), 1))
+    last_month = Standings(measurement.with_live_of("before", queue).with_row_index("row"))
+    sweeps = [_Sweep(last_month.contenders(top), top, given) for top in tops]
     enough = min(lookups) >= ENOUGH_LOOKUPS
-    recommended = _recommend(curve, caught, _resampled(given, steps, seed)) if enough else None
-    return Backtest(queue, top, measurement.scans.months, lookups, curve, recommended)
+    if enough:
+        for resamples in _resamples(given.shape[0], seed):
+            for sweep in sweeps:
+                sweep.judge(resamples)
+    found = []
+    for top, sweep in zip(tops, sweeps, strict=True):
+        curve = _curve(sweep.changes, sweep.caught / max(hits, 1))
+        recommended = _recommend(curve, sweep.caught, sweep.resampled()) if enough else None
+        found.append(Backtest(queue, top, measurement.scans.months, lookups, curve, recommended, hits))
+    return found
+
+
+class _Sweep:
+    """One top, followed through all weights. A step is the weight 0, or an interval between two changes."""
+
+    def __init__(self, lines: Lines, top: int, given: sparse.csr_array) -> None:
+        self.changes, steps = _steps(lines, top)
+        given = given[:, lines.rows["row"].to_numpy()]
+        self.caught: Integers = np.cumsum(steps @ given.sum(axis=0))
+        # What each barcode adds to the catch at each step.
+        self._effects = (steps @ given.T).astype(np.float64)
+        self._judged: list[Floats] = []
+
+    def judge(self, resamples: Floats) -> None:
+        self._judged.append(self._effects @ resamples)
+
+    def resampled(self) -> Floats:
+        """What each step catches on each resample. All steps share a resample, so they are paired."""
+        return np.cumsum(np.hstack(self._judged), axis=0)
 
 
 def _steps(lines: Lines, top: int) -> tuple[list[Fraction], sparse.csr_array]:
-    """The changes, and a row for weight 0 and each interval: +1 for who enters and -1 for who leaves."""
+    """The changes, and a row for each step: +1 for who enters and -1 for who leaves."""
     at_zero = lines.order(0)[:top].tolist()
     changes = [crossing for crossing in levels.crossings(lines, top) if crossing.enters]
     moves: list[tuple[list[int], list[int]]] = [(at_zero, []), (levels.just_above_zero(lines, top).tolist(), at_zero)]
     moves += [(change.enters, change.leaves) for change in changes]
-    cells = [
-        (step, row, sign)
-        for step, (enters, leaves) in enumerate(moves)
-        for sign, rows in ((1, enters), (-1, leaves))
-        for row in rows
-    ]
+    cells = []
+    for place, (enters, leaves) in enumerate(moves):
+        cells += [(place, row, 1) for row in enters]
+        cells += [(place, row, -1) for row in leaves]
     step, row, sign = np.array(cells, np.int64).reshape(-1, 3).T
     return [change.weight for change in changes], sparse.csr_array((sign, (step, row)), (len(moves), len(lines.seed)))
 
 
-def _curve(edges: list[Fraction], caught: NDArray[np.float64]) -> pl.DataFrame:
-    bounds = list(zip([0.0, *map(float, edges)], [*map(float, edges), None], strict=True))
-    rows = [(0.0, 0.0, 0.0), *((_inside(low, high), low, high) for low, high in bounds), (None, bounds[-1][0], None)]
-    frame = pl.DataFrame(rows, schema=dict.fromkeys(("weight", "low", "high"), pl.Float64), orient="row")
-    # Live-only is where ever larger weights lead: by live, then by seed.
+def _curve(changes: list[Fraction], caught: Floats) -> pl.DataFrame:
+    lows = [0.0, *map(float, changes)]
+    highs = [*map(float, changes), None]
+    intervals = [(_inside(low, high), low, high) for low, high in zip(lows, highs, strict=True)]
+    # Live-only is where ever larger weights lead, so it catches what the last interval does.
+    at_zero, live_only = (0.0, 0.0, 0.0), (None, lows[-1], None)
+    schema = dict.fromkeys(("weight", "low", "high"), pl.Float64)
+    frame = pl.DataFrame([at_zero, *intervals, live_only], schema=schema, orient="row")
     return frame.select("weight", pl.Series("caught", np.append(caught, caught[-1])), "low", "high")
 
 
 def _inside(low: float, high: float | None) -> float:
     """A short number well inside an interval."""
-    middle = (2 * low or 1.0) if high is None else (low + high) / 2
-    short = (float(f"{middle:.{digits}g}") for digits in range(1, 17))
-    return next((weight for weight in short if low < weight and (high is None or weight < high)), middle)
+    if high is None:
+        middle, high = 2 * low or 1.0, math.inf
+    else:
+        middle = (low + high) / 2
+    for digits in range(1, 17):
+        weight = float(f"{middle:.{digits}g}")
+        if low < weight < high:
+            return weight
+    return middle
 
 
-def _resampled(given: sparse.csr_array, steps: sparse.csr_array, seed: int) -> NDArray[np.float64]:
-    """What each step catches, on each resample of the barcodes. All steps share a resample, so they are paired."""
-    random, count = np.random.default_rng(seed), given.shape[0]
-    effects = (steps @ given.T).astype(np.float64)
-    batches = []
-    for start in range(0, _RESAMPLES, size := max(_DRAWS_AT_ONCE // count, 1)):
-        draws = random.integers(count, size=(min(size, _RESAMPLES - start), count))
-        batches.append(effects @ np.array([np.bincount(draw, minlength=count) for draw in draws], np.float64).T)
-    return np.cumsum(np.hstack(batches), axis=0)
+def _resamples(barcodes: int, seed: int) -> Iterator[Floats]:
+    """In batches, a column for each resample: how often it drew each barcode."""
+    random = np.random.default_rng(seed)
+    batch = max(_DRAWS_AT_ONCE // barcodes, 1)
+    for start in range(0, _RESAMPLES, batch):
+        draws = random.integers(barcodes, size=(min(batch, _RESAMPLES - start), barcodes))
+        counts = np.array([np.bincount(draw, minlength=barcodes) for draw in draws])
+        yield np.ascontiguousarray(counts.T, np.float64)
 
 
-def _recommend(curve: pl.DataFrame, caught: Integers, resampled: NDArray[np.float64]) -> Range:
+def _recommend(curve: pl.DataFrame, caught: Integers, resampled: Floats) -> Range:
+    """The longest unbroken run of steps, around a best one, in which none is clearly worse than it."""
     runs = []
     for best in np.flatnonzero(caught == caught.max()).tolist():
-        worse = np.flatnonzero((resampled >= resampled[best]).mean(axis=1) < _SIGNIFICANCE)
-        runs.append(
-            (int(worse[worse < best].max(initial=-1)) + 1, int(worse[worse > best].min(initial=len(caught))) - 1)
-        )
-    first, last = max(runs, key=lambda run: run[1] - run[0])
-    # Where only 0 itself is worse, through its tie-break, the range starts at the least weight above it.
-    return Range(math.ulp(0) if first == 1 else curve["low"][first], curve["high"][last])
+        as_good = (resampled >= resampled[best]).mean(axis=1)
+        worse = np.flatnonzero(as_good < _SIGNIFICANCE)
+        first = int(worse[worse < best].max(initial=-1)) + 1
+        last = int(worse[worse > best].min(initial=len(caught))) - 1
+        runs.append(range(first, last + 1))
+    run = max(runs, key=len)
+    high = curve["high"][run[-1]]
+    if run.start == _JUST_ABOVE_ZERO:
+        # Only 0 itself is worse, through its tie-break, so the range starts at the least weight above it.
+        return Range(math.ulp(0), high)
+    return Range(curve["low"][run.start], high)

@@ -41,14 +41,16 @@ def crossings(lines: Lines, top: int) -> Iterator[Crossing]:
         lead = seed[last] - seed
         # Floats only shortlist; fractions decide.
         rough = lead[coming] / gain[coming]
-        near = {
-            row: Fraction(int(lead[row]), int(gain[row])) for row in coming[rough <= rough.min() * (1 + 1e-9)].tolist()
-        }
+        shortlist = coming[rough <= rough.min() * (1 + 1e-9)].tolist()
+        near = {row: Fraction(int(lead[row]), int(gain[row])) for row in shortlist}
         weight = min(near.values())
         twins = np.flatnonzero((gain == 0) & (lead == 0)).tolist()
         meeting = sorted([row for row, at in near.items() if at == weight] + twins)
         before = [row for row in meeting if inside[row]]
         after = sorted(meeting, key=lambda row: -live[row])[: len(before)]
         enters = [row for row in after if not inside[row]]
-        inside[before], inside[after], last = False, True, after[-1]
-        yield Crossing(weight, enters, [row for row in before if not inside[row]], meeting[: len(before)])
+        inside[before] = False
+        inside[after] = True
+        leaves = [row for row in before if not inside[row]]
+        last = after[-1]
+        yield Crossing(weight, enters, leaves, holds=meeting[: len(before)])

@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -15,6 +14,8 @@ from workbench.measurement import order
 from workbench.measurement.order import Lines, Standings
 from workbench.measurement.value import Measurement
 from workbench.settings import checked_count, checked_weight
+
+_IMPORTS = {"median": Fraction(1, 2), "99th percentile": Fraction(99, 100), "top": Fraction(1)}
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ class WeightMap:
     def spans(self, tag: str) -> list[Span]:
         """The weights at which a tag is in the top. An empty list is "never"."""
         row = self._lines.rows["tag"].index_of(tag)
-        return [] if row is None else _spans(self._lines, row, self.top)
+        if row is None:
+            return []
+        return _spans(self._lines, row, self.top)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +63,8 @@ class WeightComparison:
     top: int
     # At each weight, the share of this month's live that last month's top would have caught. None with no lookups.
     caught: tuple[float, float] | None
+    # What `caught` is a share of, as in a backtest.
+    hits: int = 0
 
 
 def weight_map(
@@ -105,11 +110,17 @@ def compare_weights(
 
     enters = ranks.filter(pl.col("first") > top)["tag"].to_list()
     leaves = ranks.filter(pl.col("second") > top).sort("first")["tag"].to_list()
-    before, now = (measurement.with_live_of(month, queue) for month in ("before", "now"))
-    tops = (Standings(before).top(weight, top)["tag"].implode() for weight in (first, second))
-    hits, total = [int(now.filter(pl.col("tag").is_in(tags))["live"].sum()) for tags in tops], int(now["live"].sum())
-    caught = (hits[0] / total, hits[1] / total) if total else None
-    return WeightComparison((first, second), ranks, enters, leaves, (share(first), share(second)), queue, top, caught)
+    last_month = Standings(measurement.with_live_of("before", queue))
+    this_month = measurement.with_live_of("now", queue)
+    hits = int(this_month["live"].sum())
+
+    def caught_at(weight: float) -> float:
+        on_top = this_month.join(last_month.top(weight, top), on="tag", how="semi")
+        return int(on_top["live"].sum()) / hits
+
+    caught = (caught_at(first), caught_at(second)) if hits else None
+    shares = share(first), share(second)
+    return WeightComparison((first, second), ranks, enters, leaves, shares, queue, top, caught, hits)
 
 
 def weight_meaning(measurement: Measurement, weight: float | None = None) -> pl.DataFrame:
@@ -118,16 +129,26 @@ def weight_meaning(measurement: Measurement, weight: float | None = None) -> pl.
     They are the median, the 99th percentile and the top of the served products that have a seed.
     """
     ratio = order.exact(measurement.weight_or(weight))
-    seeds = measurement.shelf.stocked()[1].filter(pl.col("seed") > 0)
+    _, seeds = measurement.shelf.stocked()
+    seeds = seeds.filter(pl.col("seed") > 0)
+    schema = {"product": pl.String, "seed": pl.Int64, "lookups": pl.Int64}
+    if seeds.is_empty():
+        return pl.DataFrame(schema=schema)
     up_to = seeds["products"].cum_sum()
     rows = []
-    for name, share in (
-        (("median", Fraction(1, 2)), ("99th percentile", Fraction(99, 100)), ("top", 1)) if len(up_to) else ()
-    ):
-        seed = seeds["seed"][int(up_to.search_sorted(math.ceil(share * up_to[-1]), "left"))]
-        needed = seed // ratio + 1 if ratio else None
-        rows.append((name, seed, needed if needed and needed < 2**63 else None))
-    return pl.DataFrame(rows, schema={"product": pl.String, "seed": pl.Int64, "lookups": pl.Int64}, orient="row")
+    for name, share in _IMPORTS.items():
+        place = up_to.search_sorted(math.ceil(share * up_to[-1]), "left")
+        seed = seeds["seed"][int(place)]
+        rows.append((name, seed, _lookups_to_beat(seed, ratio)))
+    return pl.DataFrame(rows, schema=schema, orient="row")
+
+
+def _lookups_to_beat(seed: int, weight: Fraction) -> int | None:
+    """None if no number that a counter can hold would do."""
+    if weight == 0:
+        return None
+    needed = seed // weight + 1
+    return needed if needed < 2**63 else None
 
 
 def fragility(
@@ -142,39 +163,46 @@ def fragility(
     ranks = []
     for own in lines.order(weight)[:top]:
         live = lines.live.copy()
-        if len(carriers := product[row == own]):
+        carriers = product[row == own]
+        if len(carriers):
             # Those lookups leave every row that the product carries, not this one alone.
             keenest = carriers[lookups[carriers].argmax()]
             np.subtract.at(live, row[(product == keenest) & (row >= 0)], lookups[keenest])
         scores = order.scaled_scores(lines.seed, live, weight)
-        ranks.append(1 + int((scores > scores[own]).sum() + (scores[:own] == scores[own]).sum()))
+        higher, tied_and_first = scores > scores[own], scores[:own] == scores[own]
+        ranks.append(1 + int(higher.sum()) + int(tied_and_first.sum()))
     rows = lines.ranked(weight, top).with_columns(rank_without=pl.Series(ranks, dtype=pl.Int64))
     return rows.with_columns(fragile=pl.col("rank_without") > top)
 
 
 def _spans(lines: Lines, row: int, top: int) -> list[Span]:
+    """Counts the rows that are ahead of this one, and follows that count through every weight where one meets it."""
     ahead = 0
-    at: Counter[Fraction] = Counter()
-    after: Counter[Fraction] = Counter()
+    # How the count changes on the very weight at which lines meet, where the tie-break decides, and beyond it.
+    change_at: Counter[Fraction] = Counter()
+    change_beyond: Counter[Fraction] = Counter()
     for other, (seed, live) in enumerate(zip(lines.seed.tolist(), lines.live.tolist(), strict=True)):
-        lead, gain, wins_ties = seed - int(lines.seed[row]), live - int(lines.live[row]), other < row
-        leads = (lead, gain, wins_ties) > (0, 0, False)
-        ahead += leads
+        lead, gain = seed - int(lines.seed[row]), live - int(lines.live[row])
+        wins_ties = other < row
+        leads_at_first = (lead, gain, wins_ties) > (0, 0, False)
+        ahead += int(leads_at_first)
         if gain and lead * gain <= 0:
             meets = Fraction(-lead, gain)
-            at[meets] += wins_ties - leads
-            after[meets] += (gain > 0) - leads
+            change_at[meets] += int(wins_ties) - int(leads_at_first)
+            change_beyond[meets] += int(gain > 0) - int(leads_at_first)
+    points = sorted({Fraction(0), *change_at})
     spans: list[Span] = []
-    for low, high in pairwise([*sorted({Fraction(0), *at}), None]):
-        assert low is not None
-        on_point, ahead = ahead + at[low] < top, ahead + after[low]
-        if not on_point and ahead >= top:
+    for point, next_point in zip(points, [*map(float, points[1:]), None], strict=True):
+        is_in_at_point = ahead + change_at[point] < top
+        ahead += change_beyond[point]
+        if ahead < top:
+            span = Span(float(point), next_point, is_in_at_point, includes_high=False)
+        elif is_in_at_point:
+            span = Span(float(point), float(point), includes_low=True, includes_high=True)
+        else:
             continue
-        start = (
-            spans.pop()
-            if on_point and spans and spans[-1].high == float(low)
-            else Span(float(low), None, on_point, False)
-        )
-        end = (None if high is None else float(high)) if ahead < top else float(low)
-        spans.append(Span(start.low, end, start.includes_low, ahead >= top))
+        if is_in_at_point and spans and spans[-1].high == span.low:
+            spans[-1] = replace(spans[-1], high=span.high, includes_high=span.includes_high)
+        else:
+            spans.append(span)
     return spans

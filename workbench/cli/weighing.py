@@ -16,7 +16,7 @@ from workbench.cli.terminal import Parts, Result
 from workbench.measurement.naming import TAG_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings, checked_weight
-from workbench.wording import about_weight
+from workbench.wording import about_weight, shares
 from workbench.wording.tables import changes_table
 
 _queue_option = queue_option(*TAG_QUEUES, default="unnamed")
@@ -30,7 +30,8 @@ _queue_option = queue_option(*TAG_QUEUES, default="unnamed")
 @click.option("--check", is_flag=True, help="Exit 1 if the weight is outside the backtest's range.")
 def weight(settings: Settings, queue: str, top: int, tag: Sequence[str], against: float | None, check: bool) -> Result:
     """Show every weight at which the top of a queue changes."""
-    against = None if against is None else checked_weight(against)
+    if against is not None:
+        against = checked_weight(against)
     measurement = workbench.measure(settings=settings, shelf=True)
     found = workbench.weight_map(measurement, queue, top)
     meaning, rows = workbench.weight_meaning(measurement), workbench.fragility(measurement, queue, top)
@@ -53,7 +54,7 @@ def weight(settings: Settings, queue: str, top: int, tag: Sequence[str], against
         document["against"] = vars(other)
         parts += [
             about_weight.comparison(other, top),
-            about_weight.caught(other),
+            shares.sentences(about_weight.caught(other), shares.HITS),
             ("Ranks at the two weights", named(measurement, other.ranks)),
         ]
     table = found.changes.select(pl.lit(queue).alias("queue"), pl.all())
@@ -61,7 +62,7 @@ def weight(settings: Settings, queue: str, top: int, tag: Sequence[str], against
         return Result(document, table, parts, measurement)
     tested = _backtest(measurement, queue, top)
     document |= {name: tested.document[name] for name in ("recommended", "inside", "finding", "note")}
-    result = Result(document, table, [*parts, document["finding"], BACKTEST_CAVEAT], measurement)
+    result = Result(document, table, [*parts, document["finding"], document["note"]], measurement)
     if document["inside"] is False:
         terminal.show(result, settings.format)
         raise workbench.WorkbenchError(document["finding"])
@@ -78,13 +79,14 @@ def backtest(settings: Settings, queue: str, top: int) -> Result:
 
 def _backtest(measurement: Measurement, queue: str, top: int) -> Result:
     found = workbench.backtest(measurement, queue, top)
-    finding = about_weight.recommendation(found, measurement.weight)
-    document = vars(found) | {
-        "recommended": found.recommended and asdict(found.recommended),
-        "inside": found.recommended and measurement.weight in found.recommended,
-        "finding": finding,
-        "note": BACKTEST_CAVEAT,
-    }
+    finding = about_weight.recommendation(found, measurement.weight, measurement.scans)
+    note = shares.sentences(BACKTEST_CAVEAT, about_weight.open_end([found]))
+    document = vars(found) | {"recommended": None, "inside": None, "finding": finding, "note": note}
+    if found.recommended:
+        document |= {"recommended": asdict(found.recommended), "inside": measurement.weight in found.recommended}
     curve = pl.DataFrame({"weights": about_weight.intervals(found.curve), "caught": found.curve["caught"]})
-    parts: Parts = [finding, (f"This month's live that falls on last month's top {top}", curve), BACKTEST_CAVEAT]
-    return Result(document, found.curve.select(pl.lit(queue).alias("queue"), pl.all()), parts, measurement)
+    parts: Parts = [finding]
+    if found.hits:
+        parts += [(f"What last month's top {top} would have caught", curve), about_weight.base(found), shares.HITS]
+    table = found.curve.select(pl.lit(queue).alias("queue"), pl.all())
+    return Result(document, table, [*parts, note], measurement)

@@ -1,29 +1,40 @@
-"""What a section is made of. The templates draw it twice: styled for the report, and plain for a notebook."""
+"""What a section is made of. The templates draw it for the report, for a live widget, or plain for a notebook."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import jinja2
 import polars as pl
 
 from workbench import figures, theme
-from workbench.files import spreadsheets
+from workbench.wording.shares import sentences
 
-_TITLES = {"rank": "#", "step": "#", "seed_part": "seed and live", "only_gap": "only gap"}
+# An untrusted notebook shows no style and no inline picture, so the `notebook` form has neither.
+Form = Literal["report", "widget", "notebook"]
+_TITLES = {"rank": "#", "step": "#", "seed_part": "seed and live"}
 _SHARES = ("share", "caught")
-_BADGES = ("verdict", "before", "after", "result", "status")
+_BADGES = ("verdict", "before", "after", "result", "status", "answer")
 
 
 @dataclass(frozen=True)
 class Text:
     words: str
-    # "", `note`, `banner`, or `heading`.
-    style: str = ""
+    # A `minor` note is about minor columns, and gives way with them.
+    style: Literal["", "note", "note minor", "banner", "heading"] = ""
     lead: str = ""
+    # The answer in a word, which stands out before its reasons.
+    stressed: str = ""
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    title: str
+    style: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,33 +46,54 @@ class Table:
     minor: Sequence[str] = ()
     queue: str = ""
 
-    def columns(self, plain: bool) -> list[dict[str, str]]:
-        hidden = {"live_part", "seed_part"} if plain else {"live_part", "tag"} if "name" in self.frame else set()
-        return [
-            {
-                "name": name,
-                "title": {**_TITLES, **self.titles}.get(name, name.replace("_", " ")),
-                "style": self._style(name),
-            }
-            for name in self.frame.columns
-            if name not in hidden
-        ]
+    def columns(self, form: Form) -> list[Column]:
+        hidden = {"live_part"}
+        if form == "notebook":
+            hidden.add("seed_part")
+        elif "name" in self.frame:
+            hidden.add("tag")
+        shown = [name for name in self.frame.columns if name not in hidden]
+        return [Column(name, self._title(name, form), self._style(name)) for name in shown]
 
-    def rows(self) -> list[dict[str, Any]]:
-        return spreadsheets.flat(self.frame).to_dicts()
+    def _title(self, name: str, form: Form) -> str:
+        if form != "report" and name != "seed_part":
+            # A notebook's reader goes on to filter by what they see, so it is the column's own name.
+            return name
+        return self.titles.get(name) or _TITLES.get(name) or name.replace("_", " ")
 
     def _style(self, name: str) -> str:
-        numeric = self.frame.schema[name].is_numeric() or name == "move"
-        return " ".join(["n"] * numeric + [name] * (numeric or name == "name") + ["minor"] * (name in self.minor))
+        classes = []
+        if self.frame.schema[name].is_numeric() or name == "move":
+            classes += ["n", name]
+        elif name == "name":
+            classes.append(name)
+        if name in self.minor:
+            classes.append("minor")
+        return " ".join(classes)
+
+
+@dataclass(frozen=True)
+class Shape:
+    element: str
+    attributes: Mapping[str, Any]
+    # The text of a `text`, and the tooltip of any other element.
+    words: str
+
+
+@dataclass(frozen=True)
+class Drawing:
+    width: int
+    height: float
+    shapes: Sequence[Shape]
 
 
 @dataclass(frozen=True)
 class Chart:
+    """A shrunken chart cannot be read, so a phone and a printed column get a drawing of their own."""
+
     title: str
-    width: int
-    height: float
-    # Each is an SVG element's name, its attributes and its text.
-    shapes: Sequence[tuple[str, Mapping[str, Any], str]]
+    wide: Drawing
+    narrow: Drawing
 
 
 @dataclass(frozen=True)
@@ -91,28 +123,45 @@ class Section:
     title: str
     blocks: Sequence[Block]
 
-    def html(self, plain: bool = True) -> str:
-        """An untrusted notebook shows no style and no inline picture, so the plain form has neither."""
-        return templates().get_template("section.html").render(section=self, plain=plain)
+    def html(self, form: Form = "notebook") -> str:
+        return templates().get_template("section.html").render(section=self, form=form)
+
+    def tables(self) -> list[Table]:
+        return [block for block in _flattened(self.blocks) if isinstance(block, Table)]
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {"text/html": self.html(), "text/plain": "\n".join([self.title, *_sentences(self.blocks)]).strip()}
+        texts = [block for block in _flattened(self.blocks) if isinstance(block, Text) and block.words]
+        lines = [self.title, *(sentences(each.lead, each.stressed, each.words) for each in texts)]
+        return {"text/html": self.html(), "text/plain": "\n".join(lines).strip()}
 
 
-def _sentences(blocks: Sequence[Block]) -> list[str]:
-    nested = [_sentences(column) for each in blocks if isinstance(each, Columns) for column in each.columns]
-    return [
-        *(f"{each.lead} {each.words}".strip() for each in blocks if isinstance(each, Text)),
-        *(line for own in nested for line in own),
-    ]
+def _flattened(blocks: Sequence[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Columns):
+            for column in block.columns:
+                yield from _flattened(column)
+        elif isinstance(block, Folded):
+            yield from _flattened(block.blocks)
+        else:
+            yield block
 
 
-def _shown(value: Any, column: str) -> str:
-    if value is None or isinstance(value, bool):
-        return "yes" if value else ""
-    if isinstance(value, (int, float)):
-        return figures.percent(value) if column in _SHARES else figures.number(value)
-    return str(value)
+def _shown(value: Any, column: str = "") -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case int() | float() if column in _SHARES:
+            return figures.percent(value)
+        case int() | float():
+            return figures.number(value)
+        case list() | tuple():
+            return ", ".join(_shown(each) for each in value)
+        case dict():
+            return "; ".join(f"{key}: {_shown(each)}" for key, each in value.items() if each is not None)
+        case _:
+            return str(value)
 
 
 def static(name: str) -> str:

@@ -3,129 +3,173 @@
 import base64
 import hashlib
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from workbench import figures, months
-from workbench.analysis import weights
-from workbench.analysis.advice import usual_other, weight_advice
-from workbench.analysis.coverage import coverage, coverage_by_condition
+from workbench.analysis.advice import Advice, usual_other, weight_advice
+from workbench.analysis.coverage import Coverage, coverage, coverage_by_condition
 from workbench.analysis.names import labels
-from workbench.analysis.plan import Plan, backtest_plan, plan
+from workbench.analysis.plan import Plan, PlanBacktest, backtest_plan, plan
+from workbench.analysis.weights import WeightComparison, compare_weights
 from workbench.curation.checks import check
 from workbench.findings import Check
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
-from workbench.report import history, plan_sections, queue_sections, weight_sections
+from workbench.report import history, plan_sections, queue_sections, trend, weight_sections
 from workbench.report.blocks import Block, Section, Text, static, templates
-from workbench.wording import about_advice, about_coverage, about_plan, about_sources, titles
+from workbench.wording import about_advice, about_coverage, about_plan, about_sources, shares, titles
 
-_LEADS = {
+# The checks that call for a curator, and what to do about each.
+_CHORES = {
     "conflicts": "settle the conflicts",
     "proposals": "review the waiting proposals",
     "suspects": "judge the suspects that are ok",
 }
 
 
-def sections(
-    measurement: Measurement,
-    queue: str | None,
-    top: int,
-    budget: int,
-    against: float | None,
-    periods: list[history.Period],
-) -> tuple[Section, list[Section], dict[str, Any]]:
-    """The opening, the sections, and the slider's data."""
-    names = () if queue == "products" else (queue,) if queue else measurement.default_queues
-    conditions, overall, checks = coverage_by_condition(measurement), coverage(measurement), check(measurement)
-    planned = plan(measurement, budget, queue) if names and names[0] in GAP_QUEUES else None
-    answered = (
-        about_coverage.answered(conditions) if conditions and overall.lookups else about_coverage.coverage(overall)
+@dataclass(frozen=True)
+class Contents:
+    opening: Section
+    sections: Sequence[Section]
+    slider: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """Each result is worked out once, so that the first screen and the detail cannot differ."""
+
+    measurement: Measurement
+    queue: str | None
+    top: int
+    budget: int
+    against: float | None
+    history: Sequence[history.Row]
+
+    @property
+    def queues(self) -> Sequence[str]:
+        return queue_sections.of_tags(self.measurement, self.queue)
+
+    @cached_property
+    def advice(self) -> Advice:
+        return weight_advice(self.measurement, self.queue, self.top)
+
+    @cached_property
+    def comparisons(self) -> list[WeightComparison]:
+        weight = self.measurement.weight
+        other = next(each for each in (self.against, self.advice.proposed, usual_other(weight)) if each is not None)
+        return [compare_weights(self.measurement, weight, other, name, self.top) for name in self.queues]
+
+    @cached_property
+    def overall(self) -> Coverage:
+        return coverage(self.measurement)
+
+    @cached_property
+    def conditions(self) -> dict[str, Coverage]:
+        """The chosen condition comes first, since a long list is cut."""
+        found = coverage_by_condition(self.measurement)
+        return {name: found[name] for name in sorted(found, key=lambda name: name != self.measurement.condition)}
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return check(self.measurement)
+
+    @cached_property
+    def planned(self) -> tuple[Plan, PlanBacktest] | None:
+        if set(self.queues).isdisjoint(GAP_QUEUES):
+            return None
+        return plan(self.measurement, self.budget, self.queue), backtest_plan(self.measurement, self.budget, self.queue)
+
+
+def of(found: Findings) -> Contents:
+    slider = queue_sections.sliding(found.measurement, found.queues, found.top)
+    return Contents(_opening(found), _sections(found), slider)
+
+
+def page(measurement: Measurement, contents: Contents, team_sections: Sequence[Section]) -> str:
+    script = static("slider.js") if contents.slider["queues"] else ""
+    template = templates().get_template("report.html")
+    return template.render(
+        today=months.today(),
+        expiry=about_sources.expiry(measurement.scans),
+        opening=contents.opening,
+        sections=[*contents.sections, *team_sections],
+        slider=contents.slider,
+        css=static("report.css"),
+        script=script,
+        digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    title, answers = titles.QUEUE_TITLES["products"], list[Block]()
-    found: list[Section] = [history.section(periods)] if periods else []
-    detail: list[Section] = []
-    if names:
-        advice = weight_advice(measurement, queue, top)
-        other = next(each for each in (against, advice.proposed, usual_other(advice.weight)) if each is not None)
-        compared = [weights.compare_weights(measurement, measurement.weight, other, name, top) for name in names]
-        finding = weight_sections.finding(measurement, advice)
-        title, answers = finding.title, list(finding.blocks[:2])
-        if against is not None:
-            answers.append(
-                Text(
-                    about_advice.other_weight(measurement, advice, compared),
-                    lead=f"The proposed {figures.number(against)}.",
-                )
-            )
-        found += [
-            queue_sections.queues(measurement, names, measurement.weight, top),
-            weight_sections.comparison(measurement, compared),
-        ]
-        detail = [
-            weight_sections.backtest(measurement, advice.backtests),
-            weight_sections.weight_map(measurement, advice.maps),
+
+
+def _opening(found: Findings) -> Section:
+    measurement = found.measurement
+    lines: list[Block] = [*queue_sections.banners(measurement)]
+    if found.queues:
+        title = about_advice.headline(measurement, found.advice)
+        lines += weight_sections.reasons(measurement, found.advice)
+        if found.against is not None:
+            judged = about_advice.other_weight(measurement, found.advice, found.comparisons)
+            lines.append(Text(judged, lead=f"The proposed {figures.number(found.against)}."))
+    elif measurement.scans.status == "unavailable":
+        title = about_sources.COUNTER_DOWN
+    else:
+        title = titles.QUEUE_TITLES[found.queue or "products"]
+    lines.append(Text(about_coverage.lead(found.conditions, found.overall), lead="What the app can answer."))
+    lines.append(Text(shares.sentences(_chores(found.checks), _next(found)), lead="What curators should do next."))
+    return Section("finding", title, lines)
+
+
+def _sections(found: Findings) -> list[Section]:
+    measurement, queues = found.measurement, found.queues
+    # Without lookups every weight gives the same order, so there is nothing to say of it.
+    weighed = bool(queues and measurement.scans.lookups)
+    sections = []
+    if found.history:
+        sections.append(trend.section(measurement, found.history))
+    if queues:
+        sections.append(queue_sections.queues(measurement, queues, measurement.weight, found.top))
+    sections.append(plan_sections.coverage(found.conditions, found.overall))
+    if found.planned:
+        sections.append(plan_sections.plan(measurement, *found.planned))
+    if weighed:
+        sections += [
+            weight_sections.gains(found.advice),
+            weight_sections.comparison(measurement, found.comparisons),
+            weight_sections.backtest(measurement, found.advice.backtests),
+            weight_sections.weight_map(measurement, found.advice.maps),
             weight_sections.meaning(measurement),
-            weight_sections.fragility(measurement, names, top),
+            weight_sections.fragility(measurement, found.advice.fragility),
         ]
-    answers += [
-        Text(answered, lead="What the app can answer."),
-        Text(_next(measurement, planned, checks), lead="What curators should do next."),
-    ]
-    found.append(plan_sections.coverage(conditions, overall))
-    found += [plan_sections.plan(measurement, planned, backtest_plan(measurement, budget, queue))] if planned else []
-    found += [
-        *detail,
-        queue_sections.products(measurement),
-        *([queue_sections.neighbours(measurement, names)] if names else []),
-    ]
-    opening = Section("finding", title, [*answers, *queue_sections.banners(measurement)])
-    sources = queue_sections.sources(measurement)
-    return opening, [*found, plan_sections.checks(checks), sources], queue_sections.sliding(measurement, names, top)
+    sections.append(queue_sections.products(measurement))
+    if queues:
+        sections.append(queue_sections.neighbours(measurement, queues))
+    return [*sections, plan_sections.checks(found.checks), queue_sections.sources(measurement)]
 
 
-def _next(measurement: Measurement, planned: Plan | None, checks: Sequence[Check]) -> str:
+def _chores(checks: Sequence[Check]) -> str:
     troubled = {each.name: each.result for each in checks if each.result != "pass"}
-    first = [lead for name, lead in _LEADS.items() if name in troubled]
-    first += [
-        f"mend what fails under Checks ({name})"
-        for name, result in troubled.items()
-        if result == "fail" and name not in _LEADS
-    ]
-    opening = f"First {', and '.join(first)}. " if first else ""
-    if planned is None:
-        return opening + (
-            "Add the missing products to the catalog."
-            if measurement.settings.taxonomy
-            else "Give a taxonomy, so that there are gaps to plan."
-        )
+    chores = [chore for name, chore in _CHORES.items() if name in troubled]
+    for name, result in troubled.items():
+        if result == "fail" and name not in _CHORES:
+            chores.append(f"mend what fails under Checks ({name})")
+    return f"First {shares.listed(chores)}." if chores else ""
+
+
+def _next(found: Findings) -> str:
+    if found.planned is None:
+        if not found.measurement.knowledge.base.entries:
+            return "Give a taxonomy, so that there are gaps to plan."
+        if found.queue == "products":
+            return "Add the missing products to the catalog."
+        return "Run the report without --queue, for a plan."
+    planned, tested = found.planned
     if planned.steps.is_empty():
-        return opening + about_plan.plan(planned)
-    gain = (
-        f", {planned.unlocked / planned.queue_order_unlocked:.1f} times the demand that queue order would"
-        if planned.queue_order_unlocked
-        else ""
-    )
-    start = ", ".join(labels(measurement, planned.steps["tag"].head(3)))
-    steps, products = (
-        figures.counted(planned.steps.height, "step"),
-        figures.counted(int(planned.steps["products"].sum()), "product"),
-    )
-    return f"{opening}Work down the plan, starting with {start}. Its {steps} would complete {products}{gain}."
-
-
-def page(measurement: Measurement, opening: Section, found: Sequence[Section], slider: Mapping[str, Any]) -> str:
-    script = static("slider.js") if slider["queues"] else ""
-    return (
-        templates()
-        .get_template("report.html")
-        .render(
-            today=months.today(),
-            expiry=about_sources.expiry(measurement.scans),
-            opening=opening,
-            sections=found,
-            slider=slider,
-            css=static("report.css"),
-            script=script,
-            digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        )
+        return about_plan.plan(planned)
+    start = ", ".join(labels(found.measurement, planned.steps["tag"].head(3)))
+    steps = figures.counted(planned.steps.height, "step")
+    products = figures.counted(int(planned.steps["products"].sum()), "product")
+    return shares.sentences(
+        f"Work down the plan, starting with {start}. Its {steps} would complete {products}.",
+        about_plan.hindsight(tested, found.queue) if tested.lookups else "",
     )

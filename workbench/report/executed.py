@@ -10,21 +10,25 @@ from typing import Any
 from workbench import notices
 from workbench.errors import WorkbenchError
 from workbench.files import text
+from workbench.report import parameters
 
 
 def check(path: Path) -> None:
     """A notebook that no report wrote is not ours to move."""
-    if path.is_file() and not any(
-        mark in text.document(path, "utf-8") for mark in ('"injected-parameters"', '"workbench_cells"')
-    ):
+    if not path.is_file():
+        return
+    content = text.document(path, "utf-8")
+    if '"injected-parameters"' not in content and '"workbench_cells"' not in content:
         raise WorkbenchError(f"{path} is a notebook that no report wrote. Choose another --out folder.")
 
 
 def write(path: Path, notebook: dict[str, Any]) -> Path:
     if path.is_file() and _edited(path):
-        kept = next(each for number in count(1) if not (each := path.with_suffix(f".edited-{number}.ipynb")).exists())
+        names = (path.with_suffix(f".edited-{number}.ipynb") for number in count(1))
+        kept = next(name for name in names if not name.exists())
         text.write(kept, text.content(path))
         notices.warn(f"{path} may have been edited, so it is kept as {kept.name}.")
+    parameters.fold(notebook)
     notebook["metadata"]["workbench_cells"] = _mark(notebook)
     return text.write(path, json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
 

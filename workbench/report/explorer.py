@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import ipywidgets
+from ipykernel.kernelbase import Kernel
 
 from workbench import figures, theme
 from workbench.measurement.value import Measurement
@@ -45,15 +46,26 @@ class QueueExplorer(ipywidgets.VBox):  # type: ignore[misc]
         if self._slider.index != self._step():
             self.weight = self._slider.value
 
-    def _section(self) -> Section:
+    def section(self) -> Section:
         measurement, queues, top = self._shown
         section = queue_sections.queues(measurement, queues, self.weight, top)
         return replace(section, title="", blocks=[*queue_sections.banners(measurement), *section.blocks])
 
     def _draw(self, _: Any = None) -> None:
         self._slider.index = self._step()
-        self._tables.value = self._section().html(plain=False)
+        self._tables.value = self.section().html("widget")
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """With plain tables, for a reader who has no kernel."""
-        return {**super()._repr_mimebundle_(**options), **self._section()._repr_mimebundle_()}
+        """JupyterLab prefers a widget to the plain tables even when it is dead, so a batch run saves only those."""
+        tables = self.section()._repr_mimebundle_()
+        if _is_batch_run():
+            return tables
+        return {**super()._repr_mimebundle_(**options), **tables}
+
+
+def _is_batch_run() -> bool:
+    """papermill and nbconvert tell the kernel that nobody is at the keyboard."""
+    if not Kernel.initialized():
+        return False
+    request = Kernel.instance().get_parent("shell")  # type: ignore[no-untyped-call]
+    return request.get("content", {}).get("allow_stdin") is False

@@ -1,102 +1,154 @@
-"""A small file with each period's totals, and the trend that it shows. It has no field for a barcode."""
+"""A small file with the totals of every report. Rows are only ever added, and none has a field for a barcode."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-from workbench import figures, months
+from workbench import months
 from workbench.analysis.coverage import coverage_by_condition
 from workbench.errors import WorkbenchError
-from workbench.files import json_values
+from workbench.files import json_values, text
 from workbench.log import standing
+from workbench.measurement import naming
+from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
-from workbench.report import charts
-from workbench.report.blocks import Columns, Section, Text
 
-FORMAT = 1
-_CHARTED = 6
+FORMAT = 2
+# Figures that were measured with other values of these settings cannot be compared.
+_SCOPE = ("country", "drop_implied", "avoid_settles", "demo")
+_PERIOD = re.compile(months.PATTERN.pattern + "( w[0-9]{2})?")
 
 
 @dataclass(frozen=True)
-class Period:
-    # The window's month; while that month is running, with the ISO week of the report.
+class Row:
+    """A state of knowledge at a date, measured on a window. Format 1 had only the first six fields."""
+
+    # The window's later month. Format 1 added the ISO week while that month was running: "2026-09 w38".
     period: str
+    # Of the whole window. 0 when the counter was down, and then there are no figures by condition.
     lookups: int
-    # By condition, the share of lookups that is answerable. Empty without lookups.
-    answered: dict[str, float]
+    # By condition, the share of the lookups that is answerable.
+    answered: Mapping[str, float]
+    # The rows of each queue, with no condition chosen. Format 1 also counted gaps that no queue shows.
     unnamed: int
     unscored: int
     decisions: int
+    date: str | None = None
+    # The gaps that no queue shows, and the deferrals, which are one reason for that.
+    hidden: int = 0
+    deferred: int = 0
+    # By condition: the rows of `unscored`, and the lookups by answer.
+    unscored_for: Mapping[str, int] = field(default_factory=dict)
+    answers: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+
+    @property
+    def month(self) -> str:
+        return self.period.partition(" ")[0]
 
 
-def with_today(path: Path, measurement: Measurement) -> tuple[str, list[Period]]:
-    """The file's new content, and its periods, oldest first."""
-    settings, overall = measurement.settings, measurement.for_condition(None)
-    scope = {name: getattr(settings, name) for name in ("country", "drop_implied", "avoid_settles", "demo")}
-    month, week = (measurement.scans.months or (months.current(),))[-1], months.today().isocalendar()
-    shares = {name: own.share for name, own in coverage_by_condition(overall).items() if own.share is not None}
-    gaps = (overall.gaps.filter(queue=queue).height for queue in ("unnamed", "unscored"))
-    # Early January can be in the last week of the year before.
-    number = 0 if week.year < months.today().year else week.week + 52 * (week.year > months.today().year)
-    label = f"{month} w{number:02}" if month == months.current() else month
-    now = Period(label, measurement.scans.lookups, shares, next(gaps), next(gaps), standing.made(measurement.ledger))
-    periods = {each.period: each for each in _read(path, scope)}
-    if label in periods and measurement.scans.status == "unavailable":
-        now = replace(now, lookups=periods[label].lookups, answered=periods[label].answered)
-    ordered = [each for _, each in sorted((periods | {label: now}).items())]
-    return json.dumps(
-        {"format": FORMAT, "scope": scope, "periods": list(map(asdict, ordered))}, indent=1
-    ) + "\n", ordered
+def today(measurement: Measurement) -> Row:
+    scans, overall = measurement.scans, measurement.for_condition(None)
+    covered = coverage_by_condition(overall) if scans.lookups else {}
+    unnamed, unscored = _length(overall, "unnamed"), _length(overall, "unscored")
+    every_gap = sum(naming.rows(overall.tags, queue).height for queue in GAP_QUEUES)
+    return Row(
+        period=scans.months[-1] if scans.months else months.current(),
+        lookups=scans.lookups,
+        answered={name: own.share or 0 for name, own in covered.items()},
+        unnamed=unnamed,
+        unscored=unscored,
+        decisions=standing.made(measurement.ledger),
+        date=months.today().isoformat(),
+        hidden=every_gap - unnamed - unscored,
+        deferred=len(measurement.ledger.hidden()),
+        unscored_for={name: _length(overall.for_condition(name), "unscored") for name in overall.conditions},
+        answers={name: dict(own.answers or {}) for name, own in covered.items()},
+    )
 
 
-def _read(path: Path, scope: dict[str, Any]) -> list[Period]:
+def _length(measurement: Measurement, queue: str) -> int:
+    if measurement.default_queues == GAP_QUEUES:
+        return measurement.standings(queue).rows.height
+    # Without a taxonomy, every tag is a word that we cannot name.
+    return measurement.standings("all").rows.height if queue == "unnamed" else 0
+
+
+def with_row(path: Path, measurement: Measurement, row: Row) -> list[Row]:
+    """The file's rows and this one, oldest first. A run that repeats the last one in every figure adds nothing."""
+    rows = _read(path, _scope(measurement))
+    if not rows or rows[-1] != row:
+        rows.append(row)
+    # The sort is stable, so the reports of one day stay in the order in which they were made.
+    return sorted(rows, key=_made)
+
+
+def add(path: Path, measurement: Measurement, row: Row) -> Path:
+    """Reads the file afresh, since another queue's weekly job may have added its row while ours ran."""
+    rows = with_row(path, measurement, row)
+    content = {"format": FORMAT, "scope": _scope(measurement), "periods": list(map(asdict, rows))}
+    return text.write(path, json.dumps(content, indent=1) + "\n")
+
+
+def _scope(measurement: Measurement) -> dict[str, Any]:
+    return {name: getattr(measurement.settings, name) for name in _SCOPE}
+
+
+def _made(row: Row) -> tuple[bool, date, int]:
+    """Rows of format 1 were made before any that has a date. Among them, the labels and the decisions tell."""
+    if row.date:
+        return True, date.fromisoformat(row.date), 0
+    return False, _earliest_day(row.period), row.decisions
+
+
+def _earliest_day(period: str) -> date:
+    """A month was closed after its end. A week was numbered on from the first of its month's year, 0 before it."""
+    month, _, week = period.partition(" w")
+    if not week:
+        return date.fromisoformat(f"{months.shifted(month, 1)}-01")
+    first = date.fromisoformat(f"{month}-01")
+    monday = date.fromisocalendar(first.year, 1, 1) + timedelta(weeks=int(week) - 1)
+    return max(monday, first)
+
+
+def _read(path: Path, scope: Mapping[str, Any]) -> list[Row]:
     if not path.exists() or not path.stat().st_size:
         return []
     stored = json_values.load(path, "utf-8")
     try:
         if stored["format"] > FORMAT:
             raise WorkbenchError(f"{path} was written by a newer workbench (format {stored['format']}). Upgrade.")
-        if differing := [name for name in scope if stored["scope"][name] != scope[name]]:
-            raise WorkbenchError(
-                f"{path} was begun with another {differing[0]}, so no trend would hold. Keep a second file."
-            )
-        return [
-            Period(
-                str(row["period"]),
-                int(row["lookups"]),
-                {name: float(share) for name, share in row["answered"].items()},
-                int(row["unnamed"]),
-                int(row["unscored"]),
-                int(row["decisions"]),
-            )
-            for row in stored["periods"]
-        ]
+        for name, value in scope.items():
+            if stored["scope"][name] != value:
+                raise WorkbenchError(
+                    f"{path} was begun with another {name}, so no trend would hold. Keep a second file."
+                )
+        return [_row(each) for each in stored["periods"]]
     except (AttributeError, LookupError, TypeError, ValueError):
         raise WorkbenchError(f"{path} is not a report's history. Check --history.") from None
 
 
-def section(periods: list[Period]) -> Section:
-    first, last = periods[0], periods[-1]
-    names = [each.period for each in periods]
-    conditions = list(dict.fromkeys(name for each in reversed(periods) for name in each.answered))[:_CHARTED]
-    moves = [
-        f"from {figures.percent(first.answered[name])} to {figures.percent(last.answered[name])} for {name}"
-        for name in conditions
-        if name in first.answered and name in last.answered
-    ]
-    answered = f"the share answered went {', '.join(moves)}, and " if moves else ""
-    finding = (
-        f"Since {first.period}, {answered}open gaps went from "
-        f"{first.unnamed + first.unscored:,} to {last.unnamed + last.unscored:,}, with "
-        f"{figures.counted(last.decisions - first.decisions, 'more decision')}."
+def _row(stored: Mapping[str, Any]) -> Row:
+    if not _PERIOD.fullmatch(stored["period"]):
+        raise ValueError(stored["period"])
+    day = stored.get("date")
+    return Row(
+        period=stored["period"],
+        lookups=int(stored["lookups"]),
+        answered={name: float(share) for name, share in stored["answered"].items()},
+        unnamed=int(stored["unnamed"]),
+        unscored=int(stored["unscored"]),
+        decisions=int(stored["decisions"]),
+        date=day and date.fromisoformat(day).isoformat(),
+        hidden=int(stored.get("hidden", 0)),
+        deferred=int(stored.get("deferred", 0)),
+        unscored_for={name: int(count) for name, count in stored.get("unscored_for", {}).items()},
+        answers=_by_condition(stored.get("answers", {}), ("ok", "limit", "avoid", "unknown")),
     )
-    shares = {name: [each.answered.get(name) for each in periods] for name in conditions}
-    gaps = {"words": [each.unnamed for each in periods], "ingredients": [each.unscored for each in periods]}
-    drawn = [
-        charts.trend("share answered", names, shares, lambda share: f"{share * 100:.3g}%") if shares else None,
-        charts.trend("open gaps", names, gaps, figures.number),
-        charts.trend("decisions made", names, {"in all": [each.decisions for each in periods]}, figures.number),
-    ]
-    opening = finding if len(periods) > 1 else f"{last.period} is the first period. Later reports will add theirs."
-    return Section("history", "The trend", [Text(opening), Columns([[each] for each in drawn if each])])
+
+
+def _by_condition(stored: Mapping[str, Any], keys: Sequence[str]) -> dict[str, dict[str, int]]:
+    return {name: {key: int(counts[key]) for key in keys} for name, counts in stored.items()}

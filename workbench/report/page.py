@@ -1,7 +1,7 @@
 """The report: the notebooks run on one measurement, and one page about it that works offline."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from workbench.analysis.defaults import BUDGET, TOP
 from workbench.errors import WorkbenchError
 from workbench.files import text
 from workbench.measurement import kernel_pipe
+from workbench.measurement.naming import TAG_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.report import executed, parameters
 from workbench.settings import checked_count, checked_weight
@@ -30,53 +31,72 @@ def report(
     """Write the executed notebooks and report.html into a folder, and return their paths. It needs the shelf."""
     from workbench.report import runner
 
-    out, against = Path(out), None if against is None else checked_weight(against)
-    top, budget = checked_count("top", top, 1), checked_count("budget", budget)
+    out, top, budget = Path(out), checked_count("top", top, 1), checked_count("budget", budget)
+    if against is not None:
+        against = checked_weight(against)
+    # Whatever would be refused is refused before any kernel starts.
     measurement.shelf.stocked()
-    for name in [queue] if queue else ():
-        measurement.queue(name, limit=0)  # Refuses an unknown queue before any kernel starts.
-    given = parameters.of(measurement) | {"queue": queue, "top": top, "budget": budget, "against": against}
-    wanted = {
-        "queues": True,
-        "weight": queue != "products",
-        "plan": True,
-        "review": bool(measurement.settings.taxonomy),
-    }
-    ours = {f"{name}.ipynb": bundled.NOTEBOOKS / f"{name}.ipynb" for name in wanted if wanted[name]}
-    theirs = {f"team-{path.name}" if path.stem in wanted else path.name: path for path in _team(notebooks)}
-    for name in (*ours, *theirs):
+    if queue:
+        measurement.queue(queue, limit=0)
+    ours, theirs = _bundled(measurement, queue), _team(notebooks)
+    for name in ours | theirs:
         executed.check(out / name)
 
+    given = parameters.of(measurement) | {"queue": queue, "top": top, "budget": budget, "against": against}
     done: dict[str, dict[str, Any]] = {}
     with (
         kernel_pipe.offering(measurement) as environment,
         runner.kernel(environment) as kernel,
         ThreadPoolExecutor(1) as aside,
     ):
-        from workbench.report import contents, history as trend, team
+        # Imported only now, while the kernel starts.
+        from workbench.report import contents, history as kept, team
 
-        totals, periods = trend.with_today(Path(history), measurement) if history else ("", [])
-        drawn = aside.submit(contents.sections, measurement, queue, top, budget, against, periods)
+        rows = []
+        if history:
+            today = kept.today(measurement)
+            rows = kept.with_row(Path(history), measurement, today)
+        drawn = aside.submit(contents.of, contents.Findings(measurement, queue, top, budget, against, rows))
         for step, (name, source) in enumerate((ours | theirs).items(), 1):
             notices.progress(f"Running {name} ({step} of {len(ours) + len(theirs)})")
             if name in ours:
                 done[name] = kernel.run(source, given)
-                continue
-            # A team's notebook may change its kernel in any way, and may import what lies beside it.
-            paths = os.pathsep.join(filter(None, [str(source.parent.resolve()), environment.get("PYTHONPATH")]))
-            with runner.kernel(environment | {"PYTHONPATH": paths}) as own:
-                done[name] = own.run(source, given)
-        opening, sections, slider = drawn.result()
-    sections += [
-        team.section(source.stem, number, done[name]) for number, (name, source) in enumerate(theirs.items(), 1)
-    ]
+            else:
+                # A team's notebook may change its kernel in any way, so each gets its own.
+                with runner.kernel(_importing_from(source.parent, environment)) as own:
+                    done[name] = own.run(source, given)
+        team_sections = [team.section(theirs[name].stem, number, done[name]) for number, name in enumerate(theirs, 1)]
+        page = contents.page(measurement, drawn.result(), team_sections)
     # Nothing of an earlier report is replaced until every notebook has run.
     written = [executed.write(out / name, notebook) for name, notebook in done.items()]
-    written += [text.write(Path(history), totals)] if history else []
-    return [*written, text.write(out / "report.html", contents.page(measurement, opening, sections, slider))]
+    if history:
+        written.append(kept.add(Path(history), measurement, today))
+    return [*written, text.write(out / "report.html", page)]
 
 
-def _team(folder: str | Path | None) -> Sequence[Path]:
-    if folder and not Path(folder).is_dir():
+def _bundled(measurement: Measurement, queue: str | None) -> dict[str, Path]:
+    names = ["queues.ipynb"]
+    if queue is None or queue in TAG_QUEUES:
+        names.append("weight.ipynb")
+    names.append("plan.ipynb")
+    if measurement.settings.taxonomy:
+        names.append("review.ipynb")
+    return {name: bundled.NOTEBOOKS / name for name in names}
+
+
+def _team(folder: str | Path | None) -> dict[str, Path]:
+    """By the name under which each is written, which is never that of one of ours."""
+    if not folder:
+        return {}
+    if not Path(folder).is_dir():
         raise WorkbenchError(f"{folder} is not a folder. Check --notebooks.")
-    return text.expand([folder], (".ipynb",)) if folder else ()
+    found = {}
+    for path in text.expand([folder], (".ipynb",)):
+        is_taken = (bundled.NOTEBOOKS / path.name).exists()
+        found[f"team-{path.name}" if is_taken else path.name] = path
+    return found
+
+
+def _importing_from(folder: Path, environment: Mapping[str, str]) -> dict[str, str]:
+    paths = [str(folder.resolve()), environment.get("PYTHONPATH")]
+    return {**environment, "PYTHONPATH": os.pathsep.join(filter(None, paths))}

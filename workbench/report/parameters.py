@@ -4,12 +4,11 @@
 """
 
 import ast
-import contextlib
 import difflib
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,30 +18,37 @@ from workbench.measurement.value import Measurement
 
 _OWN = ("queue", "top", "budget", "against", "families", "days")
 _SETTINGS = {each.parameter: name for name, each in settings.DECLARED.items() if each.parameter}
-CELL = (
-    "# None means the WORKBENCH_* variable, then workbench.toml, then the default. No source means the demo.\n"
-    "# Parameters are saved with the notebook: give a URL with a password in WORKBENCH_CATALOG or WORKBENCH_SCANS.\n"
-) + "\n".join(f"{name} = None" for name in _SETTINGS)
+# The cell is folded, and shows only this line.
+_TITLE = "# Settings: click to see or change them."
+_DEFAULTS = "# None means the WORKBENCH_* variable, then workbench.toml, then the default. No source means the demo."
+_PASSWORDS = (
+    "# Parameters are saved with the notebook: give a URL with a password in WORKBENCH_CATALOG or WORKBENCH_SCANS."
+)
+CELL = "\n".join([_TITLE, _DEFAULTS, _PASSWORDS, *(f"{name} = None" for name in _SETTINGS)])
+# How the cell begins, in our notebooks and in the copies of earlier releases, and how papermill's own begins.
+_DECLARING = ("# Settings: click", "# None means the WORKBENCH_* variable")
+_INJECTING = "# Parameters\n"
 
 
 def of(measurement: Measurement) -> dict[str, Any]:
     """What runs a notebook again as it was, from any folder. papermill writes these down, so no password is in them."""
     found = measurement.settings.given() | {"decisions": str(measurement.settings.log_path)}
-    found |= {"month": measurement.scans.months[-1]} if measurement.scans.months else {}
-    for name in found.keys() & {"catalog", "scans", "decisions"}:
-        found[name] = (
-            _without_password(found[name]) if settings.is_url(found[name]) else str(Path(found[name]).absolute())
-        )
-    for name in found.keys() & {"taxonomy", "rules"}:
-        found[name] = [str(Path(each).absolute()) for each in found[name]]
+    if measurement.scans.months:
+        found["month"] = measurement.scans.months[-1]
     found["LIVE_SCAN_WEIGHT"] = found.pop("weight")
-    return {
-        name: list(value) if isinstance(value, tuple) else value for name, value in found.items() if name != "format"
-    }
+    del found["format"]
+    for name, value in found.items():
+        if name in ("catalog", "scans", "decisions"):
+            found[name] = _without_password(value) if settings.is_url(value) else str(Path(value).absolute())
+        elif name in ("taxonomy", "rules"):
+            found[name] = [str(Path(each).absolute()) for each in value]
+        elif isinstance(value, tuple):
+            found[name] = list(value)
+    return found
 
 
 def _without_password(url: str) -> str | None:
-    bare = re.sub(r"(?<=://)([^:/@]*):.*@", lambda match: f"{match[1]}@" if match[1] else "", url)
+    bare = re.sub(r"(?<=://)([^:/@]*):.*@", r"\1@", url).replace("://@", "://")
     return None if settings.has_password(bare) else bare
 
 
@@ -50,21 +56,11 @@ def given(variables: Mapping[str, Any]) -> dict[str, Any]:
     """The settings among a notebook's variables. The reader's own variables, such as `weight`, are none."""
     cells = variables.get("In")
     if isinstance(cells, list):
-        injected, declared = _assigned(cells, "# Parameters\n"), _assigned(cells, CELL[:40])
+        declared, injected = _last_assigned(cells)
     else:
-        injected, declared = set(), set(variables)
-    for name in sorted(injected | declared):
-        known = [*_SETTINGS, *_OWN, *(settings.DECLARED if name in injected else ())]
-        # papermill only warns of a misspelt parameter, and the notebook would then show the wrong thing.
-        close = difflib.get_close_matches(name.lower(), {each.lower() for each in known}, n=1, cutoff=0.8)
-        own = (
-            name[0] == "_"
-            or name in known
-            or (name not in injected and close and name.rstrip("s") == close[0].rstrip("s"))
-        )
-        if close and not own:
-            meant = next(each for each in known if each.lower() == close[0])
-            raise UsageError(f"{name} is not a parameter. Did you mean {meant}?")
+        declared, injected = set(variables), set()
+    for name in sorted(declared | injected):
+        _refuse_misspelt(name, is_injected=name in injected)
     # Given to papermill, any setting counts under its own name.
     names = {name: name for name in injected & settings.DECLARED.keys()} | _SETTINGS
     found = {setting: variables[name] for name, setting in names.items() if variables.get(name) is not None}
@@ -77,14 +73,43 @@ def given(variables: Mapping[str, Any]) -> dict[str, Any]:
     return found
 
 
-def _assigned(cells: list[str], start: str) -> set[str]:
-    """The names that are set by the cells that have been run and begin with this text."""
-    names: set[str] = set()
-    for cell in (cell for cell in cells if cell.startswith(start)):
-        with contextlib.suppress(SyntaxError):
-            nodes = ast.walk(ast.parse(cell))
-            names |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    return names
+def _refuse_misspelt(name: str, is_injected: bool) -> None:
+    """papermill only warns of a misspelt parameter, and the notebook would then show the wrong thing."""
+    known = [*_SETTINGS, *_OWN]
+    if is_injected:
+        known += settings.DECLARED
+    if name.startswith("_") or name in known:
+        return
+    by_lower_case = {each.lower(): each for each in known}
+    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.8)
+    if not close:
+        return
+    meant = by_lower_case[close[0]]
+    # A reader may well have `conditions` of their own, beside our `condition`.
+    if not is_injected and name.rstrip("s") == meant.rstrip("s"):
+        return
+    raise UsageError(f"{name} is not a parameter. Did you mean {meant}?")
+
+
+def _last_assigned(cells: Sequence[str]) -> tuple[set[str], set[str]]:
+    """The names that our cell and papermill's set when each last ran, so that a corrected slip is forgotten."""
+    declared: set[str] = set()
+    injected: set[str] = set()
+    for cell in cells:
+        if cell.startswith(_DECLARING):
+            # It sets every parameter afresh. papermill's cell counts again only if it is run again, and not deleted.
+            declared, injected = _assigned(cell), set()
+        elif cell.startswith(_INJECTING):
+            injected = _assigned(cell)
+    return declared, injected
+
+
+def _assigned(cell: str) -> set[str]:
+    try:
+        nodes = ast.walk(ast.parse(cell))
+    except SyntaxError:
+        return set()
+    return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
 
 
 def declaring(source: str) -> str:
@@ -92,9 +117,22 @@ def declaring(source: str) -> str:
     return "\n".join([CELL, *(line for line in source.splitlines() if line.partition(" ")[0] in _OWN)])
 
 
+def fold(notebook: Mapping[str, Any]) -> None:
+    """So that a notebook opens on its question, and not on a list of settings."""
+    for cell in notebook["cells"]:
+        if {"parameters", "injected-parameters"} & set(cell["metadata"].get("tags", ())):
+            cell["metadata"].setdefault("jupyter", {})["source_hidden"] = True
+
+
+def _rewrite(path: Path) -> None:
+    notebook = json.loads(path.read_text(encoding="utf-8"))
+    for cell in notebook["cells"]:
+        if "parameters" in cell["metadata"].get("tags", ()):
+            cell["source"] = declaring("".join(cell["source"])).splitlines(keepends=True)
+    fold(notebook)
+    path.write_text(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
 if __name__ == "__main__":
-    for path in bundled.NOTEBOOKS.glob("*.ipynb"):
-        notebook = json.loads(path.read_text(encoding="utf-8"))
-        for each in (each for each in notebook["cells"] if "parameters" in each["metadata"].get("tags", ())):
-            each["source"] = declaring("".join(each["source"])).splitlines(keepends=True)
-        path.write_text(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    for bundled_notebook in bundled.NOTEBOOKS.glob("*.ipynb"):
+        _rewrite(bundled_notebook)

@@ -16,44 +16,50 @@ from workbench.wording import about_coverage, about_plan, titles
 
 _STEPS_LISTED = 200
 _CONDITIONS_LISTED = 6
+_TWO_SHARES = (
+    "One avoid on a label is an answer, even while other gaps are left; with --avoid-settles those gaps no longer "
+    "count. Every bar has the same lookups: the counter knows nothing of who looks up."
+)
 
 
 def coverage(conditions: Mapping[str, Coverage], overall: Coverage) -> Section:
-    title = "Where the lookups went"
-    if not overall.lookups:
-        return Section("coverage", title, [Text(about_coverage.coverage(overall))])
-    shown = dict(list(conditions.items())[:_CONDITIONS_LISTED]) or {"lookups": overall}
-    buckets = [name for name in reversed(BUCKETS) if any(own.buckets[name] for own in shown.values())]
-    columns = {
-        f"for {name}" if conditions else name: [own.buckets[each] for each in buckets] for name, own in shown.items()
-    }
-    table = pl.DataFrame({"where": [titles.BUCKET_TITLES[each] for each in buckets], **columns})
-    note = "A product that holds an avoid gets that answer even while it has gaps, and --avoid-settles counts it as "
-    note += "answerable. Every bar has the same lookups: the counter knows nothing of who looks up."
-    chart: list[Block] = [
-        charts.answers({name: own.answers or {} for name, own in conditions.items()}),
-        Text(note, "note"),
-    ]
-    finding = about_coverage.answered(conditions) if conditions else about_coverage.coverage(overall)
-    return Section(
-        "coverage", title, [Text(finding), Columns([chart, [Table(table)]] if conditions else [[Table(table)]])]
-    )
+    blocks: list[Block] = [Text(about_coverage.lead(conditions, overall))]
+    if overall.lookups and conditions:
+        answers = {name: own.answers or {} for name, own in conditions.items()}
+        by_answer: list[Block] = [
+            charts.answers(answers, overall.lookups),
+            Table(pl.DataFrame([{"condition": name, **own} for name, own in answers.items()])),
+            Text(_TWO_SHARES, "note"),
+        ]
+        listed = {f"for {name}": conditions[name] for name in list(conditions)[:_CONDITIONS_LISTED]}
+        blocks.append(Columns([by_answer, [_buckets(listed)]]))
+    elif overall.lookups:
+        blocks.append(Columns([[_buckets({"lookups": overall})]]))
+    return Section("coverage", "Where the lookups went", blocks)
+
+
+def _buckets(columns: Mapping[str, Coverage]) -> Table:
+    used = [bucket for bucket in reversed(BUCKETS) if any(own.buckets[bucket] for own in columns.values())]
+    # Beside a bar of answers, "answerable" would be taken for "gets an answer".
+    names = titles.BUCKET_TITLES | {"answerable": "No gap left"}
+    counts = {title: [own.buckets[bucket] for bucket in used] for title, own in columns.items()}
+    return Table(pl.DataFrame({"where": [names[bucket] for bucket in used], **counts}))
 
 
 def plan(measurement: Measurement, found: Plan, tested: PlanBacktest | None = None) -> Section:
-    steps = found.steps.head(_STEPS_LISTED)
-    more = (pl.col("closes").list.len(), pl.col("suspects").alias("leaves out")) if found.families else ("goes_with",)
-    steps = with_names(measurement, named(measurement, steps.select("step", "tag", "unlocks", "products", *more)))
-    chart = charts.unlocking(found.steps["total"].to_list(), found.queue_order["total"].to_list())
+    last_columns = [pl.col("goes_with")]
+    if found.families:
+        last_columns = [pl.col("closes").list.len(), pl.col("suspects")]
+    steps = found.steps.head(_STEPS_LISTED).select("step", "tag", "unlocks", "products", *last_columns)
+    table = Table(with_names(measurement, named(measurement, steps)), {"suspects": "leaves out"}, minor=["products"])
     about: list[Block] = [
         Text(about_plan.plan(found)),
-        chart,
-        Text(about_plan.hindsight(tested)) if tested else None,
-        Text(about_plan.plan_notes(found), "note"),
+        charts.unlocking(found.steps["total"].to_list(), found.queue_order["total"].to_list()),
     ]
-    return Section(
-        "plan", "This week's plan", [Columns([about, [Table(steps, minor=("products", "goes_with", "leaves out"))]])]
-    )
+    if tested:
+        about.append(Text(about_plan.hindsight(tested, found.queue)))
+    about.append(Text(about_plan.plan_notes(found), "note"))
+    return Section("plan", "This week's plan", [Columns([about, [table]])])
 
 
 def checks(found: Sequence[Check]) -> Section:

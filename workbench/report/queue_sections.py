@@ -12,63 +12,92 @@ from workbench.analysis.weights import weight_map
 from workbench.curation.explain import neighbours as read_neighbours
 from workbench.files.spreadsheets import texts
 from workbench.log import standing
+from workbench.measurement.naming import TAG_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.notices import some
 from workbench.report.blocks import Block, Columns, Section, Table, Text
 from workbench.settings import LIVE_SCAN_WEIGHT
-from workbench.wording import about_sources, titles
+from workbench.wording import about_coverage, about_sources, shares, titles
 from workbench.wording.tables import for_table
 
 _LEGEND = (
-    "Score is seed (blue: the popularity that came with the catalog) plus weight × live (orange: our own lookups). The "
-    f"arrow is a row's move against the weight {LIVE_SCAN_WEIGHT}. Only gap is the demand of the products that this "
-    "row alone keeps from an answer."
+    "Score is seed (the popularity that came with the catalog) plus weight × live (our own lookups). "
+    f"An arrow is a row's move against the weight {LIVE_SCAN_WEIGHT}."
 )
+_COLOURS = "Seed is blue and live is orange."
+_ONLY_GAP = "Only gap is the demand of the products that have no other gap."
+_MINOR = ("products", "seed", "live", "only_gap", "seed_part")
 _NEIGHBOUR_ROWS = 10
 
 
+def of_tags(measurement: Measurement, queue: str | None) -> Sequence[str]:
+    """The queues of tags that `queue` stands for. A queue of barcodes stands for none."""
+    if queue is None:
+        return measurement.default_queues
+    return (queue,) if queue in TAG_QUEUES else ()
+
+
 def banners(measurement: Measurement) -> list[Block]:
-    scans = about_sources.scans(measurement.scans) if measurement.scans.status != "ok" else ""
-    return [Text(about_sources.DEMO if measurement.demo else "", "banner"), Text(scans, "banner")]
+    """What a reader must know before trusting any figure."""
+    said = []
+    if measurement.demo:
+        said.append(about_sources.DEMO)
+    if measurement.scans.status != "ok":
+        said.append(about_sources.scans(measurement.scans))
+    said.append(about_sources.missing_knowledge(measurement))
+    return [Text(words, "banner") for words in said if words]
+
+
+def status(measurement: Measurement) -> Section:
+    read = [f"Read {measurement.catalog.description}, at weight {figures.number(measurement.weight)}."]
+    if measurement.scans.status == "ok":
+        read.append(about_sources.scans(measurement.scans))
+    read += [about_sources.scope(measurement), _decisions(measurement)]
+    return Section("status", "", [*banners(measurement), Text(shares.sentences(*read), "note")])
 
 
 def sources(measurement: Measurement) -> Section:
     scans, settings, knowledge = measurement.scans, measurement.settings, measurement.knowledge
-
-    def files(paths: Sequence[str]) -> str:
-        return f" from {some([Path(path).name for path in paths])}" if paths else ""
-
     tags = figures.counted(measurement.standings("all").rows.height, "tag")
+    scored = f"Conditions: {some(measurement.conditions, 20)}." if measurement.conditions else "Nothing is scored."
+    measured = f"{months.today()}, at weight {figures.number(measurement.weight)}."
     states = {
         "Catalog": f"{measurement.catalog.description}, with {tags}.",
-        "Live counts": f"{about_sources.scans(scans)} {about_sources.expiry(scans)}",
-        "Taxonomy": f"{figures.counted(len(knowledge.base.entries), 'ingredient')}{files(settings.taxonomy)}.",
-        "Rules": f"{figures.counted(len(knowledge.rule_book.filed), 'rule')}{files(settings.rules)}. "
-        + (f"Conditions: {some(measurement.conditions, 20)}." if measurement.conditions else "Nothing is scored."),
-        "Decisions": f"{standing.made(measurement.ledger):,} made.",
-        "Measured": f"{months.today()}, at weight {figures.number(measurement.weight)}. "
-        f"{about_sources.scope(measurement)}",
+        "Live counts": shares.sentences(about_sources.scans(scans), about_sources.expiry(scans)),
+        "Taxonomy": _read_from(settings.taxonomy, figures.counted(len(knowledge.base.entries), "ingredient")),
+        "Rules": f"{_read_from(settings.rules, figures.counted(len(knowledge.rule_book.filed), 'rule'))} {scored}",
+        "Decisions": _decisions(measurement),
+        "Measured": shares.sentences(measured, about_sources.scope(measurement)),
     }
+    demo = [Text(about_sources.DEMO, "banner")] if measurement.demo else []
     warnings = [Text(warning, "note", "Warning:") for warning in measurement.warnings]
-    return Section(
-        "sources",
-        "The sources",
-        [*banners(measurement)[:1], Table(texts(states.items(), "source", "state")), *warnings],
-    )
+    return Section("sources", "The sources", [*demo, Table(texts(states.items(), "source", "state")), *warnings])
+
+
+def _read_from(paths: Sequence[str], what: str) -> str:
+    if not paths:
+        return "None was given."
+    return f"{what} from {some([Path(path).name for path in paths])}."
+
+
+def _decisions(measurement: Measurement) -> str:
+    path = measurement.settings.log_path
+    made = standing.made(measurement.ledger)
+    if not made and not path.exists():
+        return f"There is no decision log yet at {path.name}."
+    return f"{figures.counted(made, 'decision')} in {path.name}."
 
 
 def queues(measurement: Measurement, names: Sequence[str], weight: float, top: int) -> Section:
-    def column(queue: str) -> list[Block]:
-        rows = for_table(
-            measurement, queue, measurement.queue(queue, weight, top).drop("proposed", strict=False), weight
-        )
-        minor = ("products", "seed", "live", "only_gap", "seed_part")
-        return [
-            Text(titles.QUEUE_TITLES[queue], "heading"),
-            Table(rows, {"move": f"vs {LIVE_SCAN_WEIGHT}"}, minor, queue),
-        ]
-
-    return Section("queues", "The queues", [Columns(list(map(column, names))), Text(_LEGEND, "note")])
+    columns: list[list[Block]] = []
+    minor_legend = _COLOURS
+    for queue in names:
+        rows = measurement.queue(queue, weight, top).drop("proposed", strict=False)
+        table = Table(for_table(measurement, queue, rows, weight), {"move": f"vs {LIVE_SCAN_WEIGHT}"}, _MINOR, queue)
+        columns.append([Text(titles.QUEUE_TITLES[queue], "heading"), table])
+        if "only_gap" in rows:
+            minor_legend = f"{_COLOURS} {_ONLY_GAP}"
+    return Section("queues", "The queues", [Columns(columns), Text(_LEGEND, "note"), Text(minor_legend, "note minor")])
 
 
 def sliding(measurement: Measurement, names: Sequence[str], top: int) -> dict[str, Any]:
@@ -85,20 +114,27 @@ def sliding(measurement: Measurement, names: Sequence[str], top: int) -> dict[st
 
 
 def products(measurement: Measurement) -> Section:
+    title = titles.QUEUE_TITLES["products"]
+    if not measurement.scans.lookups:
+        return Section("products", title, [Text(about_coverage.NO_LOOKUPS)])
     rows = measurement.queue("products", limit=None)
     totals = rows.group_by("problem").agg(barcodes=pl.len(), lookups=pl.sum("live"))
     totals = totals.sort("lookups", "problem", descending=[True, False])
-    lookups = figures.counted(int(rows["live"].sum()), "lookup")
-    finding = f"{lookups} went to {figures.counted(rows.height, 'barcode')} whose ingredients the app cannot read."
-    note = "A saved report holds no barcode with its count. The desk and `workbench rank --queue products` list them."
+    finding = (
+        f"Of {figures.counted(measurement.scans.lookups, 'lookup')}, {int(rows['live'].sum()):,} went to "
+        f"{figures.counted(rows.height, 'barcode')} whose ingredients the app cannot read."
+    )
+    note = "A saved report holds no barcode with its count. The desk and “workbench rank --queue products” list them."
     table = Table(totals.with_columns(pl.col("problem").replace(titles.BUCKET_TITLES)))
-    return Section("products", titles.QUEUE_TITLES["products"], [Text(finding), table, Text(note, "note")])
+    return Section("products", title, [Text(finding), Columns([[table], []]), Text(note, "note")])
 
 
 def neighbours(measurement: Measurement, names: Sequence[str]) -> Section:
     tags = measurement.queue(names[0], limit=_NEIGHBOUR_ROWS)["tag"].to_list() if names else []
     found = read_neighbours(measurement, tags)
+    title = f"What the first {len(tags)} rows share labels with"
+    if found.is_empty():
+        return Section("neighbours", title, [Text("There are no neighbours to show.", "note")])
     beside = [", ".join(labels(measurement, found.filter(pl.col("row") == row)["tag"])) for row in tags]
-    rows = named(measurement, texts(zip(tags, beside, strict=True), "tag", "unusually often beside"))
-    body = Table(rows) if found.height else Text("There are no neighbours to show.", "note")
-    return Section("neighbours", f"What the first {len(tags)} rows share labels with", [body])
+    rows = named(measurement, texts(zip(tags, beside, strict=True), "tag", "unusually_often_beside"))
+    return Section("neighbours", title, [Table(rows)])

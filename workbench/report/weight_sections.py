@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
+import polars as pl
+
 from workbench import figures
-from workbench.analysis import weights
+from workbench.analysis import rounding, weights
 from workbench.analysis.advice import Advice
-from workbench.analysis.backtest import Backtest
+from workbench.analysis.backtest import Backtest, Range
 from workbench.analysis.defaults import BACKTEST_CAVEAT
 from workbench.analysis.names import labels, named
 from workbench.analysis.weights import WeightComparison, WeightMap
 from workbench.measurement.value import Measurement
 from workbench.notices import some
-from workbench.report import charts
+from workbench.report import weight_charts
 from workbench.report.blocks import Block, Columns, Folded, Section, Table, Text
 from workbench.report.queue_sections import banners
-from workbench.wording import about_advice, about_weight, titles
+from workbench.wording import about_advice, about_weight, shares, titles
 from workbench.wording.tables import changes_table
 
 # More lines than this cannot be told apart, so a larger top has only its table.
@@ -23,50 +25,84 @@ _CHANGES_LISTED = 200
 
 
 def finding(measurement: Measurement, found: Advice) -> Section:
-    lines = [
-        Text(about_advice.certainty(found), lead="How sure."),
+    title = about_advice.headline(measurement, found)
+    return Section("finding", title, [*banners(measurement), *reasons(measurement, found)])
+
+
+def reasons(measurement: Measurement, found: Advice) -> list[Block]:
+    return [
+        Text(
+            about_advice.reasons(measurement, found), lead="How sure.", stressed=about_advice.CERTAINTY[found.certainty]
+        ),
+        Text(about_advice.gain(measurement, found), lead="What a change would gain."),
         Text(about_advice.consequence(measurement, found), lead="What would change."),
     ]
-    return Section("finding", about_advice.headline(found), [*lines, *banners(measurement)])
+
+
+def gains(found: Advice) -> Section:
+    present, rival = figures.number(found.weight), rounding.shown(found.rival)
+    columns: dict[str, list[Block]] = {}
+    for test in found.backtests:
+        rows = found.gains.filter(queue=test.queue)
+        base = shares.lookups_with(rows["lookups"][0], test.queue)
+        columns[test.queue] = [
+            Text(f"Of the {base} in {shares.month(test.months[-1])}, last month's top would have reached:"),
+            Table(rows.drop("queue", "lookups"), {"present": f"at {present}", "other": f"at {rival}"}),
+        ]
+    note = "A top reaches a lookup when the product carries one of its rows. The product may have other gaps too."
+    return _section("gains", f"What the weight {rival} would gain", columns, note)
 
 
 def weight_map(measurement: Measurement, maps: Sequence[WeightMap]) -> Section:
     def column(found: WeightMap) -> list[Block]:
-        lines = measurement.standings(found.queue).contenders(found.top)
-        names, band = labels(measurement, lines.rows["tag"]), (found.stable_from, found.stable_to)
-        chart = charts.ranks(lines, found.top, names, found.weight, band) if found.top <= _CHARTED else None
+        blocks: list[Block] = [Text(about_weight.stable(found))]
+        if found.top <= _CHARTED:
+            lines = measurement.standings(found.queue).contenders(found.top)
+            names, band = labels(measurement, lines.rows["tag"]), Range(found.stable_from, found.stable_to)
+            blocks.append(weight_charts.ranks(lines, found.top, names, found.weight, band))
         start = max(int(found.changes["weight"].search_sorted(found.weight)) - _CHANGES_LISTED // 2, 0)
         nearest = changes_table(measurement, found.changes).slice(start, _CHANGES_LISTED)
-        listed = f"{nearest.height:,} of " if nearest.height < found.changes.height else ""
-        summary = f"{listed}{figures.counted(found.changes.height, 'change')} of the top {found.top}"
-        return [Text(about_weight.stable(found)), chart, Folded(summary, [Table(nearest)])]
+        summary = f"{figures.counted(found.changes.height, 'change')} of the top {found.top}"
+        if nearest.height < found.changes.height:
+            summary = f"{nearest.height:,} of {summary}"
+        return [*blocks, Folded(summary, [Table(nearest)])]
 
     note = "In the band, the top stays the same set. Orange rows enter it as the weight rises, and blue rows leave."
-    return _section("map", "Rank against weight", {each.queue: column(each) for each in maps}, note)
+    return _section("map", "The top at every weight", {each.queue: column(each) for each in maps}, note)
 
 
 def backtest(measurement: Measurement, tests: Sequence[Backtest]) -> Section:
     def column(found: Backtest) -> list[Block]:
-        band = (found.recommended.low, found.recommended.high) if found.recommended else None
-        chart = charts.backtest(found.curve, found.top, measurement.weight, band) if found.lookups[1] else None
-        return [Text(about_weight.recommendation(found, measurement.weight)), chart]
+        blocks: list[Block] = [Text(about_weight.recommendation(found, measurement.weight, measurement.scans))]
+        if found.hits:
+            blocks += [weight_charts.backtest(found, measurement.weight), Text(about_weight.base(found), "note")]
+        return blocks
 
-    note = "Caught is the share of this month's lookups that fell on last month's top. "
-    note += f"The band holds the weights that cannot be told from the best. {BACKTEST_CAVEAT}"
+    note = shares.sentences(
+        shares.HITS,
+        "The band holds the weights that cannot be told from the best: just outside it, the top caught less in 99 of "
+        "100 resamples.",
+        BACKTEST_CAVEAT,
+        about_weight.open_end(tests),
+    )
     return _section("backtest", "The backtest", {each.queue: column(each) for each in tests}, note)
 
 
 def comparison(measurement: Measurement, compared: Sequence[WeightComparison]) -> Section:
     def column(found: WeightComparison) -> list[Block]:
-        moves = {"Enters:": found.enters, "Leaves:": found.leaves}
-        return [
-            Text(f"{about_weight.comparison(found, found.top)} {about_weight.caught(found)}"),
-            *(Text(f"{some(labels(measurement, tags), _CHARTED)}.", lead=verb) for verb, tags in moves.items() if tags),
-            charts.slope(named(measurement, found.ranks), found.top, found.weights) if found.top <= _CHARTED else None,
+        blocks: list[Block] = [
+            Text(shares.sentences(about_weight.comparison(found, found.top), about_weight.caught(found)))
         ]
+        for verb, tags in (("Enters:", found.enters), ("Leaves:", found.leaves)):
+            if tags:
+                blocks.append(Text(f"{some(labels(measurement, tags), _CHARTED)}.", lead=verb))
+        if found.top <= _CHARTED:
+            blocks.append(weight_charts.slope(named(measurement, found.ranks), found.top, found.weights))
+        return blocks
 
-    title = "The weights {} and {} side by side".format(*map(figures.number, compared[0].weights))
-    return _section("comparison", title, {each.queue: column(each) for each in compared}, "")
+    first, second = map(figures.number, compared[0].weights)
+    title = f"The weights {first} and {second} side by side"
+    return _section("comparison", title, {each.queue: column(each) for each in compared}, shares.HITS)
 
 
 def meaning(measurement: Measurement) -> Section:
@@ -74,13 +110,12 @@ def meaning(measurement: Measurement) -> Section:
     return Section("meaning", "What the weight means", [Text(sentence)])
 
 
-def fragility(measurement: Measurement, queues: Sequence[str], top: int) -> Section:
-    def column(queue: str) -> list[Block]:
-        rows = weights.fragility(measurement, queue, top)
+def fragility(measurement: Measurement, tops: Mapping[str, pl.DataFrame]) -> Section:
+    def column(rows: pl.DataFrame) -> list[Block]:
         fragile = named(measurement, rows.filter("fragile").select("rank", "tag", "products", "rank_without"))
         return [Text(about_weight.fragile(rows)), Table(fragile, {"rank_without": "rank without it"})]
 
-    return _section("fragility", "Fragile rows", {queue: column(queue) for queue in queues}, "")
+    return _section("fragility", "Fragile rows", {queue: column(rows) for queue, rows in tops.items()}, "")
 
 
 def _section(name: str, title: str, columns: Mapping[str, list[Block]], note: str) -> Section:

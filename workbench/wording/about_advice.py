@@ -1,89 +1,201 @@
 """The advice on the weight, in plain sentences."""
 
 from collections.abc import Sequence
+from typing import assert_never
+
+import polars as pl
 
 from workbench import figures
-from workbench.analysis import rounding
-from workbench.analysis.advice import Advice
-from workbench.analysis.backtest import Range
-from workbench.analysis.defaults import ENOUGH_LOOKUPS
+from workbench.analysis import gains, rounding
+from workbench.analysis.advice import ANY_WEIGHT, Advice, Support
+from workbench.analysis.defaults import ENOUGH_LOOKUPS, SEED_CAVEAT
 from workbench.analysis.names import labels
 from workbench.analysis.weights import WeightComparison
 from workbench.measurement.value import Measurement
 from workbench.notices import some
-from workbench.wording import about_weight
+from workbench.wording import about_sources, about_weight, shares
+from workbench.wording.shares import ROWS, listed, sentences
 
-_ROWS = {"all": "tags", "unnamed": "words we cannot name", "unscored": "ingredients we cannot score"}
+CERTAINTY = {"fair": "Fairly sure.", "partial": "Only partly sure.", "low": "Not sure.", "none": "We cannot tell."}
 
 
-def headline(found: Advice) -> str:
-    weight = figures.number(found.weight)
+def headline(measurement: Measurement, found: Advice) -> str:
+    if measurement.scans.status == "unavailable":
+        return about_sources.COUNTER_DOWN
+    keep = f"Keep the weight at {figures.number(found.weight)}"
+    if measurement.scans.status == "none":
+        return f"{keep} for now: no lookups were given to judge it by."
+    if found.action == "unknown":
+        return f"{keep} for now: there is too little data to judge it."
     if found.recommended is None:
-        why = "there is too little data to judge it" if found.action == "unknown" else "the two queues disagree"
-        return f"Keep the weight at {weight} for now: {why}."
-    supported = about_weight.weights(found.recommended, found.weight)
-    if found.proposed is None:
-        return f"Keep the weight at {weight}: the lookups support {supported}."
-    change = f"{found.action.capitalize()} the weight from {weight} to {rounding.shown(found.proposed)}"
-    return f"{change}: the lookups support {supported}."
+        return f"{keep} for now: the two queues disagree."
+    supported = f"the lookups support {about_weight.weights(found.recommended, found.weight)}"
+    if found.proposed is not None:
+        change = f"from {figures.number(found.weight)} to {rounding.shown(found.proposed)}"
+        return f"{found.action.capitalize()} the weight {change}: {supported}."
+    if found.weight not in found.recommended:
+        return f"{keep} for now: a change would not gain at every size of the top."
+    if "sizes differ" in found.weaknesses:
+        return f"{keep}: for the top {found.top}, {supported}."
+    return f"{keep}: {supported}."
 
 
-def certainty(found: Advice) -> str:
-    judged = [each for each in found.backtests if each.recommended]
-    sentences = [
-        f"For {_ROWS[each.queue]} there is too little data: {each.lookups[0]:,} lookups last month and "
-        f"{each.lookups[1]:,} this month, where each needs {ENOUGH_LOOKUPS}."
-        for each in found.backtests
-        if not each.recommended
-    ]
-    if found.action == "disagree":
-        ranges = (
-            f"{about_weight.weights(each.recommended)} suits {_ROWS[each.queue]}" for each in judged if each.recommended
-        )
-        sentences.append(f"Judged by this month's lookups, {', but '.join(ranges)}.")
-    elif judged:
-        lookups = figures.counted(max(each.lookups[1] for each in judged), "lookup")
-        sentences.append(
-            f"We ranked with last month's lookups, and checked against this month's {lookups} of products with a gap."
-        )
-        if gains := [(own.queue, *own.caught) for own in found.comparisons if own.caught]:
-            said = (
-                f"{figures.percent(new)} of them, not {figures.percent(old)}, for {_ROWS[queue]}"
-                for queue, old, new in gains
-            )
-            sentences.append(
-                f"At {figures.number(found.proposed or 0)} the top would have caught {'; and '.join(said)}."
-            )
-        if found.recommended == Range(0, None):
-            sentences.append("No weight did clearly worse than another, so the data cannot choose.")
-        else:
-            sentences.append("Just outside the range, the top caught less than the best in 99 of 100 resamples.")
-    return " ".join([*sentences, *["This rests on one pair of months."] * bool(judged)])
+def reasons(measurement: Measurement, found: Advice) -> str:
+    """Why it is as sure as it is."""
+    if measurement.scans.status != "ok":
+        return "A weight can only be judged by lookups, and this run has none."
+    if found.action == "unknown":
+        return _too_little(measurement, found)
+    last, this = measurement.scans.months
+    return sentences(
+        _by_size(found),
+        _disagreement(found),
+        _fragile(found),
+        _too_little(measurement, found),
+        f"It rests on one pair of months: we ranked with {last}, and checked against {shares.month(this)}.",
+        _open_end(found),
+    )
+
+
+def gain(measurement: Measurement, found: Advice) -> str:
+    """What the weight with the best case would have gained."""
+    if found.action == "unknown":
+        return ""
+    weighed = _gain(measurement, found.rival, found.gains, found.top)
+    if all(each.proposed is None for each in found.sizes):
+        return sentences("No size of the top calls for a change.", weighed)
+    return sentences(weighed, _at_other_sizes(found))
 
 
 def consequence(measurement: Measurement, found: Advice) -> str:
     if found.comparisons:
         return _moves(measurement, found.comparisons)
-    same = (f"{about_weight.steady(each)} gives the same top {each.top} {_ROWS[each.queue]}" for each in found.maps)
+    if not measurement.scans.lookups:
+        return ""
+    same = [f"{about_weight.steady(each)} gives the same top {each.top} {ROWS[each.queue]}" for each in found.maps]
     return f"Nothing. As things stand, {', and '.join(same)}."
 
 
 def other_weight(measurement: Measurement, found: Advice, compared: Sequence[WeightComparison]) -> str:
-    inside = found.recommended and compared[0].weights[1] in found.recommended
-    verdict = "" if found.recommended is None else f"The lookups {'support' if inside else 'do not support'} it. "
-    caught = [
-        f"{figures.percent(each.caught[1])} against {figures.percent(each.caught[0])} for {_ROWS[each.queue]}"
-        for each in compared
-        if each.caught
+    """On a weight that someone has put forward."""
+    _, other = compared[0].weights
+    replaced = [f"{len(each.enters)} of the top {each.top} {ROWS[each.queue]}" for each in compared]
+    moves = f"It would replace {listed(replaced)}."
+    if found.action == "unknown":
+        return moves
+    if found.recommended is None:
+        support = ""
+    elif other in found.recommended:
+        support = "The lookups support it."
+    else:
+        support = "The lookups do not support it."
+    gained = gains.gains(measurement, [each.queue for each in compared], [found.top], other)
+    return sentences(support, _gain(measurement, other, gained, found.top), moves)
+
+
+def _by_size(found: Advice) -> str:
+    if len(found.sizes) == 1:
+        return ""
+    if "sizes differ" not in found.weaknesses:
+        return f"The top {listed([str(each.top) for each in found.sizes])} give the same advice."
+    said = [f"“{_advised(each)}” for the top {each.top}" for each in found.sizes]
+    return f"The advice depends on the size of the top: {listed(said)}."
+
+
+def _advised(found: Support) -> str:
+    match found.action:
+        case "raise" | "lower":
+            return f"{found.action} to {rounding.shown(found.proposed or 0)}"
+        case "keep":
+            return "any weight" if found.recommended == ANY_WEIGHT else "keep"
+        case "disagree":
+            return "the queues disagree"
+        case "unknown":
+            return "too little data"
+        case _:
+            assert_never(found.action)
+
+
+def _disagreement(found: Advice) -> str:
+    if found.action != "disagree":
+        return ""
+    suits = [
+        f"{about_weight.weights(each.recommended)} suits {ROWS[each.queue]}"
+        for each in found.backtests
+        if each.recommended
     ]
-    return verdict + _moves(measurement, compared) + f" It would have caught {', and '.join(caught)}." * bool(caught)
+    return f"For the top {found.top}, {', but '.join(suits)}."
+
+
+def _fragile(found: Advice) -> str:
+    counts = [
+        f"{int(rows['fragile'].sum())} of the top {rows.height} {ROWS[queue]}"
+        for queue, rows in found.fragility.items()
+        if rows["fragile"].any()
+    ]
+    if not counts:
+        return ""
+    return f"In this week's queues, {listed(counts)} rest on one barcode each, which may be one keen person."
+
+
+def _too_little(measurement: Measurement, found: Advice) -> str:
+    last, this = measurement.scans.months
+    said = []
+    for each in found.backtests:
+        if each.recommended is None:
+            before, now = each.lookups
+            said.append(
+                f"There were {shares.lookups_with(before, each.queue)} in {last} and {now:,} in {shares.month(this)}, "
+                f"where each month needs {ENOUGH_LOOKUPS}."
+            )
+    return sentences(*said)
+
+
+def _open_end(found: Advice) -> str:
+    if found.recommended == ANY_WEIGHT:
+        return sentences("No weight did clearly worse than another, so the data cannot choose.", SEED_CAVEAT)
+    if found.recommended and found.recommended.high is None:
+        return SEED_CAVEAT
+    return ""
+
+
+def _gain(measurement: Measurement, other: float, found: pl.DataFrame, top: int) -> str:
+    reached = [
+        f"{_more(row['gain'])} of the {shares.lookups_with(row['lookups'], row['queue'])}"
+        for row in found.filter(pl.col("lookups") > 0, top=top).iter_rows(named=True)
+    ]
+    month = shares.month(measurement.scans.months[-1])
+    return (
+        f"In a month ({month}), the top {top} at weight {rounding.shown(other)} would have reached "
+        f"{', and '.join(reached)}."
+    )
+
+
+def _more(gain: int) -> str:
+    return f"{gain:,} more" if gain >= 0 else f"{-gain:,} fewer"
+
+
+def _at_other_sizes(found: Advice) -> str:
+    others = []
+    for size in found.sizes:
+        if size.top != found.top:
+            own = found.gains.filter(pl.col("lookups") > 0, top=size.top)
+            gained = [f"{each:+,}" if each else "0" for each in own["gain"]]
+            others.append(f"{listed(gained)} for the top {size.top}")
+    said = f"That is {', and '.join(others)}." if others else ""
+    if found.proposed is not None:
+        return said
+    if gains.hold(found.gains):
+        return sentences(said, f"For the top {found.top} the backtest does not call for it, so we do not advise it.")
+    return sentences(said, "The gain does not hold at every size, so we do not advise it.")
 
 
 def _moves(measurement: Measurement, compared: Sequence[WeightComparison]) -> str:
     def moved(each: WeightComparison) -> str:
         if not each.enters:
-            return f"The top {each.top} {_ROWS[each.queue]} stay the same."
-        enters, leaves = (some(labels(measurement, tags), 2) for tags in (each.enters, each.leaves))
-        return f"{len(each.enters)} of the top {each.top} {_ROWS[each.queue]} change (in: {enters}; out: {leaves})."
+            return f"The top {each.top} {ROWS[each.queue]} stay the same."
+        enters = some(labels(measurement, each.enters), 2)
+        leaves = some(labels(measurement, each.leaves), 2)
+        return f"{len(each.enters)} of the top {each.top} {ROWS[each.queue]} change (in: {enters}; out: {leaves})."
 
-    return " ".join(map(moved, compared))
+    return sentences(*map(moved, compared))

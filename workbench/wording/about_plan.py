@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from workbench.analysis.defaults import PLAN_CAVEATS
+from workbench.analysis.defaults import FAMILY_CAVEAT, NAMING_CAVEAT
+from workbench.figures import counted, number, percent
+from workbench.wording import shares
 
 if TYPE_CHECKING:
     from workbench.analysis.plan import Plan, PlanBacktest
-from workbench.figures import counted, number, percent
 
 
 def plan(found: Plan) -> str:
     if found.steps.is_empty():
         return f"With a budget of {found.budget:,}, no product on the shelf can be unlocked."
-    steps = (
-        f"Taking these {counted(found.steps.height, 'step')}"
-        if found.families
-        else f"Closing these {counted(found.steps.height, 'gap')}"
-    )
+    if found.families:
+        steps = f"Taking these {counted(found.steps.height, 'step')}"
+    else:
+        steps = f"Closing these {counted(found.steps.height, 'gap')}"
     start = f"{steps} unlocks a demand of {number(found.unlocked)}"
     if not found.queue_order_unlocked:
         return f"{start}, where queue order unlocks nothing."
@@ -27,15 +27,20 @@ def plan(found: Plan) -> str:
 
 
 def plan_notes(found: Plan) -> str:
-    return " ".join(
-        [f"The shelf holds {percent(found.shelf_share)} of all demand.", *PLAN_CAVEATS[: 2 - found.families]]
-    )
+    notes = [
+        f"Demand is seed plus {number(found.weight)} × lookups.",
+        f"The shelf holds {percent(found.shelf_share)} of the demand on all served products.",
+        NAMING_CAVEAT,
+    ]
+    if not found.families:
+        notes.append(FAMILY_CAVEAT)
+    return " ".join(notes)
 
 
-def hindsight(found: PlanBacktest) -> str:
+def hindsight(found: PlanBacktest, queue: str | None = None) -> str:
     if not found.lookups:
         return "There are no lookups this month by which to judge last month's plan."
     return (
-        f"Made from last month's lookups alone, a plan would have unlocked {counted(found.unlocked, 'lookup')} this "
-        f"month, and queue order {found.queue_order_unlocked:,}, of the {found.lookups:,} that have a gap."
+        f"Of this month's {shares.lookups_with(found.lookups, queue)}, a plan made from last month's would have "
+        f"unlocked {found.unlocked:,}, and queue order {found.queue_order_unlocked:,}."
     )

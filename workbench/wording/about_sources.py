@@ -1,19 +1,20 @@
-"""Sentences on what was read."""
+"""Sentences on what was read, and on what was not."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from workbench import months
+from workbench.figures import counted
 from workbench.sources.scans import Scans, outage
 
 if TYPE_CHECKING:
     from workbench.measurement.value import Measurement
-from workbench.figures import counted
 
 DEMO = (
     "This is the bundled demo: made-up products, simulated lookups and illustrative rules that are not dietary advice."
 )
+COUNTER_DOWN = "The counter is down, so there are no lookups and the weight cannot be judged."
 
 
 def scans(found: Scans) -> str:
@@ -22,6 +23,16 @@ def scans(found: Scans) -> str:
     if found.status == "none":
         return "No scans were given, so this ranks by seed alone."
     return outage(found)
+
+
+def missing_knowledge(measurement: Measurement) -> str:
+    """An empty table looks like good news, unless something says that its source was never given."""
+    knowledge = measurement.knowledge
+    if not knowledge.base.entries:
+        return "No taxonomy was given, so nothing can be named or scored, and there is no plan. Set “taxonomy”."
+    if not measurement.conditions:
+        return "No rules were given, so nothing is scored, and there are no answers or suspects. Set “rules”."
+    return ""
 
 
 def expiry(found: Scans) -> str:
@@ -34,10 +45,11 @@ def expiry(found: Scans) -> str:
 
 
 def scope(measurement: Measurement) -> str:
-    settings = measurement.settings
-    parts = [
-        f"Scored for {measurement.condition}." if measurement.condition else "",
-        f"Only products sold in {settings.country}." if settings.country else "",
-        "Implied tags are dropped." if measurement.implied_by else "",
-    ]
-    return " ".join(filter(None, parts))
+    parts = []
+    if measurement.condition:
+        parts.append(f"Scored for {measurement.condition}.")
+    if measurement.settings.country:
+        parts.append(f"Only products sold in {measurement.settings.country}.")
+    if measurement.implied_by:
+        parts.append("Implied tags are dropped.")
+    return " ".join(parts)

@@ -8,17 +8,23 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from workbench.analysis.defaults import ENOUGH_LOOKUPS
+from workbench.analysis.defaults import ENOUGH_LOOKUPS, SEED_CAVEAT
 from workbench.analysis.rounding import inward, shown
+from workbench.figures import counted, number, percent
+from workbench.sources.scans import Scans
+from workbench.wording import about_sources, shares
 
 if TYPE_CHECKING:
     from workbench.analysis.backtest import Backtest, Range
     from workbench.analysis.weights import Span, WeightComparison, WeightMap
-from workbench.figures import counted, number, percent
 
 
 def move(places: int) -> str:
-    return f"▲ {places:,}" if places > 0 else f"▼ {-places:,}" if places else ""
+    if places > 0:
+        return f"▲ {places:,}"
+    if places < 0:
+        return f"▼ {-places:,}"
+    return ""
 
 
 def stable(found: WeightMap) -> str:
@@ -32,48 +38,96 @@ def steady(found: WeightMap) -> str:
     low, high = inward(found.stable_from, found.stable_to, found.weight)
     if low == high:
         return f"only the weight {shown(low)}"
-    return f"any weight above {shown(low)}" if high is None else f"any weight between {shown(low)} and {shown(high)}"
+    if high is None:
+        return f"any weight above {shown(low)}"
+    return f"any weight between {shown(low)} and {shown(high)}"
 
 
 def spans(tag: str, top: int, found: Sequence[Span]) -> str:
-    def one(span: Span) -> str:
-        low, high = inward(span.low, span.high)
-        if low == high:
-            return f"at exactly {shown(low)}"
-        start = f"{'from' if span.includes_low else 'above'} {shown(low)}"
-        return start if high is None else f"{start} {'to' if span.includes_high else 'and below'} {shown(high)}"
-
     if not found:
         return f"{tag} is never in the top {top}."
-    always = (found[0].low, found[0].includes_low, found[0].high) == (0, True, None)
-    return f"{tag} is in the top {top} at {'every weight' if always else 'weights ' + ', and '.join(map(one, found))}."
+    first = found[0]
+    if first.low == 0 and first.includes_low and first.high is None:
+        return f"{tag} is in the top {top} at every weight."
+    return f"{tag} is in the top {top} at weights {', and '.join(map(_span, found))}."
+
+
+def _span(span: Span) -> str:
+    low, high = inward(span.low, span.high)
+    if low == high:
+        return f"at exactly {shown(low)}"
+    start = f"from {shown(low)}" if span.includes_low else f"above {shown(low)}"
+    if high is None:
+        return start
+    if span.includes_high:
+        return f"{start} to {shown(high)}"
+    return f"{start} and below {shown(high)}"
 
 
 def weights(found: Range, present: float | None = None) -> str:
     low, high = inward(found.low, found.high, present)
-    if found.low == math.ulp(0):
-        return "any weight above 0" + ("" if high is None else f" and up to {shown(high)}")
+    all_but_zero = found.low == math.ulp(0)
     if high is None:
+        if all_but_zero:
+            return "any weight above 0"
         return f"any weight from {shown(low)} up" if low else "any weight"
-    return f"any weight from {shown(low)} to {shown(high)}" if high else "only the weight 0"
+    if all_but_zero:
+        return f"any weight above 0 and up to {shown(high)}"
+    if high == 0:
+        return "only the weight 0"
+    return f"any weight from {shown(low)} to {shown(high)}"
 
 
-def recommendation(found: Backtest, weight: float) -> str:
+def recommendation(found: Backtest, weight: float, scans: Scans) -> str:
+    if scans.status == "unavailable":
+        return about_sources.COUNTER_DOWN
+    if scans.status == "none":
+        return "No lookups were given, so the weight cannot be judged."
     if found.recommended is None:
+        before, now = found.lookups
         return (
-            f"There is too little data to recommend a weight: this queue's products have {found.lookups[0]:,} lookups "
-            f"last month and {found.lookups[1]:,} this month, and each month needs {ENOUGH_LOOKUPS}."
+            f"There is too little data to recommend a weight: this queue's products have {before:,} lookups "
+            f"last month and {now:,} this month, and each month needs {ENOUGH_LOOKUPS}."
         )
-    low = found.recommended.low
-    verdict = "is supported" if weight in found.recommended else "is too low" if weight < low else "is too high"
-    return f"The weight {number(weight)} {verdict}: the backtest recommends {weights(found.recommended, weight)}."
+    if weight in found.recommended:
+        judged = "is supported"
+    elif weight < found.recommended.low:
+        judged = "is too low"
+    else:
+        judged = "is too high"
+    return f"The weight {number(weight)} {judged}: the backtest recommends {weights(found.recommended, weight)}."
+
+
+def open_end(tests: Sequence[Backtest]) -> str:
+    """What to bear in mind where no upper bound is recommended."""
+    if any(each.recommended and each.recommended.high is None for each in tests):
+        return SEED_CAVEAT
+    return ""
+
+
+def base(found: Backtest) -> str:
+    """What `caught` is a share of."""
+    _, now = found.lookups
+    if not now:
+        return ""
+    lookups = shares.lookups_with(now, found.queue)
+    return f"Caught is a share of {counted(found.hits, 'hit')}, from {lookups} in {shares.month(found.months[-1])}."
 
 
 def comparison(found: WeightComparison, top: int) -> str:
     first, second = map(number, found.weights)
     change = f"replaces {len(found.enters)} of the top {top}" if found.enters else f"keeps the same top {top}"
-    shares = " to ".join(map(percent, found.live_shares))
-    return f"Going from {first} to {second} {change}, and takes live lookups from {shares} of the queue's score."
+    supplied = " to ".join(map(percent, found.live_shares))
+    return f"Going from {first} to {second} {change}, and takes live lookups from {supplied} of the queue's score."
+
+
+def caught(found: WeightComparison) -> str:
+    if not found.caught:
+        return ""
+    first, second = (
+        f"{percent(share)} at {number(weight)}" for share, weight in zip(found.caught, found.weights, strict=True)
+    )
+    return f"Of this month's {counted(found.hits, 'hit')}, last month's top would have caught {first}, and {second}."
 
 
 def meaning(found: pl.DataFrame, weight: float) -> str:
@@ -96,19 +150,15 @@ def fragile(rows: pl.DataFrame) -> str:
 
 
 def intervals(curve: pl.DataFrame) -> list[str]:
-    def interval(weight: float | None, low: float, high: float | None) -> str:
-        low, high = inward(low, high)
-        if not weight:
-            return "live only" if weight is None else "0"
-        return f"above {shown(low)}" if high is None else f"{shown(low)} to {shown(high)}"
-
-    return [interval(*row) for row in curve.select("weight", "low", "high").iter_rows()]
+    return [_interval(*row) for row in curve.select("weight", "low", "high").iter_rows()]
 
 
-def caught(found: WeightComparison) -> str:
-    if not found.caught:
-        return ""
-    first, second = (
-        f"{percent(share)} at {number(weight)}" for share, weight in zip(found.caught, found.weights, strict=True)
-    )
-    return f"Last month's top would have caught {first}, and {second}, of this month's lookups."
+def _interval(weight: float | None, low: float, high: float | None) -> str:
+    if weight is None:
+        return "live only"
+    if weight == 0:
+        return "0"
+    low, high = inward(low, high)
+    if high is None:
+        return f"above {shown(low)}"
+    return f"{shown(low)} to {shown(high)}"

@@ -15,10 +15,10 @@ from workbench.wording import about_weight
 def changes_table(measurement: Measurement, changes: pl.DataFrame) -> pl.DataFrame:
     """A weight map's changes, each at a round weight by which it has happened and the next has not."""
     weights = changes["weight"].to_list()
-    rounded = [
-        rounding.shown(rounding.inward(low, high, measurement.weight)[0])
-        for low, high in zip_longest(weights, weights[1:])
-    ]
+    rounded = []
+    for change, next_change in zip_longest(weights, weights[1:]):
+        start, _ = rounding.inward(change, next_change, measurement.weight)
+        rounded.append(rounding.shown(start))
     return with_names(measurement, changes).select(pl.Series("above", rounded, pl.String), "enters", "leaves")
 
 
@@ -33,5 +33,5 @@ def for_table(measurement: Measurement, queue: str, rows: pl.DataFrame, weight: 
         pl.exclude("rank", "only_gap"),
         pl.Series("seed_part", [float(seed / best) for seed, _ in pairs], pl.Float64),
         pl.Series("live_part", [float(ratio * live / best) for _, live in pairs], pl.Float64),
-        pl.col("^only_gap$"),
+        pl.selectors.by_name("only_gap", require_all=False),
     )

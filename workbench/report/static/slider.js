@@ -21,6 +21,13 @@ function number(value) {
   return value.toLocaleString("en-US", value >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 });
 }
 
+/** @param {number} places */
+function move(places) {
+  if (places > 0) return `▲ ${number(places)}`;
+  if (places < 0) return `▼ ${number(-places)}`;
+  return "";
+}
+
 /** @param {number} weight */
 function draw(weight) {
   const [over, under] = fraction(weight);
@@ -31,11 +38,10 @@ function draw(weight) {
     const lines = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(`[data-queue="${name}"] tbody tr`));
     lines.forEach((line, place) => {
       const row = ranked[place];
-      const moved = row.usual - place - 1;
       line.dataset.tag = line.title = row.tag;
       const texts = {
         name: row.name,
-        move: moved ? `${moved > 0 ? "▲" : "▼"} ${number(Math.abs(moved))}` : "",
+        move: move(row.usual - place - 1),
         products: number(row.products),
         seed: number(row.seed),
         live: number(row.live),
@@ -49,7 +55,8 @@ function draw(weight) {
     });
   }
   slider.valueAsNumber = data.steps.findLastIndex((step) => step <= weight);
-  note.textContent = `It moves these tables, and is kept in the page's address. The rest is at ${number(data.weight)}.`;
+  note.textContent = `These tables are at weight ${number(weight)}.`;
+  if (weight !== data.weight) note.textContent += ` The rest of the report is at ${number(data.weight)}.`;
 }
 
 /** @param {number} weight */
@@ -64,11 +71,15 @@ function choose(weight) {
 function followAddress() {
   const sent = Number(new URLSearchParams(location.hash.slice(1)).get("weight") || NaN);
   const valid = Number.isFinite(sent) && sent >= 0;
-  draw(typed.valueAsNumber = valid ? sent : data.weight);
+  typed.valueAsNumber = valid ? sent : data.weight;
+  draw(typed.valueAsNumber);
   if (valid) document.getElementById("queues")?.scrollIntoView();
 }
 
-slider.addEventListener("input", () => choose(typed.valueAsNumber = data.steps[slider.valueAsNumber]));
+slider.addEventListener("input", () => {
+  typed.valueAsNumber = data.steps[slider.valueAsNumber];
+  choose(typed.valueAsNumber);
+});
 typed.addEventListener("input", () => choose(typed.valueAsNumber));
 addEventListener("hashchange", followAddress);
 followAddress();

@@ -1,0 +1,45 @@
+"""Shares in words. Each is worked out here from its two counts, so that it always stands beside its own base."""
+
+from collections.abc import Sequence
+
+from workbench import months
+from workbench.figures import counted, percent
+
+# What a queue's rows are called, and what its products have.
+ROWS = {"all": "tags", "unnamed": "words we cannot name", "unscored": "ingredients we cannot score"}
+_PRODUCTS_WITH = {
+    "all": "a tag",
+    "unnamed": "a word we cannot name",
+    "unscored": "an ingredient we cannot score",
+    None: "a gap of either kind",
+}
+HITS = "A lookup is one hit for each row of the queue that its product carries."
+
+
+def of(part: int, whole: int) -> str:
+    """Rounding never shows some as none, or most as all."""
+    shown = percent(part / whole if whole else 0)
+    if part > 0 and shown == percent(0):
+        return "under 0.1%"
+    if part < whole and shown == percent(1):
+        return "over 99.9%"
+    return shown
+
+
+def lookups_with(count: int, queue: str | None) -> str:
+    return f"{counted(count, 'lookup')} of products with {_PRODUCTS_WITH[queue]}"
+
+
+def month(name: str) -> str:
+    """A month that is still running says so, since its counts are not yet a month's."""
+    return f"{name} so far" if name == months.current() else name
+
+
+def listed(parts: Sequence[str]) -> str:
+    if len(parts) <= 2:
+        return " and ".join(parts)
+    return f"{', '.join(parts[:-1])} and {parts[-1]}"
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(part for part in parts if part)
