@@ -61,9 +61,7 @@ def backtests(measurement: Measurement, queue: str, tops: Sequence[int], seed: i
     """For several sizes of the top. Drawing the resamples is most of the work, so it is done once for all."""
     rows = measurement.standings(queue).rows
     rack = measurement.shelf.looked_up
-    product, tag = rack.counted
-    row = measurement.rows_of(queue, rows["tag"])[tag]
-    product, row = product[row >= 0], row[row >= 0]
+    product, row = measurement.carrying(queue, rows["tag"])
     before, now = rack.products["before"].to_numpy(), rack.products["now"].to_numpy()
     carriers = np.unique(product)
     lookups = int(before[carriers].sum()), int(now[carriers].sum())

@@ -35,8 +35,6 @@ def hold(found: pl.DataFrame) -> bool:
 
 
 def _reached(measurement: Measurement, queue: str, rows: pl.DataFrame) -> int:
-    rack = measurement.shelf.looked_up
-    product, tag = rack.counted
-    is_among_rows = measurement.rows_of(queue, rows["tag"]) >= 0
-    carriers = np.unique(product[is_among_rows[tag]])
-    return int(rack.products["now"].to_numpy()[carriers].sum())
+    product, _ = measurement.carrying(queue, rows["tag"])
+    lookups = measurement.shelf.looked_up.products["now"].to_numpy()
+    return int(lookups[np.unique(product)].sum())

@@ -157,8 +157,7 @@ def fragility(
     """The top rows with `rank_without` the lookups of their most looked-up barcode, and whether that is `fragile`."""
     weight, top = measurement.weight_or(weight), checked_count("top", top, 1)
     lines = measurement.standings(queue).everyone
-    product, tag = measurement.shelf.looked_up.counted
-    row = measurement.rows_of(queue, lines.rows["tag"])[tag]
+    product, row = measurement.carrying(queue, lines.rows["tag"])
     lookups = measurement.shelf.looked_up.products["live"].to_numpy()
     ranks = []
     for own in lines.order(weight)[:top]:
@@ -167,7 +166,7 @@ def fragility(
         if len(carriers):
             # Those lookups leave every row that the product carries, not this one alone.
             keenest = carriers[lookups[carriers].argmax()]
-            np.subtract.at(live, row[(product == keenest) & (row >= 0)], lookups[keenest])
+            np.subtract.at(live, row[product == keenest], lookups[keenest])
         scores = order.scaled_scores(lines.seed, live, weight)
         higher, tied_and_first = scores > scores[own], scores[:own] == scores[own]
         ranks.append(1 + int(higher.sum()) + int(tied_and_first.sum()))

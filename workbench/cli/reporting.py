@@ -23,11 +23,11 @@ _ROWS_PRINTED = 10
 @top_option
 @count_option("--budget", BUDGET, "Gaps in the plan.")
 @click.option("--against", type=float, metavar="N", help="Set a proposed weight beside the present one.")
-@click.option("--history", type=PATH, metavar="FILE", help="Add this period's totals to a file, and draw the trend.")
+@click.option("--history", type=PATH, metavar="FILE", help="Add this run's totals to a file, and draw the trend.")
 @click.option("--notebooks", type=PATH, metavar="FOLDER", help="Also run your own notebooks, and include them.")
 def report(settings: Settings, out: Path, queue: str | None, top: int, budget: int, **more: Any) -> Result:
     """Measure once, run the notebooks, and write them with report.html."""
-    measurement = workbench.measure(settings=settings, shelf=True)
+    measurement = workbench.measure(settings=settings, shelf=True, labels=True)
     queues = queues_result(measurement, queue, min(top, _ROWS_PRINTED))
     files = Result.of_files(workbench.report(measurement, out, queue, top, budget, **more))
     return replace(queues, document={**queues.document, **files.document}, parts=[*queues.parts, *files.parts])
