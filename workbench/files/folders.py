@@ -5,7 +5,7 @@ import ctypes
 import os
 import secrets
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
@@ -13,7 +13,7 @@ from workbench.errors import WorkbenchError
 _CURRENT_FOLDER, _EXCHANGE = -100, 2
 
 
-def replace(folder: Path, contents: Mapping[str, bytes], stale: Collection[str] = ()) -> list[Path]:
+def replace(folder: Path, contents: Mapping[str, bytes | Iterable[bytes]], stale: Collection[str] = ()) -> list[Path]:
     """All is written aside first. A folder that holds nothing else then changes in one step; otherwise file by file."""
     real = folder.resolve()
     try:
@@ -27,7 +27,7 @@ def replace(folder: Path, contents: Mapping[str, bytes], stale: Collection[str] 
             for name, content in contents.items():
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 with (draft / name).open("wb") as file:
-                    file.write(content)
+                    file.writelines([content] if isinstance(content, bytes) else content)
                     file.flush()
                     os.fsync(file.fileno())
             if not (beside and _swapped(draft, real)):
