@@ -5,6 +5,12 @@ import pytest
 import workbench
 from tests.worlds import World, bakery, write
 from workbench import Decision
+from workbench.knowledge import taxonomy_files
+from workbench.knowledge.mentions import Mentions
+from workbench.knowledge.rules import Rule
+from workbench.knowledge.state import Knowledge
+from workbench.knowledge.taxonomy import Split
+from workbench.knowledge.verdicts import RuleBook
 
 
 def suspects(names, avoid):
@@ -176,3 +182,152 @@ def test_rules_as_people_type_them_are_placed_if_certain_and_listed_if_not():
     assert "workbench decide alias en:mango-dried en:dried-mango" in left[0]
     workbench.decide(Decision.alias("en:mango-dried", "en:dried-mango"), **files)
     assert workbench.lint(**files).height == 3
+
+
+def entries(text):
+    """A line an entry: its id and ancestors with `<` between them, then `language=name` after each comma."""
+    taxonomy = {}
+    for line in text.strip().splitlines():
+        lineage, *names = line.strip().split(", ")
+        keys = [f"en:{key}" for key in lineage.split(" < ")]
+        for key, parent in zip(keys, [*keys[1:], None], strict=True):
+            own = taxonomy.setdefault(key, {"name": {"en": key[3:].replace("-", " ")}})
+            if parent:
+                own["parents"] = [parent]
+        for field, value in (name.split("=") for name in names):
+            if field.endswith("allergens"):
+                taxonomy[keys[0]][field] = {"en": value}
+            else:
+                taxonomy[keys[0]]["name"][field] = value
+    return taxonomy
+
+
+def files_of(text, avoid):
+    return World([], taxonomy=entries(text), rules=[("c", name, "avoid", "family") for name in avoid]).files()
+
+
+def reasons(files):
+    found = workbench.verdicts(**files).suspects
+    return {key[3:]: reason for key, reason in found.select("ingredient", "reason").iter_rows()}
+
+
+FRUIT = """
+    apple < pome < fruit, fr=pomme, de=Apfel, nl=appel, it=mela, es=manzana, pl=jabłko
+    apple-puree < apple, fr=purée de pomme
+    potato < tuber < vegetable, fr=pomme de terre, de=Kartoffel, nl=aardappel, it=patata, es=patata, pl=ziemniak
+    potato-flour < flour, fr=farine de pomme de terre
+    mashed-potato < potato, fr=purée de pomme de terre
+    orange < citrus < fruit, fr=orange, de=Orange, nl=sinaasappel, it=arancia, es=naranja
+    orange-peel, nl=sinaasappelschil
+    cider < drink < alcohol, fr=cidre, de=Apfelmost, nl=cider, it=sidro, es=sidra, pl=cydr
+    cider-vinegar, de=Apfelmostessig, fr=vinaigre de cidre
+    plum < stone-fruit < fruit, fr=prune, de=Pflaume, it=susina, es=ciruela, nl=pruim
+    greengage < stone-fruit, fr=reine-claude, de=Edelpflaume, it=claudia, es=claudia, nl=reine claude
+"""
+
+
+def test_a_namesake_of_another_family_is_no_suspect_nor_what_is_made_of_it():
+    assert set(reasons(files_of(FRUIT, ["apple", "plum"]))) == {"cider", "cider-vinegar", "greengage"}
+
+
+def test_a_word_does_not_mention_the_false_friend_in_a_longer_name():
+    taxonomy = taxonomy_files.load([files_of(FRUIT, [])["taxonomy"]])
+    mentions = Mentions(taxonomy)
+    assert set(mentions.of("fr:galette-de-pomme-de-terre", taxonomy)) == {"en:potato"}
+    assert set(mentions.of("fr:galette-pomme-et-pomme-de-terre", taxonomy)) == {"en:apple", "en:potato"}
+
+
+def test_where_the_taxonomy_cannot_tell_the_doubt_stays_with_the_entry_that_has_the_name():
+    text = "apple, fr=pomme\n potato, fr=pomme de terre\n potato-flour, fr=farine de pomme de terre"
+    assert set(reasons(files_of(text, ["apple"]))) == {"potato"}
+
+
+def test_a_namesake_of_an_allergen_stays_a_suspect():
+    text = """
+        butter < dairy, fr=beurre, de=Butter, it=burro, es=mantequilla, nl=boter, allergens=en:milk
+        ghee < animal-fat < fat, fr=beurre clarifié, de=Ghee, it=ghee, es=ghee, nl=ghee
+        ghee-powder, fr=beurre clarifié en poudre, de=Gheepulver
+    """
+    assert set(reasons(files_of(text, ["butter"]))) == {"ghee", "ghee-powder"}
+
+
+def test_a_word_with_another_sense_and_chance_letters_make_no_suspect():
+    text = """
+        wheat < cereal, it=grano, fr=blé, allergens=en:gluten
+        barley < cereal, sv=korn, fr=orge
+        corn < cereal, sv=majs
+        whey, de=Schotte, fr=lactosérum
+        milk, pl=mleko, fr=lait
+        whole, sv=full
+        long-rice, it=riso a grani lunghi, fr=riz long
+        peppercorn, it=grani di pepe, fr=poivre entier
+        scottish-salmon, de=schottischer Lachs, fr=saumon d'Écosse
+        whole-corn-flour, sv=fullkornsmajsmjöl, fr=farine de maïs complète
+        milk-protein < milk, pl=białka mleka
+        mozzarella, pl=ser z mleka bawolego, fr=mozzarella
+        bulgur, it=grano spezzato, fr=boulgour
+    """
+    assert set(reasons(files_of(text, ["wheat", "barley", "whey", "milk"]))) == {"mozzarella", "bulgur"}
+
+
+def test_a_whole_word_stands_though_a_longer_name_masks_a_part_of_it():
+    text = "nut\n cocoa, es=coco\n coconut\n coconut-oil\n virgin-coconut-oil"
+    assert "virgin-coconut-oil" in reasons(files_of(text, ["coconut"]))
+
+
+def test_the_taxonomy_s_allergens_make_suspects():
+    text = """
+        gluten
+        crouton, likely_allergens=en:gluten
+        garlic-crouton < crouton
+        gluten-free-crouton < crouton
+        soya
+        tofu, allergens=en:soybeans
+        dairy, allergens=en:milk
+        milk < dairy
+        butter < dairy
+        cheese < dairy
+        salt
+    """
+    files = files_of(text, ["gluten", "soya", "milk"])
+    workbench.decide(Decision.give_verdict("en:cheese", "ok", "c"), **files)
+    assert reasons(files) == {
+        "crouton": "the taxonomy gives it the likely allergen gluten, which is avoid",
+        "garlic-crouton": "the taxonomy gives its family, crouton, the likely allergen gluten, which is avoid",
+        "tofu": "the taxonomy gives it the allergen soya, which is avoid",
+        "dairy": "the taxonomy gives it the allergen milk, which is avoid",
+        "butter": "the taxonomy gives its family, dairy, the allergen milk, which is avoid",
+    }
+
+
+@pytest.mark.parametrize(
+    ("typed", "tag"),
+    [("smoked fish", "en:smoked-fish"), ('"Fish, smoked"', "en:fish-smoked"), ("Smoked fishes", "en:smoked-fishes")],
+)
+def test_a_rule_that_a_decision_has_placed_makes_suspects(typed, tag):
+    text = "smoked-rainbow-trout < trout < fish\n smoked-trout-pate\n raw-trout < trout\n smoked-salt < salt"
+    files = files_of(text, [typed])
+    assert reasons(files) == {}
+    workbench.decide(Decision.add(tag, "en:fish"), **files)
+    assert set(reasons(files)) == {"smoked-rainbow-trout", "smoked-trout-pate"}
+
+
+@pytest.mark.parametrize(
+    ("tag", "split", "is_suspect"),
+    [
+        ("en:salt-and-wheat", Split(("en:salt", "en:wheat")), False),
+        ("en:salt-rice-and-wheat", Split(("en:salt", "en:rice")), True),
+        ("en:salt-and-wheat-fibre", Split(("en:salt", "en:wheat-fibre")), True),
+        ("en:salt-and-wheat-grass", Split(("en:salt", "en:wheat-grass")), False),
+        ("en:may-contain-wheat", Split(("en:wheat",), traces=True), False),
+        ("en:may-contain-wheat", Split(("en:rice",), traces=True), True),
+        ("en:may-contain-wheat-and-rye", Split(("en:wheat",), traces=True), True),
+    ],
+)
+def test_a_split_word_is_a_suspect_for_what_none_of_its_parts_accounts_for(tag, split, is_suspect):
+    files = files_of("salt\n rice\n wheat\n rye\n wheat-fibre\n wheat-grass", [])
+    base = taxonomy_files.load([files["taxonomy"]])
+    taxonomy = replace(base, splits={tag: split}, extends=base)
+    rules = [Rule("c", "en:wheat", "avoid"), Rule("c", "en:rye", "avoid"), Rule("c", "en:wheat-grass", "ok")]
+    knowledge = Knowledge(taxonomy, RuleBook.of(rules, taxonomy), Mentions(base))
+    assert bool(knowledge.tag_suspicion(tag, "c")) is is_suspect

@@ -1,15 +1,44 @@
-"""The forms of a word: its stem, and its singular and plural."""
+"""The forms of a word: its stem, and its singular and plural. All words here are plain."""
 
-from functools import cache
+import re
+from functools import cache, lru_cache
 
 from workbench.language import phrasebook
 
-_SHORTEST_WORD = 3
+# These go in every language, since languages borrow each other's words: "limanda" is the French "limande".
+FINAL_VOWELS = ("a", "e", "i", "o")
+_SHORTEST_WORD, _SHORTEST_STEM = 3, 4
+# Stands for the last letter of a word that is too short to lose it.
+_ANY_ENDING = "*"
 
 
-def other_numbers(word: str, language: str | None = None) -> set[str]:
-    """What the word could be in the plural if it is a singular, and the other way round."""
-    return {other for ending, swap in number_swaps(language) if (other := swapped(word, ending, swap)) != word}
+@lru_cache(maxsize=2**18)
+def stem(word: str, language: str | None = None) -> str:
+    """A word without its ending of number, gender or case.
+
+    In a short word the ending can change but not go, so that Italian "mele" meets "mela", and not "mel". A language
+    that has no file gets the endings of all that have one.
+    """
+    if language not in phrasebook.LANGUAGES:
+        language = None
+    singular = _plural_ending(language).sub("", word)
+    if len(singular) == _SHORTEST_STEM and singular.endswith(FINAL_VOWELS):
+        return singular[:-1] + _ANY_ENDING
+    return _ending(language).sub("", singular)
+
+
+def is_plural(one: str, other: str) -> bool:
+    """Whether either word is the other's plural, in any language."""
+    if one == other or not one.isalpha():
+        return False
+    return any(swapped(one, ending, other_ending) == other for ending, other_ending in number_swaps(None))
+
+
+@lru_cache(maxsize=2**15)
+def numbers(text: str, language: str) -> tuple[str, ...]:
+    """A text as it is, and as it could be with its last word in the singular or the plural."""
+    others = (swapped(text, ending, other_ending) for ending, other_ending in number_swaps(language))
+    return tuple(dict.fromkeys([text, *others]))
 
 
 def swapped(word: str, ending: str, other_ending: str) -> str:
@@ -28,3 +57,15 @@ def number_swaps(language: str | None) -> list[tuple[str, str]]:
         plural, singular = entry.split("/")
         swaps += [(plural, singular), (singular, plural)]
     return swaps
+
+
+@cache
+def _plural_ending(language: str | None) -> re.Pattern[str]:
+    endings = phrasebook.expression("grammar.plural_endings", language=language)
+    return re.compile(rf"(?<=\w{{{_SHORTEST_WORD}}}){endings}$")
+
+
+@cache
+def _ending(language: str | None) -> re.Pattern[str]:
+    endings = "|".join([phrasebook.expression("grammar.endings", language=language), *FINAL_VOWELS])
+    return re.compile(rf"(?<=\w{{{_SHORTEST_STEM}}})(?:{endings})$")

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 from scipy import sparse
 
-from workbench.knowledge.mentions import Mentions
+from workbench.knowledge.mentions import Beaten, Mentions
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language.vocabulary import Hit
 from workbench.suggestions.letters import Trigrams
@@ -39,7 +39,7 @@ class Evidence:
     signs: dict[str, Floats]
     # The names in the text, and those that lie in a longer name of something else.
     hits: list[Hit]
-    beaten: list[tuple[Hit, Hit]]
+    beaten: list[Beaten]
 
 
 class Examiner:

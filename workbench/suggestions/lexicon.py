@@ -12,7 +12,7 @@ from scipy import sparse
 from workbench.language.tags import split_tag
 from workbench.suggestions import translations
 from workbench.suggestions.names import Floats, Names, Numbers
-from workbench.suggestions.spelling import sound, stems
+from workbench.suggestions.spelling import sounded_stem
 
 _NEAR = 0.76
 _SHORTEST_PART = 3
@@ -122,7 +122,7 @@ class Lexicon:
         return np.asarray(self._holders.indices[self._holders.indptr[stem] : self._holders.indptr[stem + 1]])
 
     def _languages(self, word: str) -> dict[str, int]:
-        return self._senses.get(self._stems.get(stems(sound(word)), -1), {})
+        return self._senses.get(self._stems.get(sounded_stem(word), -1), {})
 
     def _split(self, language: str, word: str) -> list[str]:
         """An unknown compound as its known parts: "ahornzucker" is "ahorn" and "zucker"."""
@@ -149,7 +149,7 @@ class Lexicon:
         return [word, *ends]
 
     def _word(self, language: str, text: str) -> Word:
-        stem = stems(sound(text))
+        stem = sounded_stem(text)
         known = self._stems.get(stem)
         spellings = {} if known is None else {known: 1.0}
         if language not in self._languages(text) and len(stem) > 3 and stem.isalpha():

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from workbench.language.phrasebook import pattern, word_set
-from workbench.suggestions.spelling import is_plural, sound, stems
+from workbench.language.stems import is_plural
+from workbench.suggestions.spelling import sound, sounded_stem
 
 _NUMBER = re.compile(r"\d+")
 # In chemistry the ending is the meaning. Each has a list of how the languages write it.
@@ -75,7 +76,7 @@ def warning(text: str, name: str, real_words: Container[str]) -> str | None:
             return f'"{one}" is not "{other}"'
     if len(only_own) == len(only_its) == 1:
         one, other = only_own[0], only_its[0]
-        unrelated = one in real_words and OSA.distance(one, other) == 1 and stems(sound(one)) != stems(sound(other))
+        unrelated = one in real_words and OSA.distance(one, other) == 1 and sounded_stem(one) != sounded_stem(other)
         if unrelated or may_be_other_words(one, other):
             return f'"{one}" may not be "{other}"'
     return None

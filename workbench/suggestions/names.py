@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language.tags import ANY_LANGUAGE, plain, words
-from workbench.suggestions.spelling import read_tag, sound, stems
+from workbench.suggestions.spelling import read_tag, sound, sounded_stem
 
 Floats = NDArray[np.floating]
 Numbers = NDArray[np.intp]
@@ -49,7 +49,8 @@ class Names:
         # One pass over one long text is several times faster than a pass a name.
         sounded = sound("".join(f"{text}\n" for text in self.texts))
         self.sounds = sounded.split("\n")[:-1]
-        self.stems = [text.split() for text in stems(sounded).split("\n")[:-1]]
+        stem_of = {word: sounded_stem(word) for word in {word for text in self.texts for word in text.split()}}
+        self.stems = [[stem_of[word] for word in text.split()] for text in self.texts]
         self._codes = {language: code for code, language in enumerate(dict.fromkeys(self.languages))}
         self._language = np.array([self._codes[language] for language in self.languages], dtype=np.int32)
 

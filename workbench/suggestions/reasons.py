@@ -7,12 +7,13 @@ from rapidfuzz.distance import OSA
 
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language import denials, phrasebook
+from workbench.language.stems import is_plural
 from workbench.language.tags import plain
 from workbench.suggestions import lookalikes
 from workbench.suggestions.evidence import Evidence
 from workbench.suggestions.lexicon import WordMatch
 from workbench.suggestions.names import Floats, Names
-from workbench.suggestions.spelling import is_plural, sound, stems
+from workbench.suggestions.spelling import sounded_stem
 from workbench.suggestions.suggestion import Suggestion
 
 # What is left of the confidence after a warning.
@@ -161,7 +162,7 @@ class Explainer:
         if its_denied and not self._denied:
             return f"only the entry rules out {_quote(its_denied[0])}", _DOUBTFUL
         if self._denied and not its_denied and not denials.denied(names.texts[closest]):
-            absent = {stems(sound(word)) for word in self._denied}
+            absent = {sounded_stem(word) for word in self._denied}
             named = any(absent.intersection(names.stems[row]) for row in names.rows(entry))
             return f"the label rules out {_quote(self._denied[0])}", _CONTRADICTED if named else _DOUBTFUL
         return None

@@ -2,11 +2,11 @@
 
 import re
 
+from workbench.language.stems import stem
 from workbench.language.tags import plain, split_tag
 
 _SOUNDS = (("ph", "f"), ("th", "t"), ("y", "i"), ("k", "c"), ("z", "c"))
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:[aeio]*s|en|[aeio]+)\b")
 
 
 def read_tag(tag: str) -> tuple[str | None, str]:
@@ -22,19 +22,6 @@ def sound(text: str) -> str:
     return _DOUBLED.sub("", text)
 
 
-def stems(sounded: str) -> str:
-    """Each word without its ending of number or gender. Crude, but the same for every language."""
-    return _ENDING.sub("", sounded)
-
-
-def is_plural(one: str, other: str) -> bool:
-    """Whether either plain word is the other's plural."""
-    short, long = sorted((one, other), key=len)
-    if len(short) < 3 or not short.isalpha():
-        return False
-    return (
-        (long == f"{short}s" and not short.endswith("s"))
-        or (long == f"{short}es" and (short.endswith(("o", "ch", "sh", "ss", "x")) or len(short) > 4))
-        or (long == f"{short[:-1]}ies" and short.endswith("y"))
-        or (long == f"{short}x" and short.endswith(("au", "ou")))
-    )
+def sounded_stem(word: str) -> str:
+    """With the endings of every language, since a word is compared with the names of all."""
+    return sound(stem(word))

@@ -7,9 +7,10 @@ from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
 
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language import denials
+from workbench.language.stems import is_plural
 from workbench.language.tags import split_tag
 from workbench.suggestions import lookalikes
-from workbench.suggestions.spelling import is_plural, read_tag
+from workbench.suggestions.spelling import read_tag
 
 _PREFIX_EDITS = 2
 # For accents, hyphens and a typo. Short tags get fewer, or half of all tags would be near them.

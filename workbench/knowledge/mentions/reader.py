@@ -1,0 +1,112 @@
+"""The questions that the rest of the workbench asks about names."""
+
+from collections.abc import Mapping, Sequence
+
+from workbench.knowledge.mentions import new_names
+from workbench.knowledge.mentions.entries import EntryReader
+from workbench.knowledge.mentions.false_friends import FalseFriends
+from workbench.knowledge.mentions.hits import Beaten, Mention, Reading, reading, unbeaten
+from workbench.knowledge.mentions.index import EVERY_LANGUAGE, Name, NameIndex
+from workbench.knowledge.mentions.masks import Masks
+from workbench.knowledge.taxonomy import Taxonomy
+from workbench.language import denials
+from workbench.language.tags import plain, split_tag
+from workbench.language.vocabulary import Hit
+
+_LONGEST_TEXT = 2_000
+
+
+class Mentions:
+    """For the files' taxonomy. It reads lazily, and keeps what it has read."""
+
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self._taxonomy = taxonomy
+        self._index = NameIndex(taxonomy)
+        self._masks = Masks(self._index)
+        self._entries = EntryReader(self._index, self._masks)
+        self._false_friends = FalseFriends(self._index, self._entries)
+
+    def __reduce__(self) -> tuple[type, tuple[Taxonomy]]:
+        return Mentions, (self._taxonomy,)
+
+    def of(self, subject: str, taxonomy: Taxonomy) -> Mapping[str, Mention]:
+        """What an entry or a word mentions, under a taxonomy that may have decisions."""
+        if subject not in self._taxonomy.entries:
+            return self.read(subject, taxonomy).mentioned
+        mentioned = {}
+        for other in self._entries.sightings(subject):
+            if sighting := self._false_friends.true_sighting(subject, other):
+                name, hit = sighting
+                mentioned[other] = Mention(name.text, hit.part_of(name.text))
+        main_name = self._index.main_name(subject)
+        return new_names.mentioned(subject, main_name, [subject, *mentioned], self._index, taxonomy) | mentioned
+
+    def read(self, tag: str, taxonomy: Taxonomy) -> Reading:
+        """A tag as a word, whatever it names."""
+        prefix, rest = split_tag(tag)
+        name = Name(prefix or "en", plain(rest[:_LONGEST_TEXT]))
+        hits = [hit for hit in self._all_hits(name) if hit.kind != "letters"]
+        hits += self._index.derived(name, hits)
+        # In "not gluten free oats", the name "gluten free oats" must not hide the gluten.
+        unpromised = denials.unpromised(name.text)
+        doubted = [hit for hit in hits if any(start <= hit.start and hit.end <= end for start, end in unpromised)]
+        hits = self._masks.unmasked(hits + self._masks.idioms(name, hits))
+        false_friends = [pair for pair in _nested(hits, hits) if self._is_false_friend(pair)]
+        hits = unbeaten(hits, false_friends) + doubted
+        # "Buchweizen" is a name of its own, and not a compound that happens to be new.
+        hits = [hit for hit in hits if hit.kind != "tail" or not any(hit.strictly_within(other) for other in hits)]
+        found = reading(hits, name.text, name.language)
+        new = new_names.mentioned(tag, name, found.mentioned, self._index, taxonomy)
+        return Reading({**new, **found.mentioned}, found.denied)
+
+    def found(self, language: str, text: str) -> tuple[list[Hit], list[Beaten]]:
+        """The names in a plain text; and each that lies in the longer name of something else, beside that name."""
+        name = Name(language, text)
+        every = self._all_hits(name)
+        hits = [hit for hit in every if hit.kind != "letters"]
+        hits += self._masks.idioms(name, hits)
+        beaten = [pair for pair in _nested(every, hits) if self._is_something_else(pair, text)]
+        return unbeaten(hits, beaten), beaten
+
+    def namesakes(self, hits: Sequence[Hit]) -> list[Beaten]:
+        """Each name that ends the name of something of another family, beside it: cocoa butter is no butter.
+
+        The taxonomy may only lack the link, so this guides suggestions, and never clears a suspect.
+        """
+        found = []
+        for pair in _nested(hits, hits):
+            short, long = (self._index.main_name(hit.ingredient).text for hit in pair)
+            family = self._taxonomy.ancestors(pair.outer.ingredient)
+            if long.endswith(f" {short}") and family and family.isdisjoint(self._index.lineage(pair.inner.ingredient)):
+                found.append(pair)
+        return found
+
+    def named(self, language: str, text: str) -> str | None:
+        """The one entry that has this very name, accents aside."""
+        entries = self._index.vocabulary(language).entries(text)
+        return entries.pop() if len(entries) == 1 else None
+
+    def knows(self, language: str, word: str) -> bool:
+        return self._index.vocabulary(language).has_word(word)
+
+    def _all_hits(self, name: Name) -> list[Hit]:
+        return self._index.hits(name, EVERY_LANGUAGE, short_words=True)
+
+    def _is_false_friend(self, pair: Beaten) -> bool:
+        return self._false_friends.only_seems(pair.outer.ingredient, pair.inner.ingredient)
+
+    def _is_something_else(self, pair: Beaten, text: str) -> bool:
+        inner, outer = pair
+        if inner.ingredient in self._masks.merely_held(outer.ingredient) or self._is_false_friend(pair):
+            return True
+        # One closed word whose English name says nothing of the part: an "Erdmandel" is a tigernut, and no almond.
+        english = self._index.english_name(outer.ingredient)
+        if not english or " " in outer.part_of(text) or inner.start == outer.start:
+            return False
+        said = {outer.ingredient, *(hit.ingredient for hit in self._index.hits(Name("en", english)))}
+        return not any(inner.ingredient in self._index.lineage(key) for key in said)
+
+
+def _nested(inner_hits: Sequence[Hit], outer_hits: Sequence[Hit]) -> list[Beaten]:
+    known = [hit for hit in outer_hits if hit.kind != "tail"]
+    return [Beaten(inner, outer) for outer in known for inner in inner_hits if inner.strictly_within(outer)]
