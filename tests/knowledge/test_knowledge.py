@@ -31,9 +31,10 @@ en: red
 
 fr: pâté de campagne, pâté
 
-fr: pâte à tarte, pâte
-
 de: Möhre
+fr: pâte
+
+fr: pâte à tarte
 
 < en: nowhere
 < en: from the other file
@@ -72,8 +73,8 @@ def test_the_source_form_loads_and_reports_with_file_and_line():
     for tag, ingredient in (named | dict.fromkeys(["fr:pate", "de:mohre", "e1502", "en:fibre", "de:alcool"])).items():
         assert taxonomy.identify(tag) == ingredient
     problems = dict(workbench.lint(taxonomy="source").select("kind", "where").rows())
-    assert problems.pop("cycle") in ("source/a.txt, line 27", "source/a.txt, line 30")
-    assert problems == {"unknown parent": "source/a.txt, line 23", "name collision": "source/a.txt, line 19"}
+    assert problems.pop("cycle") in ("source/a.txt, line 28", "source/a.txt, line 31")
+    assert problems == {"unknown parent": "source/a.txt, line 24", "name collision": "source/a.txt, line 20"}
 
 
 def test_an_additive_s_part_gets_the_id_that_catalogs_store():

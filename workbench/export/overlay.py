@@ -3,15 +3,15 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 from workbench.files import cells
-from workbench.knowledge import rules
-from workbench.knowledge.rules import Given, Rule
-from workbench.knowledge.taxonomy_formats import OWN_KEY, OWN_VERSION
+from workbench.knowledge.rules import Given, Rule, over_as_cell
+from workbench.knowledge.taxonomy import DISPUTED
+from workbench.knowledge.taxonomy_formats import OWN_KEY
 from workbench.knowledge.verdicts import RuleBook
 from workbench.language.tags import own_name
 from workbench.log.ledger import Ledger
@@ -19,24 +19,63 @@ from workbench.log.ledger import Ledger
 
 def taxonomy(ledger: Ledger) -> str:
     known = ledger.knowledge.taxonomy
-    decided = ledger.decided_words()
     document: dict[str, Any] = {
         key: {"name": {language: names[0] for language, names in entry.names.items()}, "parents": list(entry.parents)}
         for key, entry in known.entries.items()
         if key not in known.files.entries
     }
-    named = {tag: key for tag, key in sorted(decided.items()) if key}
-    for tag, key in named.items():
-        for language, names in own_name(tag).items() if tag != key else ():
+    document[OWN_KEY] = _decided_words(ledger)
+    for tag, key in document[OWN_KEY]["named"].items():
+        if tag == key:
+            continue
+        for language, names in own_name(tag).items():
             document.setdefault(key, {}).setdefault("synonyms", {}).setdefault(language, []).extend(names)
-    document[OWN_KEY] = {"version": OWN_VERSION, "named": named, "ignored": sorted(decided.keys() - named)}
     return json.dumps(document, ensure_ascii=False, indent=2, sort_keys=True) + "\n"
 
 
+def _decided_words(ledger: Ledger) -> dict[str, Any]:
+    """What Open Food Facts' form cannot say. It has the oldest version that can hold it."""
+    known, words = ledger.knowledge.taxonomy, sorted(ledger.words())
+    own: dict[str, Any] = {
+        "version": 1,
+        "named": {tag: known.identify(tag) for tag in words if known.identify(tag)},
+        "ignored": [tag for tag in words if known.ignores(tag)],
+    }
+    splits = {tag: known.splits[tag] for tag in words if tag in known.splits}
+    # A word in conflict must stay a gap, even if the originals or a new entry would name it.
+    disputed = [tag for tag in words if known.decided.get(tag) == DISPUTED]
+    if splits or disputed:
+        own["version"] = 2
+        own["splits"] = {tag: {"parts": list(split.parts), "traces": split.traces} for tag, split in splits.items()}
+        own["disputed"] = disputed
+    return own
+
+
 def rule_table(ledger: Ledger) -> str:
-    found = sorted(plain_rules(ledger.knowledge.rule_book), key=lambda rule: (rule.condition, rule.ingredient))
-    rows = ((rule.condition, rule.ingredient, rule.verdict, rule.scope, one_line(rule.source), "yes") for rule in found)
-    return table(rules.COLUMNS, (map(cells.defused, row) for row in rows))
+    book = ledger.knowledge.rule_book
+    rules = sorted(plain_rules(book), key=lambda rule: (rule.condition, rule.ingredient))
+    columns = {
+        "condition": [rule.condition for rule in rules],
+        "ingredient": [rule.ingredient for rule in rules],
+        "verdict": [rule.verdict for rule in rules],
+        "scope": [rule.scope for rule in rules],
+        "source": [one_line(rule.source) for rule in rules],
+        "decided": ["yes" for _ in rules],
+    }
+    optional = {
+        "reason": [one_line(rule.reason) for rule in rules],
+        "portion": [one_line(rule.portion) for rule in rules],
+        "over": [_over(rule, book) for rule in rules],
+    }
+    columns |= {name: values for name, values in optional.items() if any(values)}
+    return table(list(columns), (map(cells.defused, row) for row in zip(*columns.values(), strict=True)))
+
+
+def _over(rule: Rule, book: RuleBook) -> str:
+    """What it replaces today, so that a rule which later grows more cautious is a conflict, and is not hidden."""
+    if isinstance(rule, Given) and rule.over is None:
+        return ""
+    return over_as_cell(book.own_rules(rule.ingredient, rule.condition).originals_over())
 
 
 def table(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
@@ -51,42 +90,61 @@ def one_line(words: str) -> str:
 
 def plain_rules(book: RuleBook) -> list[Rule]:
     """`family` and `self` rules that say what the log's verdicts say, their exceptions and conflicts included."""
-    contested = {(given.ingredient, given.condition) for given, _ in book.hidden() if given.over}
-    found: dict[tuple[str, str], Rule] = {}
-    doubtful: set[tuple[str, str]] = set()
-    for holder, held in book.decided.items():
-        for condition, own in held.items():
-            alike = len({(each.verdict, each.scope) for each in own}) == 1
-            if alike and not any(each.excepted for each in own) and (holder, condition) not in contested:
-                found[holder, condition] = own[0]
+    outgrown = {(each.verdict.ingredient, each.verdict.condition) for each in book.hidden if each.is_conflict}
+    rules: dict[tuple[str, str], Rule] = {}
+    to_check: set[tuple[str, str]] = set()
+    for holder, by_condition in book.decided.items():
+        for condition, own in by_condition.items():
+            if _is_plain(own) and (holder, condition) not in outgrown:
+                rules[holder, condition] = own[0]
                 continue
-            doubtful |= {(key, condition) for key in book.taxonomy.family(holder)}
+            to_check.update((member, condition) for member in book.taxonomy.family(holder))
             for given in own:
                 for rule in _moved_down(book, given):
-                    found.setdefault((rule.ingredient, condition), rule)
+                    rules.setdefault((rule.ingredient, condition), rule)
+    if not to_check:
+        return list(rules.values())
+
     # A rule that has moved down overrides what its members have from other parents. Rules on themselves restore that.
-    trial = RuleBook.of([*book.filed, *found.values()], book.taxonomy) if doubtful else book
-    for key, condition in doubtful:
-        if (right := book.verdicts(key).get(condition)) and right.verdict != trial.verdict(key, condition):
-            found[key, condition] = replace(right, ingredient=key, scope="self", decided=True)
-    return list(found.values())
+    loaded = RuleBook.of([*book.filed, *(replace(rule, over=None) for rule in rules.values())], book.taxonomy)
+    for member, condition in to_check:
+        right = book.ruling(member, condition)
+        if right and _said(right) != _said(loaded.ruling(member, condition)):
+            rules[member, condition] = replace(right, ingredient=member, scope="self", decided=True)
+    return list(rules.values())
 
 
-def _moved_down(book: RuleBook, given: Given) -> Iterator[Rule]:
+def _is_plain(verdicts: Sequence[Given]) -> bool:
+    """Whether one rule can say them all."""
+    alike = len({(each.verdict, each.scope) for each in verdicts}) == 1
+    return alike and not any(each.excepted or each.contested for each in verdicts)
+
+
+def _said(rule: Rule | None) -> tuple[str, str, str] | None:
+    if rule is None:
+        return None
+    return rule.verdict, rule.reason, rule.portion
+
+
+def _moved_down(book: RuleBook, given: Given) -> list[Rule]:
     """A family rule on each highest member that it gives its verdict, if all below that one have some verdict."""
     taxonomy, condition = book.taxonomy, given.condition
+    covered = taxonomy.family(given.ingredient, given.excepted)
+    rules: list[Rule] = []
+    visited: set[str] = set()
     level = {given.ingredient}
-    seen: set[str] = set()
-    while level := level - seen:
-        seen |= level
+    while level:
+        visited |= level
         below: set[str] = set()
         for key in sorted(level):
-            holds = book.verdicts(key).get(condition) is given
+            holds = book.verdicts(key).get(condition) == given
             family = taxonomy.family(key)
-            left_out = any(not given.excepted.isdisjoint({each, *taxonomy.ancestors(each)}) for each in family)
-            whole = given.scope == "family" and not left_out and all(book.verdict(each, condition) for each in family)
+            whole = (
+                given.scope == "family" and family <= covered and all(book.verdict(each, condition) for each in family)
+            )
             if holds:
-                yield replace(given, ingredient=key, scope="family" if whole else "self")
-            if not (holds and whole) and given.scope == "family":
+                rules.append(replace(given, ingredient=key, scope="family" if whole else "self"))
+            if given.scope == "family" and not (holds and whole):
                 below.update(taxonomy.children.get(key, ()))
-        level = below
+        level = below - visited
+    return rules

@@ -1,15 +1,26 @@
-"""The one comparison of two states of knowledge: what changed, and what of that makes a product look safer."""
+"""The one comparison of two states of knowledge: what changed, and what of that makes a product look safer.
 
-from collections.abc import Iterator
+A change eases when
+- something goes from `limit` or `avoid` to less, or
+- a suspect comes to be `ok`, or is ignored, other than by a verdict on that very ingredient.
+"""
+
 from dataclasses import dataclass
+from typing import Literal
 
+from workbench.knowledge.placing import name_tag
 from workbench.knowledge.rules import CAUTION, CAUTIOUS
 from workbench.knowledge.state import Knowledge
+
+# The subject of a change in a condition's trace verdict.
+TRACES = "traces"
+# What a subject is. A word counts as an ingredient.
+About = Literal["ingredient", "rule", "product", "traces"]
 
 
 @dataclass(frozen=True)
 class Change:
-    # An ingredient, or a tag that has come to mean something else.
+    # An ingredient, a tag that has come to mean something else, a rule's name, a barcode, or TRACES.
     subject: str
     condition: str
     # None is no verdict.
@@ -18,63 +29,145 @@ class Change:
     eases: bool
     # For a suspect, why it is one.
     reason: str = ""
+    # The word is now ignored, or the rule is now set aside.
     ignored: bool = False
-
-
-def changes(before: Knowledge, after: Knowledge) -> list[Change]:
-    """Easings first. A tag that only follows its ingredient is not listed apart."""
-    found: dict[tuple[str, str], Change] = {}
-    tags = before.taxonomy.differing(after.taxonomy)
-    ingredients = before.rule_book.differing(after.rule_book)
-    former = {new: old for old, new in renames(before, after).items() if new not in before.taxonomy.entries}
-    for key in ingredients:
-        if key in after.taxonomy.entries and (old := former.get(key, key)) in before.taxonomy.entries:
-            found |= {(key, each.condition): each for each in _of_ingredient(before, after, old, key)}
-    words = {tag for key, _ in found for tag in after.taxonomy.aliases.get(key, ())}
-    for tag in (tags | words) - former.keys():
-        for change in _of_tag(before, after, tag):
-            own = tag in after.taxonomy.entries or any(tag in each.taxonomy.decided for each in (before, after))
-            place = tag, change.condition
-            if change.eases or (own and tag in tags and place not in found):
-                found[place] = found[place] if place in found and found[place].eases else change
-    return sorted(
-        found.values(), key=lambda each: (not each.eases, -CAUTION[each.before], each.condition, each.subject)
-    )
+    about: About = "ingredient"
 
 
 def easings(before: Knowledge, after: Knowledge) -> list[Change]:
     return [change for change in changes(before, after) if change.eases]
 
 
+def changes(before: Knowledge, after: Knowledge) -> list[Change]:
+    """Easings first. A tag that only follows its ingredient is not listed apart."""
+    old_ids = _old_ids(before, after)
+    of_ingredients = _of_ingredients(before, after, old_ids)
+    # A word can come to be an `ok` suspect through a verdict on its ingredient.
+    followers = {tag for each in of_ingredients for tag in after.taxonomy.aliases.get(each.subject, ())}
+    of_tags = _of_tags(before, after, followers, old_ids)
+
+    found: dict[tuple[str, str], Change] = {}
+    for change in (*of_ingredients, *of_tags, *_of_rules_set_aside(before, after), *_of_traces(before, after)):
+        place = change.subject, change.condition
+        # An id is both an ingredient and a tag. It is listed once, as an easing if it is one either way.
+        if place not in found or (change.eases and not found[place].eases):
+            found[place] = change
+    return sorted(
+        found.values(), key=lambda each: (not each.eases, -CAUTION[each.before], each.condition, each.subject)
+    )
+
+
 def renames(before: Knowledge, after: Knowledge) -> dict[str, str]:
     """The ids that a new taxonomy has renamed or merged, and has kept as names."""
-    gone = before.base.entries.keys() - after.base.entries.keys() if before.base is not after.base else ()
-    return {key: new for key in sorted(gone) if key not in after.taxonomy.entries and (new := after.base.identify(key))}
+    if before.base is after.base:
+        return {}
+    found = {}
+    for old in sorted(before.base.entries):
+        new = after.base.identify(old)
+        if new and old not in after.taxonomy.entries:
+            found[old] = new
+    return found
 
 
-def _of_ingredient(before: Knowledge, after: Knowledge, old: str, key: str) -> Iterator[Change]:
-    for condition in before.rule_book.verdicts(old).keys() | after.rule_book.verdicts(key).keys():
-        was, now = before.rule_book.verdict(old, condition), after.rule_book.verdict(key, condition)
-        if was != now:
-            suspect = (was, now) == (None, "ok") and not after.rule_book.has_own(key, condition)
-            reason = suspect and (after.suspicion(key, condition) or before.suspicion(old, condition))
-            yield Change(key, condition, was, now, _falls(was, now) or bool(reason), reason or "")
-
-
-def _of_tag(before: Knowledge, after: Knowledge, tag: str) -> Iterator[Change]:
-    had, has = before.verdicts(tag), after.verdicts(tag)
-    key = after.taxonomy.identify(tag)
-    ignored = after.taxonomy.ignores(tag) and not before.taxonomy.ignores(tag)
-    moved = ignored or key != before.taxonomy.identify(tag)
-    for condition in {*had, *has, *(after.rule_book.conditions if ignored else ())}:
-        was, now, reason = had.get(condition), has.get(condition), None
-        if was not in CAUTIOUS and (ignored or (was, now) == (None, "ok")):
-            judged = key == tag and after.rule_book.has_own(tag, condition)
-            reason = None if judged or ignored else after.tag_suspicion(tag, condition)
-            reason = reason or (before.tag_suspicion(tag, condition) if moved and not judged else None)
-        if reason or (moved and was != now):
-            yield Change(tag, condition, was, now, _falls(was, now) or bool(reason), reason or "", ignored)
-
-
-def _falls(was: str | None, now: str | None) -> bool:
+def falls(was: str | None, now: str | None) -> bool:
     return was in CAUTIOUS and CAUTION[now] < CAUTION[was]
+
+
+def _old_ids(before: Knowledge, after: Knowledge) -> dict[str, str]:
+    """For each ingredient that has a new id, the one that it had."""
+    return {new: old for old, new in renames(before, after).items() if new not in before.taxonomy.entries}
+
+
+def _of_ingredients(before: Knowledge, after: Knowledge, old_ids: dict[str, str]) -> list[Change]:
+    found = []
+    for ingredient in before.rule_book.differing(after.rule_book):
+        old_id = old_ids.get(ingredient, ingredient)
+        if ingredient not in after.taxonomy.entries or old_id not in before.taxonomy.entries:
+            # One that has come or gone is compared as a tag.
+            continue
+        for condition in {*before.rule_book.verdicts(old_id), *after.rule_book.verdicts(ingredient)}:
+            was = before.rule_book.verdict(old_id, condition)
+            now = after.rule_book.verdict(ingredient, condition)
+            if was == now:
+                continue
+            suspicion = None
+            if was is None and now == "ok" and not after.rule_book.has_own(ingredient, condition):
+                suspicion = after.suspicion(ingredient, condition) or before.suspicion(old_id, condition)
+            eases = falls(was, now) or suspicion is not None
+            found.append(Change(ingredient, condition, was, now, eases, suspicion or ""))
+    return found
+
+
+def _of_tags(before: Knowledge, after: Knowledge, followers: set[str], old_ids: dict[str, str]) -> list[Change]:
+    redefined = before.taxonomy.differing(after.taxonomy)
+    found = []
+    for tag in (redefined | followers) - old_ids.keys():
+        # A new taxonomy changes thousands of mere names. Those are listed only if they ease.
+        worth_listing = tag in redefined and (tag in after.taxonomy.entries or _is_decided(tag, before, after))
+        found += [change for change in _of_tag(before, after, tag) if change.eases or worth_listing]
+    return found
+
+
+def _of_tag(before: Knowledge, after: Knowledge, tag: str) -> list[Change]:
+    had, has = before.verdicts(tag), after.verdicts(tag)
+    newly_ignored = after.taxonomy.ignores(tag) and not before.taxonomy.ignores(tag)
+    means_another_thing = newly_ignored or _meaning(before, tag) != _meaning(after, tag)
+    conditions = {*had, *has}
+    if newly_ignored:
+        conditions.update(after.rule_book.conditions)
+
+    found = []
+    for condition in conditions:
+        was, now = had.get(condition), has.get(condition)
+        suspicion = None
+        if newly_ignored:
+            if was not in CAUTIOUS:
+                suspicion = before.tag_suspicion(tag, condition)
+        elif was is None and now == "ok" and not _has_its_own_verdict(after, tag, condition):
+            suspicion = after.tag_suspicion(tag, condition)
+            if not suspicion and means_another_thing:
+                suspicion = before.tag_suspicion(tag, condition)
+        if suspicion or (means_another_thing and was != now):
+            eases = falls(was, now) or suspicion is not None
+            found.append(Change(tag, condition, was, now, eases, suspicion or "", newly_ignored))
+    return found
+
+
+def _of_rules_set_aside(before: Knowledge, after: Knowledge) -> list[Change]:
+    """A rule that is not placed scores nothing, but it is a warning that somebody must still answer."""
+    if not after.rule_book.set_aside:
+        return []
+    return [
+        Change(
+            name_tag(rule.ingredient),
+            rule.condition,
+            rule.verdict,
+            None,
+            rule.verdict in CAUTIOUS,
+            ignored=True,
+            about="rule",
+        )
+        for rule in after.rule_book.revived.still_unplaced
+        if after.rule_book.is_set_aside(rule) and not before.rule_book.is_set_aside(rule)
+    ]
+
+
+def _of_traces(before: Knowledge, after: Knowledge) -> list[Change]:
+    found = []
+    for condition in {*before.trace_verdicts, *after.trace_verdicts}:
+        was, now = before.trace_verdict(condition), after.trace_verdict(condition)
+        if was != now:
+            found.append(Change(TRACES, condition, was, now, falls(was, now), about="traces"))
+    return found
+
+
+def _meaning(knowledge: Knowledge, tag: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    return knowledge.taxonomy.ingredients_of(tag), knowledge.taxonomy.traces_of(tag)
+
+
+def _has_its_own_verdict(knowledge: Knowledge, tag: str, condition: str) -> bool:
+    return knowledge.taxonomy.identify(tag) == tag and knowledge.rule_book.has_own(tag, condition)
+
+
+def _is_decided(tag: str, *states: Knowledge) -> bool:
+    return any(tag in each.taxonomy.decided or tag in each.taxonomy.splits for each in states)

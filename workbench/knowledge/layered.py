@@ -19,7 +19,7 @@ class Layered(MutableMapping[K, V]):
 
     def __init__(self, older: Mapping[K, V] | None = None) -> None:
         # One attribute, so that another thread never sees half of a fold.
-        self._layers: tuple[Mapping[K, V], dict[K, Any]] = older or {}, {}
+        self._layers: tuple[Mapping[K, V], dict[K, Any]] = ({} if older is None else older), {}
 
     def copy(self) -> "Layered[K, V]":
         if len(self._layers[1]) > _MOST_RECENT:
@@ -30,13 +30,21 @@ class Layered(MutableMapping[K, V]):
 
     def get(self, key: K, default: Any = None) -> Any:
         older, recent = self._layers
-        value = recent[key] if key in recent else older.get(key, _Gone)
-        return default if value is _Gone else value
+        if key not in recent:
+            return older.get(key, default)
+        if recent[key] is _Gone:
+            return default
+        return recent[key]
 
-    def put(self, key: K, value: V | None) -> None:
-        """None deletes."""
-        if value is not None or key in self:
-            self._layers[1][key] = _Gone if value is None else value
+    def discard(self, key: K) -> None:
+        if key in self:
+            self._layers[1][key] = _Gone
+
+    def keep_unless_empty(self, key: K, value: V) -> None:
+        if value:
+            self[key] = value
+        else:
+            self.discard(key)
 
     def extend(self: "Layered[K, Any]", pairs: Iterable[tuple[K, Any]]) -> None:
         """For a mapping to tuples: adds each value at the end of its key's."""
@@ -63,22 +71,25 @@ class Layered(MutableMapping[K, V]):
         self._layers[1][key] = value
 
     def __delitem__(self, key: K) -> None:
-        self.put(key, None)
+        self.discard(key)
 
     def __iter__(self) -> Iterator[K]:
         return iter(self._folded())
 
     def __len__(self) -> int:
         older, recent = self._layers
-        return len(older) + sum((value is not _Gone) - (key in older) for key, value in recent.items())
+        overlaid = sum(1 for key in recent if key in older)
+        present = sum(1 for value in recent.values() if value is not _Gone)
+        return len(older) - overlaid + present
 
     def _folded(self) -> Mapping[K, V]:
         older, recent = self._layers
         if not recent:
             return older
         whole = {**older, **recent}
-        for key in (key for key, value in recent.items() if value is _Gone):
-            del whole[key]
+        for key, value in recent.items():
+            if value is _Gone:
+                del whole[key]
         return whole
 
 
@@ -91,10 +102,19 @@ def copied(owner: V) -> V:
 
 def differing(one: Mapping[K, V], other: Mapping[K, V]) -> set[K]:
     """The keys on which two mappings differ. Of two copies, only the recent keys need a look."""
-    (first, mine), (second, theirs) = (
-        each._layers if isinstance(each, Layered) else (each, {}) for each in (one, other)
-    )
-    keys = {*mine, *theirs} if first is second else {*first, *mine, *second, *theirs}
-    if first is second:
-        keys = {key for key in keys if mine.get(key, first) is not theirs.get(key, first)}
+    if one is other:
+        return set()
+    my_older, mine = _layers_of(one)
+    their_older, theirs = _layers_of(other)
+    if my_older is their_older:
+        untouched = object()
+        keys = {key for key in {*mine, *theirs} if mine.get(key, untouched) is not theirs.get(key, untouched)}
+    else:
+        keys = {*my_older, *mine, *their_older, *theirs}
     return {key for key in keys if one.get(key, _Gone) != other.get(key, _Gone)}
+
+
+def _layers_of(mapping: Mapping[K, V]) -> tuple[Mapping[K, V], Mapping[K, Any]]:
+    if isinstance(mapping, Layered):
+        return mapping._layers
+    return mapping, {}

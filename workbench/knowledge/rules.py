@@ -1,5 +1,6 @@
 """Verdicts for ingredients under conditions, and how descendants inherit them."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,11 +15,15 @@ VERDICTS = ("ok", "limit", "avoid")
 CAUTION: dict[str | None, int] = {"ok": 0, None: 1, "limit": 2, "avoid": 3}
 CAUTIOUS = ("limit", "avoid")
 SCOPES = ("family", "self")
-COLUMNS = ("condition", "ingredient", "verdict", "scope", "source", "decided")
+COLUMNS = ("condition", "ingredient", "verdict", "scope", "source", "decided", "reason", "portion", "over")
+# What the rules files gave an ingredient, and what they gave its members. None is no verdict.
+Over = tuple[str | None, str | None]
+_NO_RULE = "none"
 _LAYOUT = tables.Layout(
     {name: [name] for name in COLUMNS},
-    required=COLUMNS[:3],
-    hint="A rules table has the columns condition, ingredient and verdict, and may have scope and source.",
+    required=("condition", "ingredient", "verdict"),
+    hint="A rules table has the columns condition, ingredient and verdict, "
+    "and may have scope, source, reason and portion.",
 )
 
 
@@ -37,6 +42,8 @@ class Rule:
     # Text for the app to show, such as "fructans" and "up to 10 nuts". It is never computed with.
     reason: str = ""
     portion: str = ""
+    # For a curator's verdict, the rules that it replaced when it was given. The first formats do not say.
+    over: Over | None = None
 
     def __str__(self) -> str:
         return f"{self.ingredient} is {self.verdict} ({self.scope}), by {self.origin}"
@@ -55,21 +62,38 @@ class Given(Rule):
     excepted: frozenset[str] = frozenset()
     # The earlier decisions that it replaces, which still hold for the members that it leaves out.
     replaces: frozenset[str] = frozenset()
-    # What the files' own rules gave the ingredient and its members when it was decided. Format 1 does not say.
-    over: tuple[str | None, ...] | None = None
+    # Reviewers have split over it, so it may not count.
+    contested: bool = False
 
 
 def condition_name(spelled: str) -> str:
+    """One spelling for all that look alike: in letter case, in spaces, and in how an accent is encoded."""
+    if not spelled.isascii():
+        visible = "".join(letter for letter in spelled if unicodedata.category(letter) != "Cf")
+        spelled = unicodedata.normalize("NFKC", visible)
     return " ".join(spelled.lower().split())
+
+
+def most_cautious(rules: Iterable[Rule]) -> Rule | None:
+    """The first of them, if several are as cautious."""
+    return max(rules, key=lambda rule: CAUTION[rule.verdict], default=None)
+
+
+def over_as_cell(over: Over) -> str:
+    return "/".join(verdict or _NO_RULE for verdict in over)
 
 
 def verdicts_in_words(by_condition: Mapping[str, str]) -> str:
     return some([f"{verdict} for {condition}" for condition, verdict in by_condition.items()], 8) or "no verdict"
 
 
+def files(paths: Iterable[str | Path]) -> list[Path]:
+    return text.expand(paths, tables.KINDS)
+
+
 def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> list[Rule]:
     rules = []
-    for path in text.expand(paths, tables.KINDS):
+    for path in files(paths):
         for line, row in tables.read(path, encoding, _LAYOUT).rows():
             where = f"{path}, line {line}"
             try:
@@ -80,7 +104,7 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> list[Rule]:
 
 
 def _rule(row: Mapping[str, str], where: str) -> Rule:
-    condition, ingredient, verdict = (cells.decoded(row[column]) for column in COLUMNS[:3])
+    condition, ingredient, verdict = (cells.decoded(row[column]) for column in _LAYOUT.required)
     scope = cells.decoded(row.get("scope", "")).lower() or "family"
     if not condition or not ingredient:
         raise cells.CellError("the condition or the ingredient is empty. Fill it in on every row.")
@@ -88,5 +112,26 @@ def _rule(row: Mapping[str, str], where: str) -> Rule:
         raise cells.CellError(f"the verdict is {cells.shown(verdict)}. Expected ok, limit or avoid.")
     if scope not in SCOPES:
         raise cells.CellError(f"the scope is {cells.shown(scope)}. Expected family or self.")
-    source, decided = text.mended(row.get("source", "")), row.get("decided", "").lower() == "yes"
-    return Rule(condition_name(condition), ingredient, verdict.lower(), scope, source, decided, where)
+    decided = row.get("decided", "").lower() == "yes"
+    return Rule(
+        condition_name(condition),
+        ingredient,
+        verdict.lower(),
+        scope,
+        source=text.mended(row.get("source", "")),
+        decided=decided,
+        origin=where,
+        reason=text.mended(row.get("reason", "")),
+        portion=text.mended(row.get("portion", "")),
+        over=_over(row.get("over", "")) if decided else None,
+    )
+
+
+def _over(cell: str) -> Over | None:
+    if not cell:
+        return None
+    meanings: dict[str, str | None] = {_NO_RULE: None} | {verdict: verdict for verdict in VERDICTS}
+    itself, _, members = cell.lower().partition("/")
+    if itself not in meanings or members not in meanings:
+        raise cells.CellError(f"the column over holds {cells.shown(cell)}, which no export writes. Export again.")
+    return meanings[itself], meanings[members]

@@ -1,21 +1,37 @@
 """One immutable state of knowledge: the ingredients that can be named, their verdicts, and the suspects."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 from workbench.errors import UsageError
+from workbench.files.stamps import Stamp, stamp_of
 from workbench.knowledge import rules, taxonomy_files
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.products import Correction, GivenAnswer
 from workbench.knowledge.rules import condition_name
 from workbench.knowledge.suspects import Suspects
-from workbench.knowledge.taxonomy import Taxonomy
+from workbench.knowledge.taxonomy import Split, Taxonomy
 from workbench.knowledge.verdicts import RuleBook
 from workbench.notices import some
 from workbench.settings import Settings
 
 USUAL_TRACE_VERDICT = "limit"
+
+
+@dataclass(frozen=True)
+class KnowledgeFiles:
+    taxonomy: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    encoding: str = "utf-8"
+    # Of each file, just before it was read.
+    taxonomy_stamps: Sequence[tuple[Path, Stamp]] = ()
+    rules_stamps: Sequence[tuple[Path, Stamp]] = ()
+
+    def as_now(self) -> "KnowledgeFiles":
+        of_taxonomy = _stamps(taxonomy_files.files(self.taxonomy))
+        return replace(self, taxonomy_stamps=of_taxonomy, rules_stamps=_stamps(rules.files(self.rules)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +45,8 @@ class Knowledge:
     given_answers: Mapping[str, Sequence[GivenAnswer]] = field(default_factory=dict)
     # By condition, where someone has decided it.
     trace_verdicts: Mapping[str, str] = field(default_factory=dict)
+    # What it was read from, so that a change on the disk can be noticed.
+    sources: KnowledgeFiles = field(default_factory=KnowledgeFiles)
 
     @property
     def base(self) -> Taxonomy:
@@ -40,11 +58,32 @@ class Knowledge:
         known = self.rule_book.conditions
         if chosen and known and condition_name(chosen) not in known:
             raise UsageError(f"No rule is about the condition {chosen!r}. The rules know {some(known, 20)}.")
-        return (condition_name(chosen),) if chosen else known
+        if chosen:
+            return (condition_name(chosen),)
+        return known
 
     def verdicts(self, tag: str) -> dict[str, str]:
-        """By condition. A tag has the verdicts of the ingredient that names it."""
-        return {name: rule.verdict for name, rule in self.rule_book.verdicts(self.taxonomy.identify(tag)).items()}
+        """By condition. A tag has the verdicts of the ingredient that names it, or what its parts come to."""
+        split = self.taxonomy.splits.get(tag)
+        if split is None:
+            rules = self.rule_book.verdicts(self.taxonomy.identify(tag))
+            return {condition: rule.verdict for condition, rule in rules.items()}
+        verdicts = {condition: self._split_verdict(split, condition) for condition in self.rule_book.conditions}
+        return {condition: verdict for condition, verdict in verdicts.items() if verdict}
+
+    def _split_verdict(self, split: Split, condition: str) -> str | None:
+        """What the word does to a product's answer."""
+        of_parts = [self.rule_book.verdict(part, condition) for part in split.parts]
+        if split.traces:
+            # Only a trace of an avoid tells against a product.
+            return self.trace_verdict(condition) if "avoid" in of_parts else "ok"
+        if "avoid" in of_parts:
+            return "avoid"
+        if None in of_parts:
+            return None
+        if "limit" in of_parts:
+            return "limit"
+        return "ok"
 
     def trace_verdict(self, condition: str) -> str:
         """The least that a product gets when it may contain something to avoid."""
@@ -69,7 +108,28 @@ class Knowledge:
 
 def load(settings: Settings) -> Knowledge:
     """The taxonomy and the rules, with no decisions."""
-    taxonomy = taxonomy_files.load(settings.taxonomy, settings.encoding)
+    return _read(KnowledgeFiles(settings.taxonomy, settings.rules, settings.encoding).as_now())
+
+
+def reloaded(files: Knowledge) -> Knowledge:
+    """From its files as they are now. It is itself if none has changed."""
+    now = files.sources.as_now()
+    if now == files.sources:
+        return files
+    if now.taxonomy_stamps != files.sources.taxonomy_stamps:
+        return _read(now)
+    return Knowledge(files.taxonomy, _rule_book(now, files.taxonomy), files.mentions, sources=now)
+
+
+def _read(sources: KnowledgeFiles) -> Knowledge:
+    taxonomy = taxonomy_files.load(sources.taxonomy, sources.encoding)
     taxonomy_files.warn_of_problems(taxonomy)
-    book = RuleBook.of(rules.load(settings.rules, settings.encoding), taxonomy)
-    return Knowledge(taxonomy, book, Mentions(taxonomy))
+    return Knowledge(taxonomy, _rule_book(sources, taxonomy), Mentions(taxonomy), sources=sources)
+
+
+def _rule_book(sources: KnowledgeFiles, taxonomy: Taxonomy) -> RuleBook:
+    return RuleBook.of(rules.load(sources.rules, sources.encoding), taxonomy)
+
+
+def _stamps(files: Iterable[Path]) -> tuple[tuple[Path, Stamp], ...]:
+    return tuple((file, stamp_of(file)) for file in files)

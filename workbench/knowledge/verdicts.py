@@ -1,84 +1,98 @@
 """Which rule gives each ingredient its verdict."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
 
+from workbench.knowledge.filed_rules import FiledRules, Placed, RevivedRules
 from workbench.knowledge.layered import differing
-from workbench.knowledge.placing import find_ingredient, place
-from workbench.knowledge.rules import CAUTION, CAUTIOUS, Given, Rule
+from workbench.knowledge.own_rules import HiddenRule, OwnRules
+from workbench.knowledge.placing import name_tag
+from workbench.knowledge.rules import CAUTION, CAUTIOUS, Given, Rule, most_cautious
 from workbench.knowledge.taxonomy import Taxonomy
 
-# By ingredient, then by condition.
-Held = Mapping[str, Mapping[str, Sequence[Rule]]]
-_NOTHING: Mapping[str, Sequence[Rule]] = {}
-# Stands for any descendant of the ingredient that a rule is on.
-_A_MEMBER = ""
+# The log's verdicts, by ingredient, then by condition.
+Decided = Mapping[str, Mapping[str, Sequence[Given]]]
+# By a rule's name in tag form and its condition, the verdict that it had when it was set aside.
+SetAside = Mapping[tuple[str, str], str]
 
 
 @dataclass(frozen=True, eq=False)
 class RuleBook:
     taxonomy: Taxonomy
-    # The files' rules, and those of them that the taxonomy files place or do not.
-    filed: Sequence[Rule]
-    placed: Held
-    unplaced: Sequence[Rule]
-    # The log's verdicts.
-    decided: Mapping[str, Mapping[str, Sequence[Given]]] = field(default_factory=dict)
-    conditions: tuple[str, ...] = ()
-    # The verdicts that have been worked out, by ingredient.
-    known: dict[str, dict[str, Rule]] = field(default_factory=dict)
+    files: FiledRules
+    revived: RevivedRules
+    conditions: tuple[str, ...]
+    decided: Decided = field(default_factory=dict)
+    set_aside: SetAside = field(default_factory=dict)
+    # What has been worked out so far: verdicts by ingredient, holders by ingredient, and rulings by their holders.
+    _verdicts: dict[str, dict[str, Rule]] = field(default_factory=dict)
+    _holders_of: dict[str, Mapping[str, frozenset[str]]] = field(default_factory=dict)
+    _inherited: dict[tuple[str, frozenset[str]], Rule | None] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rules: Sequence[Rule], taxonomy: Taxonomy) -> "RuleBook":
-        placed, unplaced = _place(rules, taxonomy)
-        return cls(taxonomy, rules, placed, unplaced, conditions=tuple(sorted({rule.condition for rule in rules})))
+        files = FiledRules.of(rules, taxonomy)
+        return cls(taxonomy, files, RevivedRules(files, {}), tuple(sorted(files.conditions)))
 
     def extended(
-        self, taxonomy: Taxonomy, decided: Mapping[str, Mapping[str, Sequence[Given]]], conditions: Iterable[str]
+        self, taxonomy: Taxonomy, decided: Decided, conditions: Iterable[str], set_aside: SetAside
     ) -> "RuleBook":
-        named = tuple(sorted({*self.conditions, *conditions}))
-        return replace(self, taxonomy=taxonomy, decided=decided, conditions=named, known={})
+        """The same files under other decisions."""
+        revived = self.revived
+        if self.files.unplaced:
+            revived = revived.after(taxonomy.differing(self.taxonomy), taxonomy)
+        all_conditions = tuple(sorted({*self.files.conditions, *conditions}))
+        book = RuleBook(taxonomy, self.files, revived, all_conditions, decided, set_aside, dict(self._verdicts))
+        if book._verdicts:
+            for ingredient in book.differing(self):
+                book._verdicts.pop(ingredient, None)
+        return book
 
-    def learn_from(self, earlier: "RuleBook") -> None:
-        """Spares working out again the verdicts that cannot have changed."""
-        if earlier.known and earlier.placed is self.placed:
-            self.known.update(earlier.known)
-            for key in self.differing(earlier):
-                self.known.pop(key, None)
+    def ruling(self, ingredient: str, condition: str) -> Rule | None:
+        """The plain way to an ingredient's verdict. `verdicts` gives the same, and keeps what it has worked out."""
+        return self._ruling(ingredient, condition, {ingredient, *self.taxonomy.ancestors(ingredient)})
 
-    def differing(self, other: "RuleBook") -> set[str]:
-        """The ingredients that may have other verdicts in another book."""
-        ours, theirs = self.taxonomy, other.taxonomy
-        if self.placed is not other.placed:
-            return {*ours.entries, *theirs.entries}
-        roots = differing(self.decided, other.decided) | differing(self.revived[0], other.revived[0])
-        roots |= differing(ours.entries, theirs.entries)
-        return roots.union(*(taxonomy.descendants(key) for key in roots for taxonomy in (ours, theirs)))
+    def _ruling(self, ingredient: str, condition: str, holders: Iterable[str]) -> Rule | None:
+        """Of the rules that cover an ingredient, one is overridden only by a rule on its own descendant.
 
-    @cached_property
-    def revived(self) -> tuple[Held, Sequence[Rule]]:
-        """The rules to whose names decisions have given a meaning, and those that still score nothing."""
-        return _place(self.unplaced, self.taxonomy)
+        Among those that are left, the most cautious wins.
+        """
+        covering: list[Rule] = []
+        overridden: set[str] = set()
+        surely_covered = False
+        for holder in sorted(holders, key=lambda key: (key != ingredient, key)):
+            if holder in overridden:
+                continue
+            sides = self.own_rules(holder, condition).sides(ingredient)
+            covering += [rule for side in sides for rule in side]
+            # Where one side of a conflict has no rule here, what the ingredient inherits may be the more cautious.
+            if all(sides):
+                surely_covered = True
+                overridden |= self.taxonomy.ancestors(holder)
+        winner = most_cautious(rule for rule in covering if rule.ingredient not in overridden)
+        if winner and winner.verdict == "ok" and not surely_covered:
+            # The other side of the conflict is no verdict, which is more cautious.
+            return None
+        return winner
 
-    def still_unplaced(self) -> list[Rule]:
-        """The most cautious first."""
-        return sorted(self.revived[1], key=lambda rule: -CAUTION[rule.verdict])
+    def own_rules(self, holder: str, condition: str) -> OwnRules:
+        filed = [*_on(self.placed, holder, condition), *_on(self.revived.placed, holder, condition)]
+        given = self.decided.get(holder, {}).get(condition, ())
+        return OwnRules(holder, filed, given, self.taxonomy)
 
     def verdicts(self, ingredient: str | None) -> dict[str, Rule]:
         """By condition, the rule that gives an ingredient its verdict."""
         if ingredient is None:
             return {}
-        if ingredient not in self.known:
-            rulings = {
-                name: self._ruling(ingredient, name, holders)
-                if ingredient in holders
-                else self._inherited(ingredient, name, holders)
-                for name, holders in sorted(self._holders(ingredient).items())
-            }
-            self.known[ingredient] = {name: rule for name, rule in rulings.items() if rule}
-        return self.known[ingredient]
+        if ingredient not in self._verdicts:
+            found = {}
+            for condition, holders in sorted(self._holders(ingredient).items()):
+                rule = self._shared_ruling(ingredient, condition, holders)
+                if rule:
+                    found[condition] = rule
+            self._verdicts[ingredient] = found
+        return self._verdicts[ingredient]
 
     def verdict(self, ingredient: str | None, condition: str) -> str | None:
         rule = self.verdicts(ingredient).get(condition)
@@ -92,123 +106,87 @@ class RuleBook:
 
     def scores(self, ingredient: str, condition: str | None) -> bool:
         """Whether an ingredient has a verdict for a condition, or for any."""
-        return condition in self.verdicts(ingredient) if condition else bool(self.verdicts(ingredient))
+        if condition:
+            return condition in self.verdicts(ingredient)
+        return bool(self.verdicts(ingredient))
 
     def has_own(self, ingredient: str, condition: str) -> bool:
         rule = self.verdicts(ingredient).get(condition)
         return rule is not None and rule.ingredient == ingredient
 
-    def over(self, holder: str, condition: str) -> tuple[str | None, ...]:
-        """What the files' rules on an ingredient give itself, and its members."""
-        rules = (_most_cautious(self._filed(holder, each, condition)) for each in (holder, _A_MEMBER))
-        return tuple(rule.verdict if rule else None for rule in rules)
+    @property
+    def filed(self) -> Sequence[Rule]:
+        return self.files.every
 
-    def hidden(self, among: Iterable[str] | None = None) -> Iterator[tuple[Given, Rule]]:
-        """Each verdict of the log that replaces a more cautious rule, which its curator may never have seen."""
-        for holder in sorted(key for key in among or {*self.placed, *self.revived[0]} if key in self.decided):
-            for condition, own in self.decided[holder].items():
-                for given in self._heads(own, holder):
-                    rules = (
-                        self._unseen(given, self._filed(holder, each, condition), each) for each in (holder, _A_MEMBER)
-                    )
-                    if rule := _most_cautious([rule for found in rules for rule in found]):
-                        yield given, rule
+    @property
+    def placed(self) -> Placed:
+        return self.files.placed
+
+    def still_unplaced(self) -> list[Rule]:
+        """The rules that score nothing and have not been set aside, the most cautious first."""
+        rules = [rule for rule in self.revived.still_unplaced if not self.is_set_aside(rule)]
+        return sorted(rules, key=lambda rule: -CAUTION[rule.verdict])
+
+    def unplaced_conditions(self, name: str) -> list[str]:
+        """Those for which a rule of this name is not placed, whether or not it has been set aside."""
+        tag = name_tag(name)
+        return sorted({rule.condition for rule in self.revived.still_unplaced if name_tag(rule.ingredient) == tag})
+
+    def is_set_aside(self, rule: Rule) -> bool:
+        if not self.set_aside:
+            return False
+        seen = self.set_aside.get((name_tag(rule.ingredient), rule.condition))
+        return seen is not None and CAUTION[rule.verdict] <= CAUTION[seen]
+
+    @cached_property
+    def hidden(self) -> list[HiddenRule]:
+        """Each verdict, of the log or of a loaded export, that would replace a more cautious rule."""
+        places = {
+            (holder, condition)
+            for placed in (self.placed, self.revived.placed)
+            for holder, by_condition in placed.items()
+            for condition, rules in by_condition.items()
+            if condition in self.decided.get(holder, ()) or any(rule.decided for rule in rules)
+        }
+        return [each for place in sorted(places) for each in self.own_rules(*place).hidden()]
+
+    def differing(self, other: "RuleBook") -> set[str]:
+        """The ingredients that may have other verdicts in another book."""
+        ours, theirs = self.taxonomy, other.taxonomy
+        if self.files is not other.files:
+            return {*ours.entries, *theirs.entries}
+        changed = differing(self.decided, other.decided)
+        changed |= differing(self.revived.placed, other.revived.placed)
+        changed |= differing(ours.entries, theirs.entries)
+        return changed.union(*(taxonomy.descendants(key) for key in changed for taxonomy in (ours, theirs)))
 
     def _holders(self, ingredient: str) -> Mapping[str, frozenset[str]]:
         """By condition, those of an ingredient and its ancestors that have a rule."""
-        if ingredient not in self._held_above:
+        if ingredient not in self._holders_of:
             entry = self.taxonomy.entries.get(ingredient)
-            first, *others = [self._holders(parent) for parent in (entry.parents if entry else ())] or [{}]
-            own = [name for held in (self.placed, self.revived[0], self.decided) for name in held.get(ingredient, ())]
-            found = dict(first) if own or others else first
-            for name, keys in chain(*(each.items() for each in others), ((name, {ingredient}) for name in own)):
-                found[name] = found.get(name, frozenset()).union(keys)  # type: ignore[index]
-            self._held_above[ingredient] = found
-        return self._held_above[ingredient]
+            parents = entry.parents if entry else ()
+            found: dict[str, frozenset[str]] = {}
+            for parent in parents:
+                for condition, holders in self._holders(parent).items():
+                    found[condition] = found[condition] | holders if condition in found else holders
+            for rules in (self.placed, self.revived.placed, self.decided):
+                for condition in rules.get(ingredient, ()):
+                    found[condition] = found.get(condition, frozenset()) | {ingredient}
+            self._holders_of[ingredient] = found
+        return self._holders_of[ingredient]
 
-    def _inherited(self, ingredient: str, condition: str, holders: frozenset[str]) -> Rule | None:
-        """All that lie under the same rules have one verdict, unless a verdict there leaves some of them out."""
-        if (condition, holders) in self._shared:
-            return self._shared[condition, holders]
+    def _shared_ruling(self, ingredient: str, condition: str, holders: frozenset[str]) -> Rule | None:
+        """All that only inherit, and from the same holders, have one verdict, unless one there leaves members out."""
+        if ingredient in holders:
+            return self._ruling(ingredient, condition, holders)
+        if (condition, holders) in self._inherited:
+            return self._inherited[condition, holders]
         rule = self._ruling(ingredient, condition, holders)
-        if not any(given.excepted for key in holders for given in self.decided.get(key, {}).get(condition, ())):
-            self._shared[condition, holders] = rule
+        given = (each for holder in holders for each in self.decided.get(holder, {}).get(condition, ()))
+        if not any(each.excepted for each in given):
+            self._inherited[condition, holders] = rule
         return rule
 
-    @cached_property
-    def _held_above(self) -> dict[str, Mapping[str, frozenset[str]]]:
-        return {}
 
-    @cached_property
-    def _shared(self) -> dict[tuple[str, frozenset[str]], Rule | None]:
-        return {}
-
-    def _ruling(self, ingredient: str, condition: str, holders: frozenset[str]) -> Rule | None:
-        covering: list[Rule] = []
-        overridden: set[str] = set()
-        agreed = False
-        for holder in sorted(holders, key=lambda key: (key != ingredient, key)):
-            # An overridden rule can be passed over, and so can all that it would override.
-            if holder in overridden:
-                continue
-            sides = self._sides(holder, ingredient, condition)
-            covering += [rule for side in sides for rule in side]
-            # Where one side of a conflict has no rule here, what the ingredient inherits may be the more cautious.
-            if all(sides):
-                agreed = True
-                overridden |= self._holders(holder)[condition] - {holder}
-        rule = _most_cautious([rule for rule in covering if rule.ingredient not in overridden])
-        return rule if rule and (agreed or rule.verdict in CAUTIOUS) else None
-
-    def _sides(self, holder: str, ingredient: str, condition: str) -> list[Sequence[Rule]]:
-        """The rules on one ingredient that cover another: one list, or one for each side of a conflict."""
-        filed = self._filed(holder, ingredient, condition)
-        own = self.decided[holder].get(condition) if holder in self.decided else None
-        heads = self._heads(own, ingredient) if own else ()
-        sides: list[Sequence[Rule]] = [[given] if given.covers(ingredient) else filed for given in heads]
-        sides += [rules for given in heads if given.over and (rules := self._unseen(given, filed, ingredient))]
-        return sides or [filed]
-
-    def _heads(self, own: Sequence[Given], ingredient: str) -> list[Given]:
-        reaching = [
-            given
-            for given in own
-            if not given.excepted or given.excepted.isdisjoint({ingredient, *self.taxonomy.ancestors(ingredient)})
-        ]
-        return [given for given in reaching if not any(given.decision in other.replaces for other in reaching)]
-
-    @staticmethod
-    def _unseen(given: Given, filed: Sequence[Rule], ingredient: str) -> list[Rule]:
-        """Of the rules that a verdict replaces, those more cautious than it, and than they were when it was given."""
-        then = given.over[ingredient != given.ingredient] if given.over else None
-        least = max(CAUTION[then], CAUTION[given.verdict])
-        return [rule for rule in filed if CAUTION[rule.verdict] > least] if given.covers(ingredient) else []
-
-    def _filed(self, holder: str, ingredient: str, condition: str) -> list[Rule]:
-        """The files' rules on one ingredient that cover another. An exported verdict takes the place of the others."""
-        rules = [
-            *self.placed.get(holder, _NOTHING).get(condition, ()),
-            *self.revived[0].get(holder, _NOTHING).get(condition, ()),
-        ]
-        # The last under each spelling, since a new taxonomy may have merged two ingredients.
-        exported = {rule.spelled: rule for rule in rules if rule.decided}.values()
-        return [rule for rule in exported if rule.covers(ingredient)] or [
-            rule for rule in rules if not rule.decided and rule.covers(ingredient)
-        ]
-
-
-def _most_cautious(rules: Sequence[Rule]) -> Rule | None:
-    return max(rules, key=lambda rule: CAUTION[rule.verdict], default=None)
-
-
-def _place(rules: Iterable[Rule], taxonomy: Taxonomy) -> tuple[Held, Sequence[Rule]]:
-    placed: dict[str, dict[str, list[Rule]]] = {}
-    unplaced = []
-    for rule in rules:
-        # An exported verdict gives an id, which may be that of a new ingredient.
-        if key := (find_ingredient if rule.decided else place)(rule.ingredient, taxonomy):
-            own = placed.setdefault(key, {}).setdefault(rule.condition, [])
-            own.append(replace(rule, ingredient=key, spelled=rule.ingredient))
-        else:
-            unplaced.append(rule)
-    return placed, unplaced
+def _on(placed: Placed, holder: str, condition: str) -> Sequence[Rule]:
+    return placed.get(holder, {}).get(condition, ())

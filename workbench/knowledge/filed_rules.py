@@ -1,0 +1,84 @@
+"""The rules of the files, each on the ingredient that it is about."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from workbench.knowledge import placing
+from workbench.knowledge.rules import Rule
+from workbench.knowledge.taxonomy import Taxonomy
+
+# By ingredient, then by condition.
+Placed = Mapping[str, Mapping[str, Sequence[Rule]]]
+
+
+@dataclass(frozen=True, eq=False)
+class FiledRules:
+    """As the taxonomy's files place them. No decision changes this."""
+
+    every: Sequence[Rule]
+    placed: Placed
+    unplaced: Sequence[Rule]
+
+    @classmethod
+    def of(cls, rules: Sequence[Rule], taxonomy: Taxonomy) -> "FiledRules":
+        homes = [(rule, _home(rule, taxonomy)) for rule in rules]
+        placed = _grouped((rule, home) for rule, home in homes if home)
+        return cls(rules, placed, [rule for rule, home in homes if not home])
+
+    @cached_property
+    def conditions(self) -> frozenset[str]:
+        return frozenset(rule.condition for rule in self.every)
+
+    @cached_property
+    def unplaced_by_tag(self) -> Mapping[str, Sequence[int]]:
+        """For a tag, the numbers of the unplaced rules that a decision on it could place."""
+        found: dict[str, list[int]] = {}
+        for number, rule in enumerate(self.unplaced):
+            for tag in placing.tags_tried(rule.ingredient):
+                found.setdefault(tag, []).append(number)
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class RevivedRules:
+    """The unplaced rules to whose names decisions have given a meaning."""
+
+    filed: FiledRules
+    # By a rule's number among the unplaced, its ingredient.
+    homes: Mapping[int, str]
+
+    def after(self, changed_tags: Iterable[str], taxonomy: Taxonomy) -> "RevivedRules":
+        """Once these tags have come to mean something else."""
+        numbers = {number for tag in changed_tags for number in self.filed.unplaced_by_tag.get(tag, ())}
+        if not numbers:
+            return self
+        homes = {number: home for number, home in self.homes.items() if number not in numbers}
+        for number in numbers:
+            home = _home(self.filed.unplaced[number], taxonomy)
+            if home:
+                homes[number] = home
+        return RevivedRules(self.filed, homes)
+
+    @cached_property
+    def placed(self) -> Placed:
+        return _grouped((self.filed.unplaced[number], home) for number, home in sorted(self.homes.items()))
+
+    @cached_property
+    def still_unplaced(self) -> list[Rule]:
+        return [rule for number, rule in enumerate(self.filed.unplaced) if number not in self.homes]
+
+
+def _home(rule: Rule, taxonomy: Taxonomy) -> str | None:
+    if rule.decided:
+        # An exported verdict gives an id, which may be that of a new ingredient.
+        return placing.find_ingredient(rule.ingredient, taxonomy)
+    return placing.place(rule.ingredient, taxonomy)
+
+
+def _grouped(homes: Iterable[tuple[Rule, str]]) -> Placed:
+    placed: dict[str, dict[str, list[Rule]]] = {}
+    for rule, home in homes:
+        own = placed.setdefault(home, {}).setdefault(rule.condition, [])
+        own.append(replace(rule, ingredient=home, spelled=rule.ingredient))
+    return placed
