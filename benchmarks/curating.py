@@ -16,7 +16,7 @@ import workbench
 from benchmarks import desk
 from benchmarks.timing import median, say
 from workbench import Decision
-from workbench.log import lines
+from workbench.log import line_format
 
 
 def made_up(size: int) -> Iterator[Decision]:
@@ -34,8 +34,8 @@ def sheet(path: Path, size: int) -> Path:
 
 def log(path: Path, size: int) -> None:
     stamp = {"at": "2026-01-01T00:00:00.000Z", "curator": "benchmark"}
-    records = (lines.typed(vars(each) | stamp | {"step": step}) for step, each in enumerate(made_up(size), 1))
-    path.write_text("".join(f"{lines.to_line(each)}\n" for each in records), "utf-8")
+    records = (line_format.typed(vars(each) | stamp | {"step": step}) for step, each in enumerate(made_up(size), 1))
+    path.write_text("".join(f"{line_format.to_line(each)}\n" for each in records), "utf-8")
 
 
 def previews(measurement: workbench.Measurement) -> None:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import ClassVar, get_args
+from typing import ClassVar, assert_never, get_args
 
 from workbench.errors import UsageError
+from workbench.knowledge.products import ANSWERS
 from workbench.knowledge.rules import SCOPES, VERDICTS
 from workbench.notices import some
 
@@ -19,7 +20,7 @@ class Alias:
     local: bool = False
 
     def __str__(self) -> str:
-        return f"{', '.join(self.tags)}: another name for {self.ingredient}{' (local)' * self.local}"
+        return _marked_if_local(f"{', '.join(self.tags)}: another name for {self.ingredient}", self.local)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +28,16 @@ class Addition:
     action: ClassVar[str] = "add"
     tags: tuple[str, ...]
     parents: tuple[str, ...]
+    local: bool = False
+
+    @property
+    def ingredient(self) -> str:
+        """The new entry has the word's own tag for its id."""
+        return self.tags[0]
 
     def __str__(self) -> str:
-        return f"{', '.join(self.tags)}: a new ingredient under {' and '.join(self.parents)}"
+        said = f"{', '.join(self.tags)}: a new ingredient under {' and '.join(self.parents)}"
+        return _marked_if_local(said, self.local)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,17 +50,32 @@ class Ignoring:
 
 
 @dataclass(frozen=True, slots=True)
+class Splitting:
+    action: ClassVar[str] = "split"
+    tags: tuple[str, ...]
+    parts: tuple[str, ...]
+    # The word is a warning that the product may contain the parts.
+    traces: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.traces and len(set(self.parts)) < 2:
+            raise UsageError("A split needs two or more ingredients. A word that is one ingredient is an alias.")
+
+    def __str__(self) -> str:
+        if self.traces:
+            return f"{', '.join(self.tags)}: may contain {' and '.join(self.parts)}"
+        return f"{', '.join(self.tags)}: split into {' and '.join(self.parts)}"
+
+
+@dataclass(frozen=True, slots=True)
 class Deferral:
     action: ClassVar[str] = "defer"
     tags: tuple[str, ...]
     until: str
 
     def __post_init__(self) -> None:
-        try:
-            if date.fromisoformat(self.until).isoformat() != self.until:
-                raise ValueError
-        except ValueError:
-            raise UsageError(f"The date must be written YYYY-MM-DD, but is {self.until!r}.") from None
+        if not _is_iso_date(self.until):
+            raise UsageError(f"The date must be written YYYY-MM-DD, but is {self.until!r}.")
 
     def __str__(self) -> str:
         return f"{', '.join(self.tags)}: deferred until {self.until}"
@@ -67,6 +90,8 @@ class Verdict:
     scope: str
     # The members that it leaves out, with their descendants.
     excepted: tuple[str, ...] = ()
+    reason: str = ""
+    portion: str = ""
 
     def __post_init__(self) -> None:
         if self.verdict not in VERDICTS or self.scope not in SCOPES:
@@ -75,8 +100,92 @@ class Verdict:
             raise UsageError("Only a family verdict has members to leave out. Drop the exceptions, or the scope self.")
 
     def __str__(self) -> str:
-        but = f", except {some(self.excepted)}" if self.excepted else ""
-        return f"{self.ingredient}: {self.verdict} for {self.condition} ({self.scope}{but})"
+        reach = self.scope
+        if self.excepted:
+            reach += f", except {some(self.excepted)}"
+        said = f"{self.ingredient}: {self.verdict} for {self.condition} ({reach})"
+        if self.reason:
+            said += f", reason: {self.reason}"
+        if self.portion:
+            said += f", portion: {self.portion}"
+        return said
+
+
+@dataclass(frozen=True, slots=True)
+class TraceVerdict:
+    action: ClassVar[str] = "traces"
+    condition: str
+    verdict: str
+
+    def __post_init__(self) -> None:
+        if self.verdict not in VERDICTS:
+            raise UsageError(f"A trace verdict is ok, limit or avoid, but is {self.verdict!r}.")
+
+    def __str__(self) -> str:
+        return f"traces: {self.verdict} for {self.condition}"
+
+
+@dataclass(frozen=True, slots=True)
+class SettingAside:
+    """A row of a rules file is about no ingredient, but a dish or a brand. The word on a label is still a gap."""
+
+    action: ClassVar[str] = "aside"
+    # The rule's name, in tag form.
+    rule: str
+    condition: str
+    # What the rule said then. If it grows more cautious, it is no longer set aside.
+    verdict: str = ""
+
+    def __post_init__(self) -> None:
+        if self.verdict not in ("", *VERDICTS):
+            raise UsageError(f"A rule's verdict is ok, limit or avoid, but is {self.verdict!r}.")
+
+    def __str__(self) -> str:
+        return f"the rule on {self.rule} for {self.condition}: set aside, as it is about no ingredient"
+
+
+@dataclass(frozen=True, slots=True)
+class ProductCorrection:
+    action: ClassVar[str] = "product"
+    barcode: str
+    added: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    incomplete: bool = False
+    # Of the label that was read.
+    fingerprint: str = ""
+
+    def __post_init__(self) -> None:
+        both = sorted(set(self.added) & set(self.removed))
+        if both:
+            raise UsageError(f"{both[0]} cannot be both added and removed. Keep one of the two.")
+
+    def __str__(self) -> str:
+        changes = []
+        if self.added:
+            changes.append(f"also contains {some(self.added)}")
+        if self.removed:
+            changes.append(f"does not contain {some(self.removed)}")
+        if self.incomplete:
+            changes.append("its label is incomplete")
+        return f"product {self.barcode}: {'; '.join(changes) or 'its ingredients are as stored'}"
+
+
+@dataclass(frozen=True, slots=True)
+class ProductAnswer:
+    action: ClassVar[str] = "answer"
+    barcode: str
+    condition: str
+    answer: str
+    fingerprint: str = ""
+    # The product's answer without this decision, when it was made.
+    was: str = ""
+
+    def __post_init__(self) -> None:
+        if self.answer not in ANSWERS or self.was not in ("", *ANSWERS):
+            raise UsageError(f"An answer is ok, limit, avoid or unknown, but is {self.answer!r}.")
+
+    def __str__(self) -> str:
+        return f"product {self.barcode}: {self.answer} for {self.condition}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,10 +215,14 @@ class Rejection:
         return f"reject {self.proposal}"
 
 
-# What says what a word is; what is about another line; and all of them.
-Naming = Alias | Addition | Ignoring
+# What says what a word is.
+Naming = Alias | Addition | Ignoring | Splitting
+OnProduct = ProductCorrection | ProductAnswer
+# All that a curator can decide afresh.
+Choice = Naming | Deferral | Verdict | TraceVerdict | SettingAside | OnProduct
+# What is about another line.
 Control = Undo | Approval | Rejection
-Act = Naming | Deferral | Verdict | Control
+Act = Choice | Control
 KINDS: dict[str, type[Act]] = {kind.action: kind for kind in get_args(Act)}
 
 
@@ -126,7 +239,7 @@ class Record:
     note: str = ""
     # One more than the highest step in the log when it was saved. A line of format 1 has 0.
     step: int = 0
-    # The decisions that stood on its subjects then.
+    # The decisions that stood on its subjects then. For an undo: the line that it undoes, and that line's approvals.
     saw: tuple[str, ...] = ()
     # For a verdict, what the files' own rules then gave the ingredient and its members; "" is no verdict.
     over: tuple[str, ...] = ()
@@ -141,15 +254,53 @@ class Record:
         """Each comes after all that it saw, whatever the clocks said and however the lines were merged."""
         return self.step, self.at, self.id
 
+    @property
+    def is_format_1(self) -> bool:
+        return self.step == 0
+
 
 def target(act: Control) -> str:
-    return act.undoes if isinstance(act, Undo) else act.proposal
+    """The id of the line that it is about."""
+    match act:
+        case Undo():
+            return act.undoes
+        case Approval() | Rejection():
+            return act.proposal
+        case _:
+            assert_never(act)
+
+
+def ids_used(act: Act) -> tuple[str, ...]:
+    """The ingredients that it cannot do without."""
+    match act:
+        case Alias() | Verdict():
+            return (act.ingredient,)
+        case Addition():
+            return act.parents
+        case Splitting():
+            return act.parts
+        case ProductCorrection():
+            return act.added
+        case Ignoring() | Deferral() | TraceVerdict() | SettingAside() | ProductAnswer():
+            return ()
+        case Undo() | Approval() | Rejection():
+            return ()
+        case _:
+            assert_never(act)
 
 
 def same_person(one: str, other: str) -> bool:
     return one.casefold().split() == other.casefold().split()
 
 
-def ids_used(act: Act) -> tuple[str, ...]:
-    """The ingredients that it cannot do without."""
-    return act.parents if isinstance(act, Addition) else (act.ingredient,) if isinstance(act, (Alias, Verdict)) else ()
+def _marked_if_local(said: str, local: bool) -> str:
+    if local:
+        return f"{said} (local)"
+    return said
+
+
+def _is_iso_date(text: str) -> bool:
+    try:
+        return date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False

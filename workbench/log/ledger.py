@@ -1,104 +1,152 @@
-"""The log's records on top of the files, and the knowledge that they come to."""
+"""The log's lines on top of the files, and the knowledge that they come to."""
 
 import copy
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from workbench import months
+from workbench.knowledge import state
 from workbench.knowledge.layered import Layered, copied
-from workbench.knowledge.rules import Given
 from workbench.knowledge.state import Knowledge
-from workbench.knowledge.taxonomy import DISPUTED, Entry
-from workbench.language.tags import own_name
-from workbench.log import store
+from workbench.log.additions import Additions
+from workbench.log.effects import Effects, Sides
 from workbench.log.history import History, seen_by
-from workbench.log.kinds import Addition, Alias, Deferral, Naming, Record, Verdict, ids_used
-
-# A tag with "", or an ingredient with a condition.
-Subject = tuple[str, str]
+from workbench.log.kinds import Addition, Alias, Deferral, Record, Verdict
+from workbench.log.store import Store
+from workbench.log.subjects import Subject, Topic, subjects_of, word
 
 
 class Ledger:
-    """It never changes once it is made. `after` settles only the subjects of the new records, so it stays quick."""
+    """It never changes once it is made."""
 
-    def __init__(self, files: Knowledge, position: store.Position) -> None:
-        self.files = self.knowledge = files
-        self.position = position
+    def __init__(self, files: Knowledge, store: Store) -> None:
+        self.files = files
+        self.store = store
         self.history = History()
-        # Why a record cannot apply, by its id: after a merge or a new taxonomy, some no longer do.
+        self.knowledge = files
+        # Why a line cannot apply, by its id: after a merge or a new taxonomy, some no longer do.
         self.refused: Layered[str, str] = Layered()
         # The subjects on which decisions differ, though none was made in sight of another.
         self.disputed: Layered[Subject, Sequence[Record]] = Layered()
         self.deferrals: Layered[str, Record] = Layered()
-        self._on: Layered[Subject, tuple[Record, ...]] = Layered()
-        self._deferring: Layered[str, tuple[Record, ...]] = Layered()
-        # For each id that the files lack, the records that add it, and those that need it.
-        self._adding: Layered[str, tuple[Record, ...]] = Layered()
-        self._needing: Layered[str, tuple[Record, ...]] = Layered()
-        self._entries: Layered[str, Entry] = Layered(files.base.entries)
-        self._children: Layered[str, Sequence[str]] = Layered(files.base.children)
-        self._meanings: Layered[str, str | None] = Layered(files.base.decided)
-        self._aliases: Layered[str, Sequence[str]] = Layered(files.base.aliases)
-        self._verdicts: Layered[str, dict[str, tuple[Given, ...]]] = Layered()
-        self._conditions: Layered[str, int] = Layered()
+        # Oldest first, whatever their fate.
+        self._lines_on: Layered[Subject, tuple[Record, ...]] = Layered()
+        self._deferrals_of: Layered[str, tuple[Record, ...]] = Layered()
+        self._additions = Additions(files.base)
+        self._effects = Effects(files)
 
-    def follow(self, key: str) -> str:
-        """Today's id for one that a decision gives. A new taxonomy may have renamed it, and kept the old as a name."""
-        base = self.files.base
-        return key if key in base.entries or key in self._adding else base.undecided(key) or key
+    # Making one.
+
+    @classmethod
+    def replayed(cls, files: Knowledge, store: Store, records: Iterable[Record]) -> "Ledger":
+        """The plain way: every line from the first, whatever their order in the log."""
+        empty = cls(files, store)
+        ordered = _in_order(records)
+        if not ordered:
+            return empty
+        history, _ = empty.history.after(ordered)
+        return empty._taking(history, [], ordered)
+
+    def after(self, records: Iterable[Record]) -> "Ledger":
+        """The same as replaying with more lines. It settles only their subjects, so a save stays quick."""
+        known, last = self.history.records, self.history.last
+        new = _in_order(each for each in records if each.id not in known)
+        if not new:
+            return self
+        history, changed = self.history.after(new)
+        out_of_order = last is not None and new[0].order < last.order
+        if out_of_order or any(self._additions.bears_on_others(each, self.history) for each in changed):
+            return Ledger.replayed(self.files, self.store, [*known.values(), *new])
+        return self._taking(history, _in_order(changed), new)
+
+    def caught_up(self, glance: bool = False) -> "Ledger":
+        """With the taxonomy, the rules and the log as they now are on the disk. It is itself if none has changed."""
+        files = state.reloaded(self.files)
+        news = self.store.news(glance)
+        ledger = self
+        if news and news.rewritten:
+            return Ledger.replayed(files, news.store, news.records)
+        if files is not self.files:
+            ledger = Ledger.replayed(files, self.store, self.history.records.values())
+        if news:
+            ledger = ledger.after(news.records).stored_in(news.store)
+        return ledger
+
+    def stored_in(self, store: Store) -> "Ledger":
+        ledger = copy.copy(self)
+        ledger.store = store
+        return ledger
+
+    # What it says of a line, or of a subject.
+
+    def current_id(self, key: str, record: Record) -> str:
+        return self._additions.current_id(key, record)
 
     def subjects(self, record: Record) -> list[Subject]:
-        act = record.act
-        if isinstance(act, Verdict):
-            return [(self.follow(act.ingredient), act.condition)]
-        return [(tag, "") for tag in dict.fromkeys(act.tags)] if isinstance(act, Naming) else []
+        return subjects_of(record.act, lambda key: self.current_id(key, record))
 
-    def heads(self, subject: Subject) -> list[Record]:
-        """The decisions that nothing has replaced, even if they cannot apply."""
-        # In format 1, a line that cannot apply replaces nothing.
-        records = self._on.get(subject, ())
-        return self.history.heads([each for each in records if each.step or each.id not in self.refused])
+    def standing(self, subject: Subject) -> list[Record]:
+        """The decisions that apply, and that nothing has replaced."""
+        return [each for each in self._unreplaced(subject) if each.id not in self.refused]
 
     def in_sight(self, subject: Subject) -> list[Record]:
         """What a new decision on a subject would replace, apart from what those have replaced."""
-        return [*self.history.heads(self._on.get(subject, ())), *self.heads(subject)]
+        return [*self.history.unreplaced(self._lines_on.get(subject, ())), *self._unreplaced(subject)]
 
-    def proposed(self, subject: Subject) -> list[Record]:
-        return [each for each in self._on.get(subject, ()) if each.id in self.history.waiting]
+    def proposals(self, subject: Subject) -> list[Record]:
+        return [each for each in self._lines_on.get(subject, ()) if each.id in self.history.waiting]
 
     def on(self, subject: Subject) -> list[Record]:
         """All that a curator should know of before deciding on a subject."""
-        deferral = [self.deferrals[subject[0]]] if not subject[1] and subject[0] in self.deferrals else []
-        return [*self.holding(subject), *self.proposed(subject), *deferral]
+        records = [*self.standing(subject), *self.proposals(subject)]
+        if subject.topic in (Topic.WORD, Topic.VERDICT) and subject.key in self.deferrals:
+            records.append(self.deferrals[subject.key])
+        return records
 
-    def holding(self, subject: Subject) -> list[Record]:
-        return [each for each in self.heads(subject) if each.id not in self.refused]
+    def on_row(self, tag: str) -> list[Record]:
+        """The same for a queue row: its word, and its ingredient under every condition."""
+        subjects = [word(tag)]
+        ingredient = self.knowledge.taxonomy.identify(tag)
+        if ingredient:
+            subjects += [Subject(Topic.VERDICT, ingredient, name) for name in self.knowledge.rule_book.conditions]
+        return list({each.id: each for subject in subjects for each in self.on(subject)}.values())
 
-    def replaced(self, record: Record) -> bool:
+    def is_replaced(self, record: Record) -> bool:
         """Whether later decisions have taken its place on every one of its subjects."""
-        own = ((self._on[subject], self.heads(subject)) for subject in self.subjects(record))
-        return all(record.id in seen_by(heads, records) for records, heads in own)
+        for subject in self.subjects(record):
+            lines = self._lines_on[subject]
+            if len(lines) == 1:
+                return False
+            certain = [each for each in self._unreplaced(subject) if self.history.counts(each)]
+            if record.id not in seen_by(certain, lines):
+                return False
+        return True
+
+    # What it says of words and rows.
+
+    def words(self) -> list[str]:
+        """The tags on which the log itself has a standing decision, whatever a loaded export says."""
+        return [each.key for each in self._lines_on if each.topic is Topic.WORD and self.standing(each)]
 
     def decided_words(self) -> dict[str, str | None]:
-        """What the log itself says of tags, whatever an earlier export among the files says."""
-        tags = (tag for tag, condition in self._on if not condition and self.holding((tag, "")))
-        return {tag: self._meanings[tag] for tag in tags if self._meanings[tag] != DISPUTED}
+        """Of those, the ones that name one ingredient, and with None, the ignored ones."""
+        taxonomy = self.knowledge.taxonomy
+        return {tag: taxonomy.identify(tag) for tag in self.words() if taxonomy.identify(tag) or taxonomy.ignores(tag)}
 
     def is_local(self, tag: str) -> bool:
         """Whether a word's decision is for the app alone, and is not offered upstream."""
-        return any(isinstance(each.act, Alias) and each.act.local for each in self.holding((tag, "")))
+        return any(isinstance(each.act, (Alias, Addition)) and each.act.local for each in self.standing(word(tag)))
 
     def proposed_rows(self, condition: str | None) -> set[str]:
         """The queue rows that a waiting proposal would decide."""
         rows: set[str] = set()
         for record in self.history.waiting.values():
-            act, subjects = record.act, self.subjects(record)
-            if not isinstance(act, Verdict):
-                rows.update(tag for tag, _ in subjects)
-            elif condition in (None, act.condition):
-                rows.add(subjects[0][0])
+            act = record.act
+            if isinstance(act, Verdict) and condition in (None, act.condition):
+                ingredient = self.current_id(act.ingredient, record)
+                rows.add(ingredient)
                 if act.scope == "family":
-                    rows |= self.knowledge.taxonomy.family(subjects[0][0], act.excepted)
+                    rows |= self.knowledge.taxonomy.family(ingredient, act.excepted)
+            rows.update(subject.key for subject in self.subjects(record) if subject.topic is Topic.WORD)
         return rows
 
     def hidden(self) -> list[str]:
@@ -108,163 +156,68 @@ class Ledger:
             tag for tag, each in self.deferrals.items() if isinstance(each.act, Deferral) and each.act.until > today
         ]
 
-    def caught_up(self) -> "Ledger":
-        """With what others have saved since."""
-        records, position, anew = store.read(self.position)
-        if position is self.position:
-            return self
-        return (Ledger(self.files, position) if anew else self).after(records).at(position)
+    # Taking lines in.
 
-    def at(self, position: store.Position) -> "Ledger":
-        ledger = copy.copy(self)
-        ledger.position = position
-        return ledger
-
-    def after(self, records: Iterable[Record]) -> "Ledger":
-        known, last = self.history.records, self.history.last
-        # A line that a merge repeated counts once.
-        new = sorted({each.id: each for each in records if each.id not in known}.values(), key=lambda each: each.order)
-        if not new:
-            return self
-        history, turned = self.history.after(new)
-        if last and (new[0].order < last.order or any(map(self._reaches_back, turned)) or any(map(self._splits, new))):
-            return Ledger(self.files, self.position).after([*known.values(), *new])
+    def _taking(self, history: History, changed: Sequence[Record], new: Sequence[Record]) -> "Ledger":
+        """`changed` are the earlier lines whose fate the new ones change."""
         ledger = copied(self)
         ledger.history = history
-        ledger._take([*sorted(turned, key=lambda each: each.order), *new], new)
-        ledger.knowledge.rule_book.learn_from(self.knowledge.rule_book)
+        ledger._additions = copied(self._additions)
+        ledger._effects = copied(self._effects)
+        ledger._index(new)
+        ledger._settle([*changed, *new])
         return ledger
 
-    def _reaches_back(self, record: Record) -> bool:
-        """Whether a change in its fate bears on later records, through an ingredient that the log adds."""
-        if any(each.order > record.order for key in ids_used(record.act) for each in self._adding.get(key, ())):
-            return True
-        tag = record.act.tags[0] if isinstance(record.act, Addition) else ""
-        others = (*self._adding.get(tag, ()), *self._needing.get(tag, ()))
-        return any(each is not record and self.history.counts(each) for each in others)
-
-    def _splits(self, record: Record) -> bool:
-        """Whether it adds an id that earlier records already use, which they may have followed to another entry."""
-        tag = record.act.tags[0] if isinstance(record.act, Addition) else ""
-        return tag in self._needing and tag not in self._adding
-
-    def _take(self, changed: Sequence[Record], new: Sequence[Record]) -> None:
-        base = self.files.base
-        added = [(each.act.tags[0], each) for each in new if isinstance(each.act, Addition)]
-        self._adding.extend(pair for pair in added if pair[0] not in base.entries)
-        self._needing.extend((key, each) for each in new for key in ids_used(each.act) if key not in base.entries)
-        self._on.extend((subject, each) for each in new for subject in self.subjects(each))
-        self._deferring.extend((tag, each) for each in new if isinstance(each.act, Deferral) for tag in each.act.tags)
-        self._aliases.extend(
-            (self.follow(each.act.ingredient) if isinstance(each.act, Alias) else each.act.tags[0], tag)
-            for each in new
-            if isinstance(each.act, (Alias, Addition))
-            for tag in each.act.tags
+    def _index(self, new: Sequence[Record]) -> None:
+        self._additions.index(new)
+        self._effects.index(new, self.current_id)
+        self._lines_on.extend((subject, each) for each in new for subject in self.subjects(each))
+        self._deferrals_of.extend(
+            (tag, each) for each in new if isinstance(each.act, Deferral) for tag in each.act.tags
         )
-        for record in changed:
-            self.refused.put(record.id, self._objection(record) if self.history.counts(record) else None)
-            if isinstance(record.act, Addition) and record.act.tags[0] in self._adding:
-                self._grow(record.act.tags[0], record)
-        subjects = dict.fromkeys(subject for each in changed for subject in self.subjects(each))
+
+    def _settle(self, records: Sequence[Record]) -> None:
+        # In order, since a line can use an ingredient that an earlier one adds.
+        for record in records:
+            objection = self._additions.objection(record) if self.history.may_count(record) else None
+            self.refused.keep_unless_empty(record.id, objection or "")
+            if isinstance(record.act, Addition):
+                self._additions.settle(record, self._lines_on[word(record.act.ingredient)], self.history, self.refused)
+
+        subjects = dict.fromkeys(subject for each in records for subject in self.subjects(each))
         for subject in subjects:
-            self._settle(subject)
-        parts = {"entries": self._entries, "children": self._children, "aliases": self._aliases}
-        taxonomy = replace(base, decided=self._meanings, extends=base, **parts)  # type: ignore[arg-type]
-        book = self.files.rule_book.extended(taxonomy, self._verdicts, self._conditions)
-        self.knowledge = replace(self.files, taxonomy=taxonomy, rule_book=book)
-        deferred = (tag for each in changed if isinstance(each.act, Deferral) for tag in each.act.tags)
-        for tag in {*deferred, *(tag for tag, _ in subjects if tag in self._deferring)}:
+            lines = self._lines_on[subject]
+            applicable = [each for each in lines if each.id not in self.refused]
+            sides = Sides(subject, self.standing(subject), applicable, lines, self.history, self.current_id)
+            self._effects.settle(sides)
+            if sides.in_conflict:
+                self.disputed[subject] = sides.standing
+            else:
+                self.disputed.discard(subject)
+        self.knowledge = self._effects.knowledge(self._additions, self.knowledge)
+
+        rows = {tag for each in records if isinstance(each.act, Deferral) for tag in each.act.tags}
+        rows.update(subject.key for subject in subjects if subject.key in self._deferrals_of)
+        for tag in rows:
             self._settle_deferral(tag)
-
-    def _objection(self, record: Record) -> str | None:
-        act, base = record.act, self.files.base
-        word = act.tags[0] if isinstance(act, (Alias, Addition)) else ""
-        keys = list(map(self.follow, ids_used(act)))
-        for key in keys:
-            if key not in self._entries and key != word:
-                return f"{key} is an unknown id: it is not in the taxonomy."
-        if isinstance(act, Alias) and act.ingredient == word:
-            return f"{word} cannot be another name for itself: that is a cycle."
-        if isinstance(act, Addition):
-            level, seen = set(keys), set[str]()
-            while level:
-                if word in level:
-                    return f"{word} cannot go under {' and '.join(act.parents)}: that makes a cycle."
-                seen |= level
-                level = {up for key in level for up in self._entries[key].parents if word in self._entries} - seen
-            # An entry that the files have gained since, as from an export, already says what this decision said.
-            if word in base.entries and not set(keys) <= base.ancestors(word):
-                return f"{word} is already in the taxonomy. Change its parents in the taxonomy's own files."
-        return None
-
-    def _grow(self, tag: str, until: Record) -> None:
-        """Makes, moves or removes a new ingredient. In a conflict it has both sides' parents, so no avoid is lost."""
-        fit = [each for each in self._adding[tag] if each.order <= until.order and each.id not in self.refused]
-        counting = [each for each in fit if self.history.counts(each)]
-        seen = seen_by(counting, self._on[tag, ""])
-        parents = [self.follow(key) for each in counting if each.id not in seen for key in ids_used(each.act)]
-        for parent in self._entries[tag].parents if tag in self._entries else ():
-            self._children[parent] = [child for child in self._children[parent] if child != tag]
-        entry = Entry(tag, own_name(tag), tuple(dict.fromkeys(parents)), "the decision log")
-        self._entries.put(tag, entry if parents else None)
-        self._children.extend((parent, tag) for parent in entry.parents)
-
-    def _settle(self, subject: Subject) -> None:
-        (key, condition), holding = subject, self.holding(subject)
-        self.disputed.put(subject, holding if len({self._says(each, key) for each in holding}) > 1 else None)
-        if condition:
-            held = dict(self._verdicts.get(key, {}))
-            count = self._conditions.get(condition, 0) + bool(holding) - bool(held.pop(condition, None))
-            self._verdicts.put(key, (held | {condition: self._given(subject)} if holding else held) or None)
-            self._conditions.put(condition, count or None)
-        elif holding:
-            self._meanings[key] = DISPUTED if subject in self.disputed else self._says(holding[0], key)[0]
-        elif key in self.files.base.decided:
-            self._meanings[key] = self.files.base.decided[key]
-        else:
-            del self._meanings[key]
-
-    def _says(self, record: Record, tag: str) -> tuple[str | None, frozenset[str]]:
-        """What two decisions on a subject must share in order to agree. For a word, its meaning comes first."""
-        match record.act:
-            case Verdict(_, _, verdict, scope, excepted):
-                return f"{verdict} {scope}", frozenset(excepted)
-            case Addition(tags, parents):
-                return tags[0], frozenset(map(self.follow, parents) if tag == tags[0] else ())
-            case Alias(_, ingredient):
-                return self.follow(ingredient), frozenset()
-        return None, frozenset()
-
-    def _given(self, subject: Subject) -> tuple[Given, ...]:
-        """The verdicts that hold, with the earlier ones that still hold for members that those leave out."""
-        records, found = self._on[subject], []
-        gone: set[str] = set()
-        for record in reversed(records):
-            act = record.act
-            if record.id in gone or record.id in self.refused or not self.history.counts(record):
-                continue
-            assert isinstance(act, Verdict)
-            seen = seen_by([record], records)
-            gone |= set() if act.excepted else seen
-            found.append(
-                Given(
-                    act.condition,
-                    subject[0],
-                    act.verdict,
-                    act.scope,
-                    record.source,
-                    decided=True,
-                    origin=f"decision {record.id} of {record.curator}",
-                    decision=record.id,
-                    excepted=frozenset(map(self.follow, act.excepted)),
-                    replaces=frozenset(seen if act.excepted else ()),
-                    over=tuple(each or None for each in record.over or ("", "")) if record.step else None,
-                )
-            )
-        return tuple(found)
 
     def _settle_deferral(self, tag: str) -> None:
         """Any later decision on a row ends its deferral."""
-        latest = next(filter(self.history.counts, reversed(self._deferring[tag])), None)
-        others = (each for name in ("", *self._conditions) for each in self.holding((tag, name)))
-        self.deferrals.put(tag, None if not latest or any(each.order > latest.order for each in others) else latest)
+        self.deferrals.discard(tag)
+        deferrals = [each for each in self._deferrals_of[tag] if self.history.counts(each)]
+        if not deferrals:
+            return
+        subjects = [word(tag), *(Subject(Topic.VERDICT, tag, name) for name in self.knowledge.rule_book.conditions)]
+        decisions = [each for subject in subjects for each in self.standing(subject)]
+        if not any(each.order > deferrals[-1].order for each in decisions):
+            self.deferrals[tag] = deferrals[-1]
+
+    def _unreplaced(self, subject: Subject) -> list[Record]:
+        """Even those that cannot apply. In format 1, though, a line that cannot apply replaces nothing."""
+        lines = self._lines_on.get(subject, ())
+        return self.history.unreplaced([each for each in lines if not (each.is_format_1 and each.id in self.refused)])
+
+
+def _in_order(records: Iterable[Record]) -> list[Record]:
+    """A line that a merge repeated counts once."""
+    return sorted({each.id: each for each in records}.values(), key=lambda each: each.order)

@@ -1,109 +1,119 @@
-"""The decision log: JSON Lines that are only ever appended, under a lock, and synced before they are acknowledged."""
+"""Where the log is kept. All that the rest of the workbench knows of that is `Store`."""
 
 import os
 import re
-import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.files import text
-from workbench.log import lines
+from workbench.log import line_format
 from workbench.log.kinds import Record
 
 _LOCK_SECONDS = 30
 # What git leaves around two runs of appended lines. Both runs count, so the marks can stay.
 _MERGE_MARK = re.compile(r"([<>|])\1{6}(?: .*)?$|={7}$")
+_ID = re.compile(rb'"id"\s*:\s*"([^"]*)"')
+_LINE_START = '{"format"'
+
+
+class Store(Protocol):
+    """A log, and how much of it has been read, so that the next read costs only what is new. It never changes."""
+
+    @property
+    def path(self) -> Path: ...
+
+    @property
+    def damaged(self) -> Sequence[str]:
+        """A message for each line that could not be read."""
+
+    def news(self, glance: bool = False) -> "News | None":
+        """None if nothing has changed. A `glance` is cheap, and may miss an edit by hand."""
+
+    def places(self, ids: Collection[str]) -> dict[str, str]:
+        """The file and the line of each of these records, for a message. It reads the whole log."""
+
+    def locked(self) -> AbstractContextManager[None]:
+        """Keeps other writers out."""
+
+    def append(self, records: Sequence[Record]) -> "Store":
+        """Under the lock, and after `news`. The records are on the disk when it returns."""
 
 
 @dataclass(frozen=True)
-class Position:
-    """How much of a log has been read, so that the next read costs only what is new."""
-
-    path: Path
-    stamp: tuple[int, ...] = ()
-    size: int = 0
-    checksum: int = 0
-    lines: int = 0
-    # False where the last line may still be growing.
-    ended: bool = True
-    damaged: tuple[str, ...] = ()
+class News:
+    store: Store
+    records: Sequence[Record]
+    # Lines have been changed or removed, so `records` is the whole log, and not only what is new.
+    rewritten: bool
 
 
-def read(since: Position) -> tuple[list[Record], Position, bool]:
-    """The records after a position, the new position, and False; or, if the file was rewritten, all and True."""
-    path, stamp = since.path, _stamp(since.path)
-    if stamp == since.stamp:
-        return [], since, False
-    content = text.content(path) if stamp else b""
-    anew = not since.ended or zlib.crc32(memoryview(content)[: since.size]) != since.checksum
-    since = Position(path) if anew else since
+def parse(path: Path, content: bytes, lines_before: int = 0) -> tuple[list[Record], list[str]]:
+    """The records in some lines of a file, and a message for each damaged one."""
     records: list[Record] = []
-    damaged, added = list(since.damaged), content[since.size :].splitlines()
-    for number, raw in enumerate(added, since.lines + 1):
+    damaged: list[str] = []
+    for number, raw in enumerate(content.splitlines(), lines_before + 1):
         line = raw[: limits.LINE_LENGTH].decode("utf-8-sig", "surrogateescape").strip()
+        if not line or _MERGE_MARK.match(line):
+            continue
         try:
-            records += [lines.from_line(line)] if line and not _MERGE_MARK.match(line) else []
-        except lines.NewerFormat as version:
+            records.append(line_format.from_line(line))
+        except line_format.NewerFormat as version:
             raise WorkbenchError(
                 f"{path}, line {number}: written in format {version} by a newer workbench, and this one reads "
-                f"format {lines.FORMAT}. Upgrade the workbench."
+                f"format {line_format.NEWEST_FORMAT}. Upgrade the workbench."
             ) from None
         except ValueError:
-            first = not (records or damaged or since.size)
-            if first and not line.startswith(('{"format"'[: len(line)], "\0")):
-                raise WorkbenchError(f"{path} is not a decision log. Check --decisions.") from None
+            is_first = not (lines_before or records or damaged)
+            if is_first and not _could_be_torn(line):
+                raise WorkbenchError(f"{path} is not a decision log. Check the setting for decisions.") from None
             damaged.append(f"{path}, line {number}: torn or damaged, so it is skipped. Mend or delete that line.")
-    ended, count = content[-1:] in (b"", b"\n"), since.lines + len(added)
-    return records, Position(path, stamp, len(content), zlib.crc32(content), count, ended, tuple(damaged)), anew
+    return records, damaged
+
+
+def places_in(files: Iterable[Path], ids: Collection[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for path in files:
+        for number, line in enumerate(text.content(path).splitlines(), 1):
+            named = _ID.search(line)
+            if named and named[1].decode(errors="replace") in ids:
+                found.setdefault(named[1].decode(errors="replace"), f"{path}, line {number}")
+    return found
+
+
+def encoded(records: Sequence[Record]) -> bytes:
+    return "".join(f"{line_format.to_line(record)}\n" for record in records).encode()
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def lock(lock_file: Path, log: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout  # It imports asyncio, which reading need not pay for.
 
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{path.resolve()}.lock", timeout=_LOCK_SECONDS, mode=0o666):
+        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(lock_file, timeout=_LOCK_SECONDS, mode=0o666):
             yield
     except Timeout:
-        raise WorkbenchError(f"Another program has kept {path} locked, and nothing was saved. Try again.") from None
+        raise WorkbenchError(f"Another program has kept {log} locked, and nothing was saved. Try again.") from None
     except OSError as error:
-        raise WorkbenchError(f"Cannot save to {path}: {error.strerror or error}. Check --decisions.") from None
+        raise WorkbenchError(f"Cannot save to {log}: {error.strerror or error}. Check its path and rights.") from None
 
 
-def append(end: Position, records: Sequence[Record]) -> Position:
-    """Under the lock, and with the log read to its `end`."""
-    # A torn last line is closed off, so that it cannot swallow the next.
-    content = (b"" if end.ended else b"\n") + "".join(f"{lines.to_line(each)}\n" for each in records).encode()
-    with end.path.open("ab", buffering=0) as file:
-        start, rest = file.tell(), memoryview(content)
-        try:
-            while rest:
-                rest = rest[file.write(rest) :]
-            os.fsync(file.fileno())
-        except OSError:
-            file.truncate(start)
-            raise
-    if not start and os.name == "posix":
-        folder = os.open(end.path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-    if start != end.size:
-        # Something that takes no lock, such as git, has written meanwhile. The next read starts afresh.
-        return replace(end, stamp=(), ended=False)
-    checksum, count = zlib.crc32(content, end.checksum), end.lines + len(records)
-    return Position(end.path, _stamp(end.path), start + len(content), checksum, count, True, end.damaged)
+def sync_folder(folder: Path) -> None:
+    """A new file's name is on the disk only once its folder is."""
+    if os.name != "posix":
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
-def _stamp(path: Path) -> tuple[int, ...]:
-    with text.reading(path):
-        if not path.exists():
-            return ()
-        status = path.stat()
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+def _could_be_torn(line: str) -> bool:
+    """A crash leaves the start of a line, or zeros."""
+    return line.startswith((_LINE_START, "\0")) or _LINE_START.startswith(line)

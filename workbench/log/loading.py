@@ -1,0 +1,79 @@
+"""Opens the files and the log that the settings name."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from workbench import notices
+from workbench.errors import UsageError
+from workbench.knowledge import state
+from workbench.log import faults
+from workbench.log.file_store import FileStore
+from workbench.log.folder_store import FolderStore, files_in
+from workbench.log.ledger import Ledger
+from workbench.log.store import Store
+from workbench.settings import Settings, with_values
+
+Files = str | Path | Sequence[str | Path]
+_USUAL_FOLDER = Path("decisions")
+
+
+def load(settings: Settings) -> Ledger:
+    """With a warning of all in them that does not apply."""
+    _warn_of_a_missing_log(settings)
+    ledger = Ledger(state.load(settings), store_of(settings)).caught_up()
+    warn_of_faults(ledger)
+    return ledger
+
+
+def earlier(
+    now: Ledger, settings: Settings, taxonomy: Files | None, rules: Files | None, decisions: str | Path | None
+) -> Ledger:
+    """An earlier state: these files, today's where none is given, and no decisions but those of this log."""
+    then = with_values(settings, taxonomy=taxonomy, rules=rules, decisions=decisions)
+    files = state.load(then) if taxonomy or rules else now.files
+    store = store_of(then)
+    if not decisions:
+        return Ledger(files, store)
+    if not store.path.exists():
+        raise UsageError(f"{store.path} does not exist. Check the path.")
+    news = store.news()
+    if news is None:
+        return Ledger(files, store)
+    return Ledger.replayed(files, news.store, news.records)
+
+
+def store_of(settings: Settings) -> Store:
+    """A path that ends in a slash is a folder, even before the first save has made it."""
+    path = settings.log_path
+    if path.is_dir() or (settings.decisions or "").endswith(("/", os.sep)):
+        return FolderStore(path)
+    return FileStore(path)
+
+
+def warn_of_faults(ledger: Ledger) -> None:
+    path = ledger.store.path
+    notices.warn_some(faults.torn(ledger), f"lines of {path} are damaged")
+    if ledger.files.base.entries:
+        unplaced = [
+            f"{rule.origin}: {rule.ingredient} is not in the taxonomy, so its rule scores nothing."
+            for rule in ledger.knowledge.rule_book.still_unplaced()
+        ]
+        notices.warn_some(unplaced, "rules are about ingredients that the taxonomy lacks")
+        refused = [f"{path}: decision {key} is not applied. {why}" for key, why in faults.unapplied(ledger).items()]
+        notices.warn_some(refused, "decisions are not applied")
+    held = "The more cautious side holds until someone decides again."
+    notices.warn_some([f"{path}: a conflict. {each}. {held}" for each in faults.conflicts(ledger)], "conflicts")
+
+
+def _warn_of_a_missing_log(settings: Settings) -> None:
+    path = settings.log_path
+    if path.exists():
+        return
+    if settings.decisions:
+        notices.warn(f"{path} does not exist yet. If it should hold earlier decisions, check the path.")
+    elif not settings.demo and files_in(_USUAL_FOLDER):
+        notices.warn(
+            f"{path} does not exist, so no decision applies. If the log has moved to the folder {_USUAL_FOLDER}, "
+            f'put decisions = "{_USUAL_FOLDER}/" in workbench.toml.'
+        )
