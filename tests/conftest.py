@@ -26,6 +26,7 @@ def own_folder(tmp_path, tmp_path_factory, monkeypatch):
     """No test sees another's workbench.toml, decision log, cache or variables."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path_factory.mktemp("runtime")))
     for name in [name for name in os.environ if name.startswith("WORKBENCH_")]:
         monkeypatch.delenv(name)
     monkeypatch.setattr(notices.log, "handlers", [])

@@ -11,6 +11,9 @@ import psycopg
 
 import workbench
 from workbench import months
+from workbench.deciding.products import Products
+from workbench.deciding.requests import Curator
+from workbench.deciding.submit import submit
 from workbench.knowledge import taxonomy_files
 
 ROOT = Path(__file__).parent.parent
@@ -30,6 +33,10 @@ COLUMNS = {
     "countries_tags": "text[]",
     "product_name": "text",
     "ingredients_text": "text",
+    "ingredients_original_tags": "text[]",
+    "allergens_tags": "text[]",
+    "traces_tags": "text[]",
+    "labels_tags": "text[]",
 }
 
 
@@ -40,6 +47,12 @@ def flags(settings):
             if each is not None and each is not False:
                 listed += [f"--{name.replace('_', '-')}", *([] if each is True else [str(each)])]
     return listed
+
+
+def submitted(measurement, request, save=True):
+    """The outcome of a request, as the measurement's curator."""
+    settings = measurement.settings
+    return submit(request, measurement.ledger, Curator.of(settings), Products(settings, measurement.catalog), save=save)
 
 
 def write(name, content):
@@ -163,6 +176,9 @@ def messy(seed):
         (condition, dice.choice(ids[2:]), dice.choice(["ok", "limit", "avoid"]), dice.choice(["family", "self"]))
         for condition in "aab"
     ]
+    for row in products:
+        # A printed list can be missing, and can hold a tag that is not stored.
+        row["ingredients_original_tags"] = dice.choice([None, dice.choices([*ids, None], k=5)])
     return World(products, scans, taxonomy, rules)
 
 

@@ -1,19 +1,22 @@
-"""A curator's decision as programs make it and read it: one flat value for every kind."""
+"""The public face of a decision: one flat value for every kind. Inside the package, each kind has its own type."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date
 
+from workbench.deciding.outcome import Outcome
+from workbench.deciding.requests import Decide, Draft
+from workbench.errors import UsageError
 from workbench.knowledge.rules import condition_name
-from workbench.log import lines
-from workbench.log.kinds import Record
+from workbench.log import line_format, statuses
+from workbench.log.kinds import Control, Record
 
 
 @dataclass(frozen=True, kw_only=True)
 class Decision:
-    """Make one with `alias`, `add`, `ignore`, `defer` or `give_verdict`. It has no field for a count."""
+    """Make one with a class method, such as `alias` or `give_verdict`. It has no field for a count."""
 
-    id: str = field(default_factory=lines.new_id)
+    id: str = field(default_factory=line_format.new_id)
     # When it was saved, in UTC.
     at: str = ""
     curator: str = ""
@@ -36,9 +39,25 @@ class Decision:
     batch: str = ""
     # What has become of it: `standing`, `superseded`, `proposed`, `conflict`, `unapplied`, `undone` or `rejected`.
     status: str = field(default="", compare=False)
+    # Of a verdict. `cover` gives it, in the same batch, to the members that would stay less cautious.
+    reason: str = ""
+    portion: str = ""
+    cover: bool = False
+    # Of a split.
+    parts: tuple[str, ...] = ()
+    traces: bool = False
+    # Of a decision on a product. Saving fills in the fingerprint of its label.
+    barcode: str = ""
+    added: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    incomplete: bool = False
+    answer: str = ""
+    fingerprint: str = ""
+    # The name of a rule that is set aside.
+    rule: str = ""
 
     def __post_init__(self) -> None:
-        lines.typed(vars(self))
+        line_format.typed(vars(self))
 
     @classmethod
     def alias(
@@ -48,14 +67,23 @@ class Decision:
         return cls(action="alias", tags=(tag, *variants), ingredient=ingredient, note=note, local=local)
 
     @classmethod
-    def add(cls, tag: str, *parents: str, variants: tuple[str, ...] = (), note: str = "") -> "Decision":
+    def add(
+        cls, tag: str, *parents: str, variants: tuple[str, ...] = (), note: str = "", local: bool = False
+    ) -> "Decision":
         """`tag` is a new ingredient under `parents`."""
-        return cls(action="add", tags=(tag, *variants), parents=parents, note=note)
+        return cls(action="add", tags=(tag, *variants), parents=parents, note=note, local=local)
 
     @classmethod
     def ignore(cls, tag: str, *, variants: tuple[str, ...] = (), note: str = "") -> "Decision":
         """`tag` is not an ingredient."""
         return cls(action="ignore", tags=(tag, *variants), note=note)
+
+    @classmethod
+    def split(
+        cls, tag: str, *parts: str, traces: bool = False, variants: tuple[str, ...] = (), note: str = ""
+    ) -> "Decision":
+        """`tag` is all of `parts`. With `traces`, it is a warning that the product may contain them."""
+        return cls(action="split", tags=(tag, *variants), parts=parts, traces=traces, note=note)
 
     @classmethod
     def defer(cls, tag: str, until: date | str, *, variants: tuple[str, ...] = (), note: str = "") -> "Decision":
@@ -74,7 +102,11 @@ class Decision:
         note: str = "",
         excepted: Iterable[str] = (),
         except_suspects: bool = False,
+        reason: str = "",
+        portion: str = "",
+        cover: bool = False,
     ) -> "Decision":
+        """`reason` and `portion` are text for the app to show."""
         return cls(
             action="verdict",
             ingredient=ingredient,
@@ -83,16 +115,100 @@ class Decision:
             scope=scope.strip().lower(),
             source=source,
             note=note,
-            excepted=(excepted,) if isinstance(excepted, str) else tuple(excepted),
+            excepted=one_or_several(excepted),
             except_suspects=except_suspects,
+            reason=reason.strip(),
+            portion=portion.strip(),
+            cover=cover,
         )
 
+    @classmethod
+    def give_trace_verdict(cls, verdict: str, condition: str, *, source: str = "", note: str = "") -> "Decision":
+        """The least that a product gets when it may contain something to avoid."""
+        return cls(
+            action="traces",
+            verdict=verdict.strip().lower(),
+            condition=condition_name(condition),
+            source=source,
+            note=note,
+        )
+
+    @classmethod
+    def correct_product(
+        cls,
+        barcode: str,
+        *,
+        add: Iterable[str] = (),
+        remove: Iterable[str] = (),
+        incomplete: bool = False,
+        source: str = "",
+        note: str = "",
+    ) -> "Decision":
+        """The product also has the ingredients `add`, lacks the tags `remove`, or has an incomplete label."""
+        return cls(
+            action="product",
+            barcode=str(barcode).strip(),
+            added=one_or_several(add),
+            removed=one_or_several(remove),
+            incomplete=incomplete,
+            source=source,
+            note=note,
+        )
+
+    @classmethod
+    def give_answer(cls, barcode: str, answer: str, condition: str, *, source: str = "", note: str = "") -> "Decision":
+        """A person has read this product's label, and gives its answer."""
+        return cls(
+            action="answer",
+            barcode=str(barcode).strip(),
+            answer=answer.strip().lower(),
+            condition=condition_name(condition),
+            source=source,
+            note=note,
+        )
+
+    @classmethod
+    def set_aside(cls, rule: str, condition: str, *, note: str = "") -> "Decision":
+        """The rule of this name, which is not placed, is about no ingredient."""
+        return cls(action="aside", rule=rule, condition=condition_name(condition), note=note)
+
     def __str__(self) -> str:
-        return str(lines.typed(vars(self)).act)
+        return str(line_format.typed(vars(self)).act)
 
 
 _PUBLIC = {item.name for item in fields(Decision)}
 
 
+def one_or_several(given: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(given, str):
+        return (given,)
+    return tuple(given)
+
+
+def draft_of(decision: Decision) -> Draft:
+    expected = "Expected a Decision, such as Decision.alias(tag, ingredient)."
+    if not isinstance(decision, Decision):
+        raise UsageError(expected)
+    act = line_format.typed(vars(decision)).act
+    if isinstance(act, Control):
+        raise UsageError(expected)
+    return Draft(act, decision.source, decision.note, decision.except_suspects, decision.cover)
+
+
+def request_for(decisions: Decision | Sequence[Decision]) -> Decide:
+    """Several are one batch."""
+    if not isinstance(decisions, (list, tuple)):
+        return Decide([draft_of(decisions)])  # type: ignore[arg-type]
+    return Decide([draft_of(each) for each in decisions])
+
+
 def public(record: Record, status: str = "") -> Decision:
-    return Decision(**{name: value for name, value in lines.flat(record).items() if name in _PUBLIC}, status=status)
+    values = {name: value for name, value in line_format.flat(record).items() if name in _PUBLIC}
+    return Decision(**values, status=str(status))
+
+
+def concerned(outcome: Outcome) -> list[Decision]:
+    """The decisions that were made, undone or reviewed, as they now stand."""
+    ledger = outcome.ledger
+    records = [ledger.history.about(each) for each in outcome.records]
+    return [public(record, status) for record, status in statuses.of(ledger, records)]

@@ -1,0 +1,148 @@
+"""Checks a draft against the knowledge and the catalog, and fills in what its author need not say."""
+
+import difflib
+from dataclasses import replace
+from typing import assert_never
+
+from workbench import months
+from workbench.answers.label import Label
+from workbench.deciding import families
+from workbench.deciding.products import Products
+from workbench.deciding.requests import Draft
+from workbench.errors import WorkbenchError
+from workbench.knowledge.placing import find_ingredient, name_tag
+from workbench.knowledge.products import Correction, product_key
+from workbench.knowledge.rules import most_cautious
+from workbench.knowledge.state import Knowledge
+from workbench.knowledge.taxonomy import Taxonomy
+from workbench.log import kinds
+from workbench.log.kinds import Choice, ids_used
+from workbench.notices import some
+
+_NEAREST = 3
+
+
+def completed(draft: Draft, knowledge: Knowledge, products: Products) -> Choice:
+    """Raises WorkbenchError, with the reason, if it cannot be saved."""
+    act = draft.act
+    _check_ids(act, knowledge.taxonomy)
+    match act:
+        case kinds.Alias() | kinds.Addition() | kinds.Ignoring():
+            return act
+        case kinds.Splitting():
+            if set(act.tags) & set(act.parts):
+                raise WorkbenchError(f"{act.tags[0]} cannot be a part of itself.")
+            return replace(act, parts=tuple(dict.fromkeys(act.parts)))
+        case kinds.Deferral():
+            if act.until <= months.today().isoformat():
+                raise WorkbenchError(
+                    f"{act.until} is not in the future, so nothing would be hidden. Choose a later date."
+                )
+            return act
+        case kinds.Verdict():
+            return replace(act, excepted=families.left_out(act, draft.except_suspects, knowledge))
+        case kinds.TraceVerdict():
+            _check_condition(act.condition, knowledge)
+            return act
+        case kinds.SettingAside():
+            return _with_the_rule_s_verdict(act, knowledge)
+        case kinds.ProductCorrection():
+            return _correction(act, draft.afresh, _label(act, products), knowledge)
+        case kinds.ProductAnswer():
+            _check_condition(act.condition, knowledge)
+            label = _label(act, products)
+            was = products.answer(label.barcode, act.condition, knowledge).without_person
+            return replace(act, barcode=label.barcode, fingerprint=label.fingerprint, was=was)
+        case _:
+            assert_never(act)
+
+
+def nearest_ids(key: str, taxonomy: Taxonomy) -> list[str]:
+    named = find_ingredient(key, taxonomy)
+    if named:
+        return [named]
+    return difflib.get_close_matches(key[:100], taxonomy.entries, n=_NEAREST, cutoff=0.75)
+
+
+def _check_ids(act: Choice, taxonomy: Taxonomy) -> None:
+    needed = list(ids_used(act))
+    if isinstance(act, kinds.Verdict):
+        needed += act.excepted
+    if isinstance(act, (kinds.Alias, kinds.Addition)):
+        # The ledger says why a word cannot be its own target.
+        needed = [key for key in needed if key != act.tags[0]]
+    unknown = [_unknown(key, taxonomy) for key in dict.fromkeys(needed) if key not in taxonomy.entries]
+    if unknown:
+        raise WorkbenchError(" ".join(unknown))
+
+
+def _unknown(key: str, taxonomy: Taxonomy) -> str:
+    message = f"{key} is an unknown id: it is not in the taxonomy."
+    if not taxonomy.entries:
+        return f"{message} No taxonomy was given."
+    nearest = nearest_ids(key, taxonomy)
+    if nearest:
+        return f"{message} Did you mean {' or '.join(nearest)}?"
+    return message
+
+
+def _check_condition(condition: str, knowledge: Knowledge) -> None:
+    """Only a verdict can start a condition. Here an unknown one is a slip, and the decision would do nothing."""
+    known = knowledge.rule_book.conditions
+    if condition not in known:
+        raise WorkbenchError(
+            f"No rule is about the condition {condition!r}. The rules know {some(known, 20) or 'none'}."
+        )
+
+
+def _with_the_rule_s_verdict(act: kinds.SettingAside, knowledge: Knowledge) -> kinds.SettingAside:
+    name = name_tag(act.rule)
+    rule = most_cautious(
+        rule
+        for rule in knowledge.rule_book.revived.still_unplaced
+        if rule.condition == act.condition and name_tag(rule.ingredient) == name
+    )
+    if rule is None:
+        raise WorkbenchError(
+            f"No rule on {act.rule} for {act.condition} is waiting to be placed, so none can be set aside."
+        )
+    return replace(act, rule=name, verdict=rule.verdict)
+
+
+def _label(act: kinds.OnProduct, products: Products) -> Label:
+    label = products.label(act.barcode)
+    if label is None:
+        raise WorkbenchError(f"The catalog has no product {act.barcode}. Check the barcode.")
+    # A draft may carry the fingerprint of the label that its author read.
+    if not label.fingerprint.startswith(act.fingerprint):
+        raise WorkbenchError(f"The label of {act.barcode} has changed since it was shown. Read it again.")
+    return label
+
+
+def _correction(
+    act: kinds.ProductCorrection, afresh: bool, label: Label, knowledge: Knowledge
+) -> kinds.ProductCorrection:
+    """It adds to the correction that stands on this very label, so that a second one cannot silently drop the first."""
+    earlier = Correction("", "", label.fingerprint)
+    standing = knowledge.corrections.get(product_key(label.barcode), ())
+    if not afresh and len(standing) == 1 and standing[0].fingerprint == label.fingerprint:
+        earlier = standing[0]
+    if not (act.added or act.removed or act.incomplete or standing):
+        raise WorkbenchError(
+            "Say what is wrong with the product: an ingredient to add or remove, or that it is incomplete."
+        )
+
+    added = [key for key in (*earlier.added, *act.added) if key not in act.removed]
+    removed = [tag for tag in earlier.removed if tag not in act.added]
+    for asked in act.removed:
+        stored = [tag for tag in label.tags if asked in (tag, knowledge.taxonomy.identify(tag))]
+        if not stored and asked not in earlier.added:
+            raise WorkbenchError(f"{label.barcode} has no tag {asked}. It has {some(label.tags, 30) or 'none'}.")
+        removed += stored
+    return kinds.ProductCorrection(
+        label.barcode,
+        added=tuple(dict.fromkeys(added)),
+        removed=tuple(dict.fromkeys(removed)),
+        incomplete=act.incomplete or earlier.incomplete,
+        fingerprint=label.fingerprint,
+    )

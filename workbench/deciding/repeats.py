@@ -1,0 +1,77 @@
+"""A draft beside what has been decided already: it may change nothing, or pass over a colleague's work."""
+
+from dataclasses import replace
+
+from workbench.deciding.requests import Curator, Draft
+from workbench.errors import WorkbenchError
+from workbench.knowledge.products import ANSWER_CAUTION
+from workbench.log import statuses
+from workbench.log.kinds import Act, Deferral, ProductAnswer, Record, Verdict, ids_used
+from workbench.log.ledger import Ledger
+from workbench.log.subjects import subjects_of
+
+
+def changes_nothing(draft: Draft, record: Record, ledger: Ledger) -> bool:
+    """Whether the log, or the files, or a proposal that waits, already says it."""
+    act = record.act
+    if isinstance(act, Deferral):
+        return all(tag in ledger.deferrals and ledger.deferrals[tag].act == act for tag in act.tags)
+    subjects = ledger.subjects(record)
+    if any(_says_the_same(each.act, act, draft) for each in ledger.proposals(subjects[0])):
+        return True
+    if _is_in_conflict(record, ledger):
+        return False
+    standing = [ledger.standing(subject) for subject in subjects]
+    if not any(standing):
+        return statuses.adopted(ledger, record)
+    return all(standing) and all(_says_the_same(each.act, act, draft) for own in standing for each in own)
+
+
+def builds_on_its_own_proposal(draft: Draft, ledger: Ledger) -> bool:
+    """Whether it already waits for review, together with the new ingredient that it needs."""
+    act = draft.act
+    if all(key in ledger.knowledge.taxonomy.entries for key in ids_used(act)):
+        return False
+    subject = subjects_of(act, lambda key: key)[0]
+    return any(_says_the_same(each.act, act, draft) for each in ledger.proposals(subject))
+
+
+def others_decisions(record: Record, ledger: Ledger, curator: Curator) -> list[Record]:
+    """What colleagues have decided, proposed or deferred on a line's subjects."""
+    if isinstance(record.act, Deferral):
+        found = [each for tag in record.act.tags for each in ledger.on_row(tag)]
+    else:
+        found = [each for subject in ledger.subjects(record) for each in ledger.on(subject)]
+    return [each for each in dict.fromkeys(found) if not curator.wrote(each)]
+
+
+def check_in_sight(seen: frozenset[str], record: Record, ledger: Ledger, curator: Curator) -> None:
+    unseen = [each for each in others_decisions(record, ledger, curator) if each.id not in seen]
+    if unseen:
+        told = "; ".join(told_of(each, ledger) for each in unseen)
+        raise WorkbenchError(f"Someone else has been here since: {told}. Look at the row again.")
+
+
+def told_of(record: Record, ledger: Ledger) -> str:
+    verb = "proposed" if record.id in ledger.history.waiting else "decided"
+    return f"{record.curator} {verb} “{record.act}” ({record.id})"
+
+
+def _is_in_conflict(record: Record, ledger: Ledger) -> bool:
+    """Saying one side again is how a conflict is settled."""
+    if any(subject in ledger.disputed for subject in ledger.subjects(record)):
+        return True
+    act = record.act
+    return isinstance(act, Verdict) and bool(
+        ledger.knowledge.rule_book.own_rules(act.ingredient, act.condition).hidden()
+    )
+
+
+def _says_the_same(earlier: Act, act: Act, draft: Draft) -> bool:
+    if isinstance(act, Verdict) and isinstance(earlier, Verdict) and draft.except_suspects:
+        # Some of the suspects that it left out may have been given a verdict of their own since.
+        return replace(earlier, excepted=act.excepted) == act and set(act.excepted) <= set(earlier.excepted)
+    if isinstance(act, ProductAnswer) and isinstance(earlier, ProductAnswer):
+        grown_cautious = ANSWER_CAUTION[act.was] > max(ANSWER_CAUTION[earlier.was], ANSWER_CAUTION[act.answer])
+        return replace(earlier, was=act.was) == act and not grown_cautious
+    return earlier == act
