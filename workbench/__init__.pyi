@@ -1,5 +1,6 @@
 # The public API. docs/api.md describes each name.
 from .analysis.advice import Advice as Advice, weight_advice as weight_advice
+from .analysis.assurance import ok_demand as ok_demand
 from .analysis.backtest import Backtest as Backtest, Range as Range, backtest as backtest
 from .analysis.coverage import (
     Coverage as Coverage,
@@ -22,19 +23,20 @@ from .curation.checks import check as check
 from .curation.decisions import (
     approve as approve,
     decide as decide,
+    decisions as decisions,
     reject as reject,
     undo as undo,
 )
 from .curation.diff import Diff as Diff, diff as diff
+from .curation.easings import EasedProduct as EasedProduct, Easing as Easing
 from .curation.explain import Explanation as Explanation, explain as explain, neighbours as neighbours
 from .curation.lint import lint as lint
-from .curation.preview import EasedProduct as EasedProduct, Easing as Easing, Preview as Preview, preview as preview
+from .curation.preview import Member as Member, Preview as Preview, preview as preview
 from .curation.products import JudgedTag as JudgedTag, Product as Product, product as product
 from .curation.sheet_applying import Applied as Applied, apply as apply
 from .curation.sheet_writing import sheet as sheet
 from .curation.verdicts import (
     Verdicts as Verdicts,
-    decisions as decisions,
     verdicts as verdicts,
 )
 from .deciding.decision import Decision as Decision

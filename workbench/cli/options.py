@@ -23,10 +23,18 @@ def app() -> None:
 
 def _option(name: str, declared: Declared) -> click.Option:
     """Its value stays text, since the settings check it."""
-    flag = f"--{declared.flag}" if declared.value else f"--{declared.flag}/--no-{declared.flag}"
+    flag = f"--{declared.flag}"
+    if not declared.value:
+        flag += f"/--no-{declared.flag}"
+    about = declared.about
+    if declared.repeatable:
+        about += " Repeatable."
     default = getattr(Settings(), name)
-    about = declared.about + " Repeatable." * declared.repeatable + f" [default: {default}]" * bool(default)
-    return click.Option([flag, name], metavar=declared.value, help=about, default=None, multiple=declared.repeatable)
+    if default:
+        about += f" [default: {default}]"
+    # Every --condition is kept, so that a second one is never dropped in silence.
+    multiple = declared.repeatable or name == "condition"
+    return click.Option([flag, name], metavar=declared.value, help=about, default=None, multiple=multiple)
 
 
 _SHARED_OPTIONS = [_option(*each) for each in DECLARED.items()]
@@ -49,23 +57,37 @@ families_option = click.option("--families", is_flag=True, help="Let a step be a
 
 
 def before_options(function: Command) -> Command:
-    function = click.option("--before-decisions", metavar="FILE", help="Compare with this log.")(function)
-    for name in ("rules", "taxonomy"):
-        about = f"Compare with {'these rules' if name == 'rules' else 'this taxonomy'}."
-        function = click.option(f"--before-{name}", multiple=True, metavar="FILE|FOLDER", help=about)(function)
+    earlier = {
+        "--before-decisions": ("Compare with this log.", False),
+        "--before-rules": ("Compare with these rules.", True),
+        "--before-taxonomy": ("Compare with this taxonomy.", True),
+    }
+    for flag, (about, multiple) in earlier.items():
+        function = click.option(flag, multiple=multiple, metavar="FILE|FOLDER", help=about)(function)
     return function
 
 
-def command(name: str, group: click.Group = app) -> Decorator:
-    """Register a function whose first parameter takes the settings, and print the result that it returns."""
+def command(name: str, group: click.Group = app, *, several_conditions: bool = False) -> Decorator:
+    """Register a function whose first parameter takes the settings, and print the result that it returns.
+
+    With `several_conditions`, it also takes `conditions`: each --condition, or else the settings' one.
+    """
 
     def register(function: Command) -> Command:
         @wraps(function)
         def run(**values: Any) -> None:
-            settings = resolve(**{key: value for key in DECLARED if (value := values.pop(key)) != ()})
+            given = {key: values.pop(key) for key in DECLARED}
+            conditions = list(dict.fromkeys(given["condition"]))
+            given["condition"] = given["condition"][-1] if conditions else None
+            settings = resolve(**{key: value for key, value in given.items() if value != ()})
+            if several_conditions:
+                values["conditions"] = conditions or list(filter(None, [settings.condition]))
+            elif len(conditions) > 1:
+                notices.warn(f"This command takes one --condition, so it uses the last: {settings.condition}.")
             if settings.demo:
                 notices.progress(about_sources.DEMO)
-            if result := function(settings, **values):
+            result = function(settings, **values)
+            if result:
                 terminal.show(result, settings.format)
                 if result.failed:
                     raise click.exceptions.Exit(1)

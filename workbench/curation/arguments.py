@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from workbench.deciding.products import Products
 from workbench.errors import UsageError
-from workbench.log import standing
+from workbench.log import loading
 from workbench.log.ledger import Ledger
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings, resolve, with_values
@@ -20,4 +21,10 @@ def chosen(measurement: Measurement | None, settings: Mapping[str, Any]) -> Sett
 
 def known(measurement: Measurement | None, settings: Mapping[str, Any]) -> tuple[Ledger, Settings]:
     found = chosen(measurement, settings).with_taxonomy()
-    return measurement.ledger if measurement else standing.load(found), found
+    if measurement:
+        return measurement.ledger, found
+    return loading.load(found), found
+
+
+def products(measurement: Measurement | None, settings: Settings) -> Products:
+    return Products(settings, measurement.catalog if measurement else None)

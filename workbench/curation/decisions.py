@@ -1,49 +1,65 @@
 """Deciding without a measurement. The keywords are the settings, as for `measure`."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, overload
 
-from workbench.deciding import saving
-from workbench.deciding.decision import Decision, public
-from workbench.deciding.trial import Outcome
-from workbench.log import standing
-from workbench.log.kinds import Control, target
+from workbench.curation import arguments
+from workbench.deciding.decision import Decision, concerned, one_or_several, public, request_for
+from workbench.deciding.products import Products
+from workbench.deciding.requests import Curator, Request, Review, TakeBack
+from workbench.deciding.submit import submit
+from workbench.log import loading, statuses
+from workbench.log.statuses import Status
+from workbench.measurement.value import Measurement
 from workbench.settings import resolve
 
 
-def decide(decision: Decision, **settings: Any) -> Decision:
-    """Check a decision and save it to the log. Returns it as saved, with the status `standing` or `proposed`."""
-    return concerned(_saved(saving.deciding(decision), settings))[0]
+@overload
+def decide(decision: Decision, **settings: Any) -> Decision: ...
+@overload
+def decide(decision: Sequence[Decision], **settings: Any) -> list[Decision]: ...
+def decide(decision: Decision | Sequence[Decision], **settings: Any) -> Decision | list[Decision]:
+    """Check a decision and save it to the log. Returns it as saved, with the status `standing` or `proposed`.
+
+    A list is saved as one batch, all or none, and a list is returned.
+    """
+    saved = _saved(request_for(decision), settings)
+    if isinstance(decision, Decision):
+        return saved[0]
+    return saved
 
 
 def undo(decision_id: str | None = None, **settings: Any) -> Decision:
     """Take back a decision or a batch, by default this curator's latest. Returns the last one that it takes back."""
-    return concerned(_saved(saving.undoing(decision_id), settings))[0]
+    return _saved(TakeBack(decision_id), settings)[0]
 
 
 def approve(proposals: str | Iterable[str], *, note: str = "", **settings: Any) -> list[Decision]:
     """Apply colleagues' proposals, given by their ids or their batch's. Returns them."""
-    return concerned(_saved(saving.reviewing(_listed(proposals), True, note), settings))
+    return _saved(Review(one_or_several(proposals), approve=True, note=note), settings)
 
 
 def reject(proposals: str | Iterable[str], *, note: str = "", **settings: Any) -> list[Decision]:
     """Turn colleagues' proposals down. Returns them."""
-    return concerned(_saved(saving.reviewing(_listed(proposals), False, note), settings))
+    return _saved(Review(one_or_several(proposals), approve=False, note=note), settings)
 
 
-def concerned(outcome: Outcome) -> list[Decision]:
-    """The decisions that were made, undone or reviewed, as they now stand."""
-    ledger = outcome.ledger
-    records = [
-        ledger.history.records[target(each.act)] if isinstance(each.act, Control) else each for each in outcome.records
+def decisions(measurement: Measurement | None = None, *, ended: bool = False, **settings: Any) -> list[Decision]:
+    """Oldest first, each with its status. `ended` adds the undone and the rejected."""
+    chosen = arguments.chosen(measurement, settings)
+    ledger = measurement.ledger if measurement else loading.load(chosen)
+    # Only the catalog can tell that a product has outgrown the answer that a person gave it.
+    outgrown: set[str] = set()
+    if chosen.catalog and chosen.taxonomy:
+        conflicts = arguments.products(measurement, chosen).conflicts(ledger)
+        outgrown = {record.id for conflict in conflicts for record in conflict.records}
+    newest_first = [
+        public(record, Status.CONFLICT if record.id in outgrown else status)
+        for record, status in statuses.listed(ledger, ended)
     ]
-    return [public(*each) for each in standing.statuses(ledger, records)]
+    return newest_first[::-1]
 
 
-def _saved(wish: saving.Wish, settings: dict[str, Any]) -> Outcome:
+def _saved(request: Request, settings: dict[str, Any]) -> list[Decision]:
     chosen = resolve(**settings)
-    return saving.save(standing.load(chosen), chosen, wish)
-
-
-def _listed(keys: str | Iterable[str]) -> list[str]:
-    return [keys] if isinstance(keys, str) else list(keys)
+    return concerned(submit(request, loading.load(chosen), Curator.of(chosen), Products(chosen), save=True))

@@ -1,52 +1,39 @@
 """What a decision would do, or did: quiet for ordinary work, and loud for an easing."""
 
-import difflib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-import polars as pl
-
 from workbench.analysis.coverage import change_between
-from workbench.deciding import saving
-from workbench.deciding.decision import Decision
-from workbench.deciding.trial import Outcome
-from workbench.figures import counted
+from workbench.curation import cautions
+from workbench.curation.easings import EasedProduct, Easing, weighed as weighed
+from workbench.deciding import families
+from workbench.deciding.decision import Decision, request_for
+from workbench.deciding.outcome import Outcome
+from workbench.deciding.products import Products
+from workbench.deciding.requests import Curator
+from workbench.deciding.submit import submit
 from workbench.knowledge.easing import Change
-from workbench.knowledge.taxonomy import Taxonomy
-from workbench.log.kinds import Naming, Verdict
-from workbench.measurement import judging, naming
+from workbench.knowledge.products import ANSWER_CAUTION
+from workbench.log.kinds import Naming, OnProduct, Verdict
+from workbench.measurement.changes import changed_answers
 from workbench.measurement.value import Measurement
-from workbench.notices import some
-
-_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Easing:
-    # An ingredient or a word.
-    subject: str
+class Member:
+    """What a family verdict makes of one descendant."""
+
+    ingredient: str
+    name: str
     condition: str
     # None is no verdict.
     before: str | None
     after: str | None
-    # For a suspect, why it is one.
-    reason: str = ""
-    ignored: bool = False
-    # Of the products that hold it. None without a catalog.
-    products: int | None = None
-    lookups: int | None = None
-
-
-@dataclass(frozen=True)
-class EasedProduct:
-    """A looked-up product whose answer an easing changes."""
-
-    barcode: str
-    condition: str
-    before: str
-    after: str
-    lookups: int
+    # The rule or decision that then gives it its verdict.
+    rule: str
+    left_out: bool
+    # It is not left out, yet stays less cautious than the verdict, by a nearer rule.
+    missed: bool
 
 
 @dataclass(frozen=True)
@@ -56,29 +43,39 @@ class Preview:
     loses: int | None
     # Lookups whose last unknown word it names, but that still lack a verdict.
     advances: int | None
-    # By condition, the verdicts that the word or the ingredient would have.
+    # By condition, the verdicts that the word or the ingredient would have, or the answers that the product would.
     verdicts: Mapping[str, str]
-    # Each way in which it makes a product look safer, and any condition that it starts.
+    # Each way in which it makes a product look safer, or does less than it seems to, and any condition that it starts.
     warnings: tuple[str, ...]
     # `applied`, or `proposed` if it waits for review. The rest is then what approving it would do.
     status: str = "applied"
     eases: tuple[Easing, ...] = ()
     # Most looked-up first.
     eased_products: tuple[EasedProduct, ...] = ()
+    # Of each family verdict.
+    members: tuple[Member, ...] = ()
 
 
-def preview(measurement: Measurement, decision: Decision) -> Preview:
-    """Saves nothing. A decision that would be refused raises WorkbenchError, with the reason."""
-    return effect(saving.deciding(decision)(measurement.ledger, measurement.settings), measurement)
+def preview(measurement: Measurement, decision: Decision | Sequence[Decision]) -> Preview:
+    """Saves nothing. A decision that would be refused raises WorkbenchError, with the reason. A list is one batch."""
+    settings = measurement.settings
+    products = Products(settings, measurement.catalog)
+    outcome = submit(request_for(decision), measurement.ledger, Curator.of(settings), products, save=False)
+    return effect(outcome, measurement)
 
 
 def effect(outcome: Outcome, measurement: Measurement | None) -> Preview:
-    knowledge = outcome.approved.knowledge
-    verdicts: dict[str, str] = {}
-    if len(outcome.records) == 1 and isinstance(act := outcome.records[0].act, (Naming, Verdict)):
-        key = act.ingredient if isinstance(act, Verdict) else knowledge.taxonomy.identify(act.tags[0])
-        verdicts = {name: rule.verdict for name, rule in knowledge.rule_book.verdicts(key).items()}
-    found = Preview(None, None, None, verdicts, (), outcome.status, weighed(outcome.eases))
+    """Without a measurement, it has no lookups."""
+    found = Preview(
+        completes=None,
+        loses=None,
+        advances=None,
+        verdicts=_verdicts(outcome),
+        warnings=(),
+        status=outcome.status,
+        eases=weighed(outcome.eases),
+        members=_members(outcome),
+    )
     if measurement:
         before = measurement.under(outcome.before)
         after = before.under(outcome.approved)
@@ -91,70 +88,68 @@ def effect(outcome: Outcome, measurement: Measurement | None) -> Preview:
             eases=weighed(outcome.eases, before),
             eased_products=_eased_products(outcome.eases, before, after),
         )
-    return replace(found, warnings=(*warnings(found.eases, knowledge.taxonomy), *_new_conditions(outcome)))
+    return replace(found, warnings=cautions.of(outcome, found.eases, found.eased_products))
 
 
-def weighed(changes: Sequence[Change], measurement: Measurement | None = None) -> tuple[Easing, ...]:
-    """Easings with their demand, the most looked-up first."""
-    found = [
-        Easing(each.subject, each.condition, each.before, each.after, each.reason, each.ignored) for each in changes
-    ]
-    if not measurement or not found:
-        return tuple(found)
-    subjects = [each.subject for each in found]
-    key = pl.when(naming.among(subjects, pl.col("tag"))).then("tag").otherwise("ingredient")
-    totals = (
-        measurement.totals.filter(naming.among(subjects, key)).group_by(subject=key).agg(pl.sum("products", "live"))
-    )
-    demand = {subject: rest for subject, *rest in totals.iter_rows()}
-    found = [
-        replace(each, products=own[0], lookups=own[1]) for each in found for own in [demand.get(each.subject, [0, 0])]
-    ]
-    return tuple(sorted(found, key=lambda each: (-(each.lookups or 0), -(each.products or 0))))
+def _verdicts(outcome: Outcome) -> dict[str, str]:
+    """Of what the first line is about, if the others only carry its verdict to more conditions or members."""
+    acts = [record.act for record in outcome.records]
+    knowledge = outcome.approved.knowledge
+    if not acts:
+        return {}
+    first = acts[0]
+    if isinstance(first, Verdict):
+        family = knowledge.taxonomy.family(first.ingredient)
+        if all(isinstance(act, Verdict) and act.ingredient in family for act in acts):
+            return {name: rule.verdict for name, rule in knowledge.rule_book.verdicts(first.ingredient).items()}
+    if isinstance(first, OnProduct) and all(
+        isinstance(act, OnProduct) and act.barcode == first.barcode for act in acts
+    ):
+        conditions = knowledge.rule_book.conditions
+        return {name: outcome.products.answer(first.barcode, name, knowledge).answer for name in conditions}
+    if isinstance(first, Naming) and len(acts) == 1:
+        return knowledge.verdicts(first.tags[0])
+    return {}
 
 
-def warnings(eases: Sequence[Easing], taxonomy: Taxonomy) -> list[str]:
-    """A sentence for each way of easing, and for all the conditions that ease alike."""
-    groups: dict[tuple[str, str], list[Easing]] = {}
-    for each in eases:
-        change = f"go from {each.before or 'no verdict'} to {each.after or 'no verdict'}"
-        how = (
-            "be ignored" + f", though it is {each.before}" * (each.before in ("limit", "avoid"))
-            if each.ignored
-            else change
-        )
-        groups.setdefault((each.condition, how), []).append(each)
-    conditions: dict[str, list[str]] = {}
-    for (condition, how), own in groups.items():
-        sentence = f"{some([taxonomy.label(each.subject) for each in own], _NAMED)} would {how}"
-        if own[0].lookups is not None:
-            sentence += f" ({counted(sum(each.lookups or 0 for each in own), 'lookup')})"
-        conditions.setdefault(sentence + f", but {own[0].reason}" * bool(own[0].reason), []).append(condition)
-    return [f"This makes products look safer for {some(own)}: {how}." for how, own in conditions.items()]
+def _members(outcome: Outcome) -> tuple[Member, ...]:
+    before, after = outcome.before.knowledge, outcome.approved.knowledge
+    members: dict[tuple[str, str], Member] = {}
+    for act in cautions.family_verdicts(outcome):
+        covered = after.taxonomy.family(act.ingredient, act.excepted)
+        for key in sorted(after.taxonomy.descendants(act.ingredient)):
+            rule = after.rule_book.verdicts(key).get(act.condition)
+            member = Member(
+                key,
+                after.taxonomy.label(key),
+                act.condition,
+                before=before.rule_book.verdict(key, act.condition),
+                after=rule.verdict if rule else None,
+                rule=str(rule or ""),
+                left_out=key not in covered,
+                missed=key in covered and families.is_missed(act, key, after),
+            )
+            members.setdefault((key, act.condition), member)
+    return tuple(members.values())
 
 
 def _eased_products(changes: Sequence[Change], before: Measurement, after: Measurement) -> tuple[EasedProduct, ...]:
-    conditions = sorted({each.condition for each in changes})
-    rack, found = before.shelf.looked_up, []
-    judged = zip(conditions, before.judged(conditions), after.judged(conditions), strict=True) if changes else ()
-    for condition, was, now in judged:
-        subjects = [each.subject for each in changes if each.condition == condition]
-        eased = before.totals.select(
-            naming.among(subjects, pl.col("tag")) | naming.among(subjects, pl.col("ingredient"))
-        )
-        holds = judging.any_of(*rack.counted, eased.fill_null(False).to_numpy(), rack.products.height)[0]
-        old, new = was.answers(), now.answers()
-        rows = np.flatnonzero(holds & (old != new))
-        for row, (barcode, live) in zip(rows, rack.products.select("barcode", "live")[rows].iter_rows(), strict=True):
-            found.append(EasedProduct(barcode, condition, judging.ANSWERS[old[row]], judging.ANSWERS[new[row]], live))
-    return tuple(sorted(found, key=lambda each: (-each.lookups, each.barcode)))
-
-
-def _new_conditions(outcome: Outcome) -> list[str]:
-    known = outcome.before.knowledge.rule_book.conditions
+    """Those that leave limit or avoid for less; and under a condition that eases, those that come to be answered."""
+    eased_conditions = sorted({each.condition for each in changes})
+    changed = changed_answers(before, after, after.conditions)
     found = []
-    for name in sorted(set(outcome.approved.knowledge.rule_book.conditions).difference(known)):
-        nearest = difflib.get_close_matches(name, known, n=3, cutoff=0)
-        hint = f" The nearest that exist: {', '.join(nearest)}. If you meant one of those, undo this." if known else ""
-        found.append(f"This starts a new condition, {name}.{hint}")
-    return found
+    for barcode, condition, was, now, lookups in changed.select(
+        "barcode", "condition", "before", "after", "live"
+    ).rows():
+        if ANSWER_CAUTION[now] >= ANSWER_CAUTION[was]:
+            continue
+        if was != "unknown" or (condition in eased_conditions and _holds_one_of(changes, barcode, condition, after)):
+            found.append(EasedProduct(barcode, condition, was, now, lookups))
+    return tuple(found)
+
+
+def _holds_one_of(changes: Sequence[Change], barcode: str, condition: str, after: Measurement) -> bool:
+    label, taxonomy = after.label(barcode), after.knowledge.taxonomy
+    tags = label.tags if label else ()
+    held = {barcode, *tags, *(ingredient for tag in tags for ingredient in taxonomy.ingredients_of(tag))}
+    return any(each.subject in held for each in changes if each.condition == condition)

@@ -1,37 +1,79 @@
-"""Sentences on what a decision does."""
+"""Sentences on what a decision does. Each is told from the outcome that is saved, or that would be."""
 
-from __future__ import annotations
+from typing import assert_never
 
-from typing import TYPE_CHECKING
-
+from workbench.curation.easings import Easing
+from workbench.curation.preview import Preview
+from workbench.curation.sheet_applying import SheetOutcome
+from workbench.deciding.outcome import Outcome
+from workbench.figures import counted
+from workbench.knowledge.rules import verdicts_in_words
+from workbench.log import kinds
 from workbench.log.kinds import same_person
 from workbench.notices import some
 
-if TYPE_CHECKING:
-    from workbench.curation.preview import Easing, Preview
-    from workbench.curation.sheet_applying import Applied
-    from workbench.deciding.decision import Decision
-    from workbench.deciding.trial import Outcome
-from workbench.figures import counted
-from workbench.knowledge.rules import verdicts_in_words
 
-
-def effects(found: Preview, decision: Decision) -> list[str]:
-    if decision.action == "defer":
+def effects(found: Preview, outcome: Outcome) -> list[str]:
+    """For one decision, for one verdict under several conditions, or for a batch."""
+    if not outcome.records:
+        return []
+    act = outcome.records[0].act
+    if isinstance(act, kinds.Deferral) and len(outcome.records) == 1:
         return ["The row is hidden until then, and is still a gap."]
-    sentences = [f"It also covers {some(decision.tags[1:])}."] if decision.tags[1:] else []
-    sentences += completing(found)
-    if found.verdicts:
-        sentences.append(
-            f"It {'is then' if decision.action == 'verdict' else 'inherits'} {verdicts_in_words(found.verdicts)}."
-        )
-    elif decision.action != "ignore":
-        sentences.append("It inherits no verdict, so it moves to the ingredients we cannot score.")
+    if len(outcome.records) > 1 and not found.verdicts:
+        return completing(found)
+    sentences = []
+    if isinstance(act, kinds.Naming) and act.tags[1:]:
+        sentences.append(f"It also covers {some(act.tags[1:])}.")
+    if not isinstance(act, (kinds.OnProduct, kinds.TraceVerdict, kinds.SettingAside)):
+        sentences += completing(found)
+    return sentences + _what_it_then_is(act, found, outcome)
+
+
+def _what_it_then_is(act: kinds.Act, found: Preview, outcome: Outcome) -> list[str]:
+    verdicts = verdicts_in_words(found.verdicts)
+    match act:
+        case kinds.Alias() | kinds.Addition():
+            if found.verdicts:
+                return [f"It inherits {verdicts}."]
+            return ["It inherits no verdict, so it moves to the ingredients we cannot score."]
+        case kinds.Splitting():
+            return _of_a_split(act, found, outcome)
+        case kinds.Verdict():
+            return [f"It is then {verdicts}."]
+        case kinds.ProductCorrection() | kinds.ProductAnswer():
+            return [f"The product is then {verdicts}."]
+        case kinds.TraceVerdict():
+            return [
+                f"A product that may contain something to avoid is then at least {act.verdict} for {act.condition}."
+            ]
+        case kinds.SettingAside():
+            return ["The rule scores nothing, and no longer waits to be placed."]
+        case kinds.Ignoring() | kinds.Deferral() | kinds.Undo() | kinds.Approval() | kinds.Rejection():
+            return []
+        case _:
+            assert_never(act)
+
+
+def _of_a_split(act: kinds.Splitting, found: Preview, outcome: Outcome) -> list[str]:
+    knowledge = outcome.approved.knowledge
+    if act.traces:
+        telling = {name: verdict for name, verdict in found.verdicts.items() if verdict != "ok"}
+        if not telling:
+            return ["As a warning of traces, it tells against no product today."]
+        return [f"As a warning of traces, it makes a product at least {verdicts_in_words(telling)}."]
+    sentences = [f"Its parts come to {verdicts_in_words(found.verdicts)}."]
+    for name in knowledge.rule_book.conditions:
+        unscored = [knowledge.taxonomy.label(part) for part in act.parts if not knowledge.rule_book.scores(part, name)]
+        if unscored and name not in found.verdicts:
+            sentences.append(f"For {name} it waits for a verdict on {some(unscored)}.")
     return sentences
 
 
 def completing(found: Preview) -> list[str]:
-    sentences = [] if found.completes is None else [f"It completes {counted(found.completes, 'lookup')}."]
+    sentences = []
+    if found.completes is not None:
+        sentences.append(f"It completes {counted(found.completes, 'lookup')}.")
     if found.advances:
         sentences.append(f"It leaves {counted(found.advances, 'lookup')} lacking only verdicts.")
     if found.loses:
@@ -39,35 +81,53 @@ def completing(found: Preview) -> list[str]:
     return sentences
 
 
-def easing_row(found: Easing) -> dict[str, str | int]:
-    row: dict[str, str | int] = {"subject": found.subject, "condition": found.condition}
-    row |= {
+def after_in_words(after: str | None, ignored: bool, about: str) -> str:
+    if not ignored:
+        return after or "no verdict"
+    return "set aside" if about == "rule" else "ignored"
+
+
+def easing_row(found: Easing) -> dict[str, str | int | None]:
+    return {
+        "subject": found.subject,
+        "condition": found.condition,
         "before": found.before or "no verdict",
-        "after": "ignored" if found.ignored else found.after or "no verdict",
+        "after": after_in_words(found.after, found.ignored, found.about),
+        "products": found.products,
+        "lookups": found.lookups,
+        "suspect, since": found.reason or None,
     }
-    demand = {} if found.lookups is None else {"products": found.products or 0, "lookups": found.lookups}
-    return row | demand | {"suspect, since": found.reason}
-
-
-def batch_id(outcome: Outcome) -> str | None:
-    """What names all of its lines at once."""
-    return outcome.records[0].batch or outcome.records[0].id if outcome.records else None
 
 
 def review(outcome: Outcome, dry_run: bool = False) -> list[str]:
-    """Whom a proposal waits for."""
-    for record in (each for each in outcome.records if each.proposed_to):
-        others = " or ".join(name for name in record.proposed_to if not same_person(name, record.curator))
-        if not others:
-            return ["It needs review, and its author is the only reviewer. Name another with --reviewer."]
-        if dry_run:
-            return [f"It would wait as a proposal, for {others} to review."]
-        return [f"It waits as a proposal, and changes nothing until {others} approves {batch_id(outcome)}."]
-    return []
+    """Which of its lines wait, and for whom."""
+    proposals = outcome.proposals
+    if not proposals:
+        return []
+    first = proposals[0]
+    others = " or ".join(name for name in first.proposed_to if not same_person(name, first.curator))
+    if not others:
+        return ["It needs review, and its author is the only reviewer. The settings must name another."]
+    at_once = len(outcome.records) - len(proposals)
+    if at_once and dry_run:
+        return [
+            f"{counted(at_once, 'decision')} would apply at once, "
+            f"and {len(proposals):,} would wait for {others} to review."
+        ]
+    if at_once:
+        return [
+            f"{at_once:,} applied, {len(proposals):,} proposed. "
+            f"What is proposed waits until {others} approves {outcome.id}."
+        ]
+    if dry_run:
+        return [f"It would wait as a proposal, for {others} to review."]
+    return [f"It waits as a proposal, and changes nothing until {others} approves {outcome.id}."]
 
 
-def applied(found: Applied, outcome: Outcome, dry_run: bool) -> str:
+def applied(found: SheetOutcome, dry_run: bool) -> str:
     counts = f"{counted(found.saved, 'row')} applied, {found.proposed:,} proposed and {found.skipped:,} skipped"
-    if dry_run or not outcome.records:
-        return f"Nothing was saved. It would come to {counts}." if dry_run else f"Nothing changes: {counts}."
-    return f"Saved {batch_id(outcome)}: {counts}. One undo takes it back."
+    if dry_run:
+        return f"Nothing was saved. It would come to {counts}."
+    if not found.outcome.records:
+        return f"Nothing changes: {counts}."
+    return f"Saved {found.outcome.id}: {counts}. One undo takes it back."

@@ -1,0 +1,147 @@
+"""The warnings of a preview: what looks safer, and where a decision does less or more than it seems to."""
+
+import difflib
+from collections.abc import Sequence
+
+from workbench.curation.easings import EasedProduct, Easing
+from workbench.deciding import families
+from workbench.deciding.outcome import Outcome
+from workbench.figures import counted
+from workbench.knowledge.rules import CAUTIOUS
+from workbench.knowledge.taxonomy import Taxonomy
+from workbench.log.kinds import Addition, ProductAnswer, Verdict
+from workbench.notices import some
+
+_NAMED = 3
+
+
+def of(outcome: Outcome, eases: Sequence[Easing], products: Sequence[EasedProduct]) -> tuple[str, ...]:
+    return (
+        *of_easings(eases, outcome.approved.knowledge.taxonomy),
+        *_of_products_alone(eases, products),
+        *_of_missed_members(outcome),
+        *_of_parents_with_no_verdict(outcome),
+        *_of_answers_with_no_source(outcome),
+        *_of_new_conditions(outcome),
+        *outcome.remarks,
+    )
+
+
+def of_easings(eases: Sequence[Easing], taxonomy: Taxonomy) -> list[str]:
+    """A sentence for each way of easing, and for all the conditions that ease alike."""
+    alike: dict[tuple[str, str, str], list[Easing]] = {}
+    for each in eases:
+        alike.setdefault((each.condition, each.about, _what_happens(each)), []).append(each)
+    conditions_of: dict[str, list[str]] = {}
+    for (condition, _, happening), own in alike.items():
+        sentence = f"{some([subject_in_words(each, taxonomy) for each in own], _NAMED)} would {happening}"
+        if own[0].lookups is not None:
+            sentence += f" ({counted(sum(each.lookups or 0 for each in own), 'lookup')})"
+        if own[0].reason:
+            sentence += f", but {own[0].reason}"
+        conditions_of.setdefault(sentence, []).append(condition)
+    return [f"This makes products look safer for {some(own)}: {how}." for how, own in conditions_of.items()]
+
+
+def subject_in_words(easing: Easing, taxonomy: Taxonomy) -> str:
+    if easing.about == "product":
+        return f"product {easing.subject}"
+    if easing.about == "rule":
+        return f"the rule on {taxonomy.label(easing.subject)}"
+    if easing.about == "traces":
+        return "the verdict for traces"
+    return taxonomy.label(easing.subject)
+
+
+def family_verdicts(outcome: Outcome) -> list[Verdict]:
+    """Those that it gives or approves."""
+    ledger = outcome.approved
+    decisions = (ledger.history.about(record) for record in outcome.records)
+    return [
+        each.act
+        for each in decisions
+        if isinstance(each.act, Verdict) and each.act.scope == "family" and ledger.history.counts(each)
+    ]
+
+
+def _what_happens(easing: Easing) -> str:
+    if not easing.ignored:
+        return f"go from {easing.before or 'no verdict'} to {easing.after or 'no verdict'}"
+    happening = "be set aside" if easing.about == "rule" else "be ignored"
+    if easing.before in CAUTIOUS:
+        return f"{happening}, though it is {easing.before}"
+    return happening
+
+
+def _of_products_alone(eases: Sequence[Easing], products: Sequence[EasedProduct]) -> list[str]:
+    """A product can ease though no knowledge does, as when a newly named word accounts for a declared allergen."""
+    explained = {each.condition for each in eases}
+    sentences = []
+    for condition in sorted({each.condition for each in products} - explained):
+        own = [each for each in products if each.condition == condition]
+        sentences.append(
+            f"{counted(len(own), 'looked-up product')} would look safer for {condition}, such as {own[0].barcode}, "
+            f"from {own[0].before} to {own[0].after}. Read the label."
+        )
+    return sentences
+
+
+def _of_missed_members(outcome: Outcome) -> list[str]:
+    after = outcome.approved.knowledge
+    label = after.taxonomy.label
+    sentences = []
+    for act in family_verdicts(outcome):
+        missed = [
+            f"{label(key)} ({after.rule_book.verdict(key, act.condition) or 'no verdict'})"
+            for key in families.missed(act, after)
+        ]
+        if missed:
+            sentences.append(
+                f"The {act.verdict} on {label(act.ingredient)} for {act.condition} "
+                f"misses {counted(len(missed), 'member')}, "
+                f"which a nearer rule keeps less cautious: {some(missed, 6)}."
+            )
+    return sentences
+
+
+def _of_parents_with_no_verdict(outcome: Outcome) -> list[str]:
+    """It inherits from the others, which is wrong if the word is really several ingredients."""
+    after = outcome.approved.knowledge
+    label, book = after.taxonomy.label, after.rule_book
+    sentences = []
+    for record in outcome.records:
+        act = record.act
+        if not isinstance(act, Addition) or len(act.parents) < 2:
+            continue
+        for condition, rule in book.verdicts(act.ingredient).items():
+            unscored = [label(parent) for parent in act.parents if not book.scores(parent, condition)]
+            if unscored and rule.verdict != "avoid" and rule.ingredient != act.ingredient:
+                sentences.append(
+                    f"{label(act.ingredient)} inherits {rule.verdict} for {condition} from {label(rule.ingredient)}, "
+                    f"though {some(unscored)} has no verdict. If the word is several ingredients, split it instead."
+                )
+    return sentences
+
+
+def _of_answers_with_no_source(outcome: Outcome) -> list[str]:
+    eased = {each.subject for each in outcome.eases if each.about == "product"}
+    unsourced = {
+        each.act.barcode: None
+        for each in outcome.records
+        if isinstance(each.act, ProductAnswer) and each.act.barcode in eased and not each.source
+    }
+    if not unsourced:
+        return []
+    return [f"The answer for {some(list(unsourced))} gives no source, so nobody can check it."]
+
+
+def _of_new_conditions(outcome: Outcome) -> list[str]:
+    known = outcome.before.knowledge.rule_book.conditions
+    sentences = []
+    for name in sorted(set(outcome.approved.knowledge.rule_book.conditions) - set(known)):
+        sentence = f"This starts a new condition, {name}."
+        if known:
+            nearest = difflib.get_close_matches(name, known, n=3, cutoff=0)
+            sentence += f" The nearest that exist: {', '.join(nearest)}. If you meant one of those, undo this."
+        sentences.append(sentence)
+    return sentences
