@@ -7,19 +7,25 @@ import click
 import workbench
 from workbench.cli.options import PATH, command, families_option, queue_option
 from workbench.cli.terminal import Result
-from workbench.measurement.naming import GAP_QUEUES
+from workbench.curation.sheet_writing import SHEET_QUEUES
 from workbench.settings import Settings
 
 
 @command("sheet")
 @click.option("--out", type=PATH, required=True, metavar="FILE", help="Where to write: .csv or .xlsx.")
-@queue_option(*GAP_QUEUES)
-@click.option("--limit", type=click.IntRange(0), metavar="N", help="Rows of each queue.  [default: 50]")
+@queue_option(*SHEET_QUEUES)
+@click.option(
+    "--limit", type=click.IntRange(0), metavar="N", help="Rows of each queue.  [default: 50; all rules or suspects]"
+)
 @click.option("--budget", type=click.IntRange(0), metavar="N", help="Write a plan of this many steps instead.")
 @families_option
 def sheet(
     settings: Settings, out: Path, queue: str | None, limit: int | None, budget: int | None, families: bool
 ) -> Result:
-    """Write gaps to a spreadsheet, for `decide apply` to read back."""
-    measurement = workbench.measure(settings=settings, shelf=budget is not None)
-    return Result.of_files([workbench.sheet(measurement, out, queue, limit, budget, families=families)])
+    """Write gaps, doubts, suspects or unplaced rules to a spreadsheet, for `decide apply` to read back."""
+    if queue == "rules" or (queue == "suspects" and not settings.catalog):
+        path = workbench.sheet(None, out, queue, limit, budget, families=families, settings=settings)
+    else:
+        measurement = workbench.measure(settings=settings, shelf=budget is not None or queue == "doubts")
+        path = workbench.sheet(measurement, out, queue, limit, budget, families=families)
+    return Result.of_files([path])

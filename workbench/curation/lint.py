@@ -1,52 +1,50 @@
 """What had to be left out of the files, and how to bring it in."""
 
-import re
-from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
 
 from workbench import notices
+from workbench.curation.unplaced import LikelyEntry, UnplacedName, likely_entries, unplaced_names
 from workbench.files.spreadsheets import texts
-from workbench.knowledge.placing import find_ingredient
+from workbench.knowledge.placing import name_tag
 from workbench.knowledge.state import Knowledge
-from workbench.language.tags import split_tag, tag_form
-from workbench.log import standing
+from workbench.log import loading
 from workbench.settings import resolve
 
-_NEAREST = 3
-_PARTS = re.compile(r"[,;/()]| or | and ")
+UNPLACED = "unplaced rule"
 
 
 def lint(**settings: Any) -> pl.DataFrame:
     """`kind, where, detail`: the rules that are not placed, the cautious ones first; then the taxonomy's problems."""
     with notices.silenced():
-        knowledge = standing.load(resolve(**settings).with_taxonomy()).knowledge
+        knowledge = loading.load(resolve(**settings).with_taxonomy()).knowledge
     problems = [(problem.kind, problem.where, problem.detail) for problem in knowledge.base.problems]
     return texts([*_unplaced(knowledge), *problems], "kind", "where", "detail")
 
 
-def _unplaced(knowledge: Knowledge) -> Iterator[tuple[str, str, str]]:
-    taxonomy, rules = knowledge.taxonomy, knowledge.rule_book.still_unplaced()
-    if not rules:
-        return
+def _unplaced(knowledge: Knowledge) -> list[tuple[str, str, str]]:
+    names = unplaced_names(knowledge)
+    if not names:
+        return []
     from workbench.suggestions import Suggester  # It imports SciPy, and takes a moment to learn.
 
-    suggester = Suggester(taxonomy)
-    for rule in rules:
-        prefix, name = split_tag(rule.ingredient.lower())
-        language, parts = prefix or "en", [part.strip() for part in _PARTS.split(name) if part.strip()]
-        tag = tag_form(language, name)
-        # "Mango, dried" is most likely "dried mango", and otherwise one of its parts.
-        named = (find_ingredient(f"{language}:{each}", taxonomy) for each in (" ".join(parts[::-1]), *parts))
-        alike = (each.id for each in suggester.suggest(tag, _NEAREST))
-        nearest = list(dict.fromkeys(filter(None, (*taxonomy.shared.get(tag, ()), *named, *alike))))[:_NEAREST]
-        example = nearest[0] if nearest else "ID"
-        yield (
-            "unplaced rule",
+    suggester = Suggester(knowledge.taxonomy, knowledge.mentions)
+    advice = {name.tag: _advice(name, likely_entries(name, knowledge, suggester)) for name in names}
+    return [
+        (
+            UNPLACED,
             rule.origin,
             f'"{rule.ingredient}" ({rule.verdict} for {rule.condition}) scores nothing. '
-            + (f"Nearest: {', '.join(nearest)}. " if nearest else "")
-            + f"Write the right id in its row, or run `workbench decide alias {tag} {example}`, "
-            f"or `workbench decide add {tag} --parent {example}`.",
+            f"{advice[name_tag(rule.ingredient)]}",
         )
+        for rule in knowledge.rule_book.still_unplaced()
+    ]
+
+
+def _advice(name: UnplacedName, likely: list[LikelyEntry]) -> str:
+    if not likely:
+        return "No entry is a good match."
+    best = likely[0]
+    command = f"alias {name.tag} {best.id}" if best.action == "alias" else f"add {name.tag} --parent {best.id}"
+    return f"Nearest: {', '.join(each.id for each in likely)}. If the first is right: `workbench decide {command}`."

@@ -1,0 +1,118 @@
+"""A sheet of gaps: each row with all that is needed to judge it, and no barcode."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from workbench.analysis.names import labels, named, with_outage
+from workbench.curation.marking import Marker
+from workbench.curation.sheet_files import verdict_column
+from workbench.curation.sheet_rows import SUSPECTS, seen_cell
+from workbench.files import spreadsheets
+from workbench.knowledge.rules import SCOPES, VERDICTS, verdicts_in_words
+from workbench.measurement import decoration
+from workbench.measurement.value import Measurement
+from workbench.notices import some
+
+if TYPE_CHECKING:
+    from workbench.suggestions import Suggester, Suggestion  # They import SciPy.
+
+_SUGGESTED = 3
+_ACTIONS = ("alias", "add", "split", "ignore", "defer", "verdict")
+_YES_OR_NO = ("yes", "no")
+
+
+def content(measurement: Measurement, rows: pl.DataFrame, kind: str, suggester: "Suggester | None" = None) -> bytes:
+    """`rows` has `tag, queue, scope`."""
+    from workbench.suggestions import Suggester
+
+    knowledge = measurement.knowledge
+    if suggester is None and "unnamed" in rows["queue"]:
+        suggester = Suggester(knowledge.taxonomy, knowledge.mentions)
+    conditions = [measurement.condition] if measurement.condition else measurement.conditions
+    examples = decoration.examples(measurement, rows["tag"].to_list())
+    lines = []
+    for tag, queue, scope in rows.iter_rows():
+        warnings = [f"Suspect for {name}: {why}." for name in conditions if (why := knowledge.tag_suspicion(tag, name))]
+        if tag in measurement.proposed:
+            warnings.append("A proposal for it is waiting for review.")
+        line: dict[str, Any] = {"tag": tag, "queue": queue, "seen": seen_cell(measurement.ledger.on_row(tag))}
+        line["label"] = _label(measurement, tag, *examples.get(tag, (tag, "", "")))
+        if suggester and queue == "unnamed":
+            found = suggester.suggest(tag, _SUGGESTED, knowledge)
+            line["suggestions"] = "\n".join(map(_in_words, found))
+            warnings += [f"{each.id or each.action}: {warning}" for each in found for warning in each.warnings]
+        else:
+            line |= _for_a_verdict(measurement, tag, scope, conditions)
+            warnings += _of_its_family(measurement, tag, scope, conditions)
+        lines.append(line | {"warnings": "\n".join(warnings)})
+
+    choices = _choices(measurement.conditions, conditions)
+    shown = ["tag", "queue", "label", "suggestions", "warnings", "seen"]
+    frame = pl.DataFrame(lines, schema=dict.fromkeys([*shown, *choices], pl.String))
+    frame = named(measurement, frame.join(_demand(measurement, rows), on="tag", how="left", maintain_order="left"))
+    frame = frame.select(
+        "name", "tag", "queue", "score", "products", "label", "suggestions", "warnings", *choices, "seen"
+    )
+    return spreadsheets.content({"gaps": with_outage(frame, measurement)}, kind, choices)
+
+
+def _choices(known: Sequence[str], in_view: Sequence[str]) -> dict[str, Sequence[str]]:
+    """The columns to fill in, each with what its drop-down offers."""
+    choices: dict[str, Sequence[str]] = {"action": _ACTIONS, "target": (), "verdict": VERDICTS, "condition": known}
+    if len(in_view) > 1:
+        choices |= {verdict_column(name): VERDICTS for name in in_view}
+    choices |= {"scope": SCOPES, "except": (), "cover": _YES_OR_NO, "reason": (), "portion": ()}
+    return choices | {"traces": _YES_OR_NO, "local": _YES_OR_NO, "until": (), "source": (), "note": ()}
+
+
+def _label(measurement: Measurement, tag: str, stored: str, product: str, label: str) -> str:
+    taxonomy = measurement.knowledge.taxonomy
+    before, word, after, _ = Marker([stored], taxonomy.identify(tag), taxonomy).split(label)
+    marked = f"{before}«{word}»{after}" if word else after
+    return ": ".join(part for part in (product, marked) if part)
+
+
+def _in_words(suggestion: "Suggestion") -> str:
+    target = ", ".join(getattr(suggestion, "parts", ())) or suggestion.id or ""
+    return f"{suggestion.action} {target} ({suggestion.confidence:.0%}): {suggestion.reason}"
+
+
+def _for_a_verdict(measurement: Measurement, key: str, scope: str, conditions: Sequence[str]) -> dict[str, str]:
+    knowledge, taxonomy = measurement.knowledge, measurement.knowledge.taxonomy
+    line = {"scope": scope}
+    if len(conditions) == 1:
+        line["condition"] = conditions[0]
+    hints = []
+    parents = [
+        f"{taxonomy.label(up)} ({verdicts_in_words(knowledge.verdicts(up))})" for up in taxonomy.entries[key].parents
+    ]
+    if parents:
+        hints.append(f"A kind of {some(parents)}.")
+    members = taxonomy.descendants(key)
+    if members and scope == "family":
+        hints.append(f"A family verdict covers {some(labels(measurement, sorted(members)), 6)}.")
+        line["except"] = SUSPECTS
+    return line | {"suggestions": "\n".join(hints)}
+
+
+def _of_its_family(measurement: Measurement, key: str, scope: str, conditions: Sequence[str]) -> list[str]:
+    if scope != "family":
+        return []
+    knowledge = measurement.knowledge
+    members = knowledge.taxonomy.descendants(key)
+    warnings = []
+    for name in conditions:
+        suspects = labels(measurement, knowledge.suspects_among(members, name))
+        cautious = labels(measurement, knowledge.cautious(members, name))
+        if suspects:
+            warnings.append(f"Suspects for {name} in its family: {some(suspects, 8)}.")
+        if cautious:
+            warnings.append(f"Already limit or avoid for {name} in its family: {some(cautious)}.")
+    return warnings
+
+
+def _demand(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
+    found = measurement.tags.filter(pl.col("row").is_in(rows["tag"].implode())).group_by(tag="row")
+    return found.agg(pl.sum("products"), score=pl.sum("seed") + pl.sum("live") * float(measurement.weight))

@@ -1,0 +1,134 @@
+"""The sheets that are not of gaps: rules that are not placed, suspects, and doubts."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from workbench.curation.sheet_rows import seen_cell
+from workbench.curation.unplaced import UnplacedName, likely_entries
+from workbench.curation.verdicts import Suspect, suspects
+from workbench.files import spreadsheets
+from workbench.knowledge.products import ANSWERS, product_key
+from workbench.knowledge.rules import SCOPES, VERDICTS
+from workbench.knowledge.state import Knowledge
+from workbench.log.ledger import Ledger
+from workbench.log.subjects import Subject, Topic, word
+from workbench.measurement.value import Measurement
+
+if TYPE_CHECKING:
+    from workbench.suggestions import Suggester  # It imports SciPy.
+
+# The columns to fill in, each with what its drop-down offers.
+Choices = Mapping[str, Sequence[str]]
+_YES_OR_NO = ("yes", "no")
+_FOR_RULES: Choices = {"action": ("alias", "add", "aside"), "target": (), "local": _YES_OR_NO, "source": (), "note": ()}
+_FOR_SUSPECTS: Choices = {
+    "action": ("verdict", "add"),
+    "verdict": VERDICTS,
+    "scope": SCOPES,
+    **dict.fromkeys(("target", "reason", "portion", "source", "note"), ()),
+}
+_FOR_DOUBTS: Choices = {
+    "action": ("answer", "product"),
+    "answer": ANSWERS,
+    "target": (),
+    "remove": (),
+    "incomplete": _YES_OR_NO,
+    "source": (),
+    "note": (),
+}
+
+
+def of_rules(ledger: Ledger, names: Sequence[UnplacedName], kind: str, suggester: "Suggester | None" = None) -> bytes:
+    from workbench.suggestions import Suggester
+
+    knowledge = ledger.knowledge
+    lines = []
+    for name in names:
+        suggester = suggester or Suggester(knowledge.taxonomy, knowledge.mentions)
+        likely = likely_entries(name, knowledge, suggester)
+        subjects = [word(name.tag), *(Subject(Topic.RULE, name.tag, rule.condition) for rule in name.rules)]
+        lines.append(
+            {
+                "name": name.spelled,
+                "tag": name.tag,
+                "queue": "rules",
+                "now": name.says,
+                "suggestions": "\n".join(f"{each.action} {each.id}: {each.reason}" for each in likely),
+                # A list's own way of naming things is seldom wanted upstream.
+                "local": "yes",
+                "seen": _seen(ledger, subjects),
+            }
+        )
+    return _content("rules", lines, ("name", "tag", "queue", "now", "suggestions"), _FOR_RULES, kind)
+
+
+def ranked_suspects(knowledge: Knowledge, conditions: Sequence[str], measurement: Measurement | None) -> list[Suspect]:
+    """Those that are `ok` first, since only they can make someone ill; then by demand, where that is known."""
+    scores: dict[str, float] = {}
+    if measurement:
+        score = pl.sum("seed") + pl.sum("live") * float(measurement.weight)
+        for column in ("tag", "row"):
+            scores |= dict(measurement.tags.group_by(column).agg(score).iter_rows())
+    found = suspects(knowledge, conditions)
+    return sorted(found, key=lambda each: (each.verdict != "ok", -scores.get(each.subject, 0)))
+
+
+def of_suspects(ledger: Ledger, listed: Sequence[Suspect], kind: str) -> bytes:
+    taxonomy = ledger.knowledge.taxonomy
+    lines = []
+    for suspect in listed:
+        hint = "A verdict of its own clears it."
+        if suspect.subject not in taxonomy.entries:
+            hint = "This is a word. Add it under its ingredient, and give its verdict in a row below."
+        lines.append(
+            {
+                "name": taxonomy.label(suspect.subject),
+                "tag": suspect.subject,
+                "queue": "suspects",
+                "condition": suspect.condition,
+                "now": suspect.verdict or "no verdict",
+                "warnings": suspect.reason,
+                "suggestions": hint,
+                "scope": "self",
+                "seen": seen_cell(ledger.on_row(suspect.subject)),
+            }
+        )
+    shown = ("name", "tag", "queue", "condition", "now", "warnings", "suggestions")
+    return _content("suspects", lines, shown, _FOR_SUSPECTS, kind)
+
+
+def of_doubts(measurement: Measurement, rows: pl.DataFrame, kind: str) -> bytes:
+    """From rows of the queue `doubts`. It holds their barcodes, and none of their counts."""
+    lines = []
+    for row in rows.iter_rows(named=True):
+        label, key = measurement.label(row["barcode"]), product_key(row["barcode"])
+        assert label is not None
+        subjects = [Subject(Topic.PRODUCT, key), Subject(Topic.ANSWER, key, row["condition"])]
+        lines.append(
+            {
+                "name": row["product_name"],
+                "barcode": row["barcode"],
+                "queue": "doubts",
+                "condition": row["condition"],
+                "now": row["answer"],
+                "warnings": row["detail"],
+                "label": label.text,
+                "stored": ", ".join(label.printed or label.tags),
+                "seen": _seen(measurement.ledger, subjects, label.fingerprint),
+            }
+        )
+    shown = ("name", "barcode", "queue", "condition", "now", "warnings", "label", "stored")
+    return _content("doubts", lines, shown, _FOR_DOUBTS, kind)
+
+
+def _seen(ledger: Ledger, subjects: Sequence[Subject], fingerprint: str = "") -> str:
+    return seen_cell([record for subject in dict.fromkeys(subjects) for record in ledger.on(subject)], fingerprint)
+
+
+def _content(
+    title: str, lines: Sequence[Mapping[str, str]], shown: Sequence[str], choices: Choices, kind: str
+) -> bytes:
+    frame = pl.DataFrame(lines, schema=dict.fromkeys([*shown, *choices, "seen"], pl.String))
+    return spreadsheets.content({title: frame}, kind, choices)
