@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 import workbench
-from tests.worlds import THIS, World, product, write
+from tests.worlds import THIS, World, product, submitted, write
 from workbench import Decision, WorkbenchError
 from workbench.curation.preview import effect
-from workbench.deciding import saving
+from workbench.deciding.decision import request_for
+from workbench.deciding.requests import Review, TakeBack
 
 ROOTS = ["almond", "barley", "celery", "dates", "fennel"]
 FORMS = ["flour", "paste", "syrup"]
@@ -43,7 +44,7 @@ class Play:
         pick = self.dice.choice
         return pick("aab"), pick(self.ids[:10]), pick(["ok", "limit", "avoid"]), pick(["family", "family", "self"])
 
-    def wish(self, measurement):
+    def request(self, measurement):
         pick, taxonomy = self.dice.choice, measurement.knowledge.taxonomy
         word, key = pick(self.words * 3 + self.ids), pick(sorted(taxonomy.entries))
         members = sorted(taxonomy.descendants(key))
@@ -56,15 +57,15 @@ class Play:
             Decision.give_verdict(key, value, condition, excepted=[pick(members)] if members else []),
             Decision.give_verdict(key, value, condition, except_suspects=True),
         ]
-        undone = [saving.undoing(pick(list(measurement.ledger.history.records) or [None]))]
-        return pick([*map(saving.deciding, decisions), *undone])
+        undone = [TakeBack(pick(list(measurement.ledger.history.records) or [None]))]
+        return pick([*map(request_for, decisions), *undone])
 
     def steps(self, count, **settings):
         """Each saved outcome, with the measurements before and after it."""
         before = workbench.measure(**self.files | settings)
         for _ in range(count):
             with suppress(WorkbenchError):
-                outcome = saving.save(before.ledger, before.settings, self.wish(before))
+                outcome = submitted(before, self.request(before))
                 yield before, outcome, (before := before.under(outcome.ledger))
 
     def table(self, **settings):
@@ -153,7 +154,7 @@ def test_under_review_nothing_eases_until_it_is_approved(seed):
     measurement = workbench.measure(**play.files | team, curator="second")
     for key in list(measurement.ledger.history.waiting):
         with suppress(WorkbenchError):
-            outcome = saving.save(measurement.ledger, measurement.settings, saving.reviewing([key], True))
+            outcome = submitted(measurement, Review([key], True))
             was, measurement = snapshot(measurement.knowledge, play.words), measurement.under(outcome.ledger)
             now = snapshot(measurement.knowledge, play.words)
             assert {(each.subject, each.condition) for each in outcome.eases} == brute_force(was, now)

@@ -170,7 +170,9 @@ def test_members_that_are_left_out_keep_what_they_had(files, cli):
 
 
 def test_a_suspect_word_cannot_come_to_be_ok_in_two_quiet_steps(files):
-    measurement = workbench.measure(**files).decide(Decision.alias("de:roggenschrot", "en:rice-flour"))
+    measurement = workbench.measure(**files, read_labels=False).decide(
+        Decision.alias("de:roggenschrot", "en:rice-flour")
+    )
     found = workbench.preview(measurement, verdict("rice-flour", "ok"))
     assert [(each.subject, each.after, each.lookups) for each in found.eases] == [("de:roggenschrot", "ok", 256)]
     assert found.eased_products == (workbench.EasedProduct("1008", "gluten", "unknown", "ok", 256),)

@@ -126,7 +126,7 @@ def test_a_written_sheet_has_what_is_needed_to_judge_and_comes_back():
     assert "barley malt flavouring" in family["warnings"]
     with zipfile.ZipFile(workbench.sheet(measurement, "s.xlsx")) as book:
         page = book.read("xl/worksheets/sheet1.xml").decode()
-    assert ('"alias,add,ignore,defer,verdict"' in page, "<f>" in page) == (True, False)
+    assert ('"alias,add,split,ignore,defer,verdict"' in page, "<f>" in page) == (True, False)
     assert counts(workbench.apply("s.xlsx", measurement)) == (0, 0, len(rows))
 
     filled = [family | {"action": "verdict", "verdict": "ok"}, rows["'=cmd"] | {"action": "ignore"}]

@@ -1,4 +1,4 @@
-"""What has changed since an earlier state of knowledge."""
+"""What has changed since an earlier state: in the knowledge, and in products' answers."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -8,29 +8,47 @@ from typing import Any
 
 import polars as pl
 
-from workbench.curation import arguments
+from workbench.curation import approved_easings, arguments, product_changes
+from workbench.errors import UsageError
 from workbench.files.spreadsheets import texts
 from workbench.knowledge import easing
 from workbench.knowledge.rules import condition_name
-from workbench.log import standing
-from workbench.log.kinds import ids_used
+from workbench.log import loading, statuses
+from workbench.log.kinds import Record, ids_used
 from workbench.log.ledger import Ledger
-from workbench.log.standing import Files
+from workbench.log.loading import Files
+from workbench.log.statuses import Status
 from workbench.measurement.value import Measurement
+from workbench.settings import Settings
+
+_CHANGES: dict[str, Any] = {
+    **dict.fromkeys(("ingredient", "name", "condition", "before", "after"), pl.String),
+    **{"eases": pl.Boolean, "reason": pl.String, "ignored": pl.Boolean, "about": pl.String},
+}
+_FOLLOWED: dict[str, Any] = {"before": pl.String, "after": pl.String, "rules": pl.Int64, "decisions": pl.Int64}
 
 
 @dataclass(frozen=True, eq=False)
 class Diff:
-    # `ingredient, name, condition, before, after, eases, reason`, easings first.
+    # `ingredient, name, condition, before, after, eases, reason, ignored, about`, easings first.
     changes: pl.DataFrame
     # `before, after, rules, decisions`: each renamed or merged id, with how many of those followed it.
     followed: pl.DataFrame
     # `id, decision`: the decisions that the files have come to include.
     no_longer_needed: pl.DataFrame
+    # `barcode, condition, before, after, eases`: easings first, then by demand. Empty without a catalog.
+    products: pl.DataFrame
 
     @property
     def eases(self) -> bool:
-        return bool(self.changes["eases"].any())
+        return bool(self.changes["eases"].any() or self.products["eases"].any())
+
+    @property
+    def eases_unapproved(self) -> bool:
+        """Without `approvals=True`, no easing is known to be approved."""
+        if "approved" not in self.changes:
+            return self.eases
+        return any((rows["eases"] & ~rows["approved"]).any() for rows in (self.changes, self.products))
 
 
 def diff(
@@ -39,41 +57,81 @@ def diff(
     before_taxonomy: Files | None = None,
     before_rules: Files | None = None,
     before_decisions: str | Path | None = None,
+    before_catalog: str | Path | None = None,
     since: date | None = None,
+    approvals: bool = False,
     **settings: Any,
 ) -> Diff:
     """What is not named is the same on both sides. With nothing named, it is what the log changes in the files.
 
-    `since` takes the lines of the log that are dated before that day for the earlier state.
+    `since` takes the lines of the log that are dated before that day for the earlier state. `approvals` adds the
+    column `approved`. `products` are those of the whole catalog, or of a measurement's shelf if one is given.
     """
     now, chosen = arguments.known(measurement, settings)
-    then = standing.earlier(now, chosen, before_taxonomy, before_rules, before_decisions)
-    if not before_decisions and (before_taxonomy or before_rules or since):
-        then = then.after(each for each in now.history.records.values() if not since or each.at < str(since))
-    if chosen.condition not in then.knowledge.rule_book.conditions:
-        now.knowledge.conditions(chosen.condition)
-    return between(then, now, chosen.condition and condition_name(chosen.condition))
+    if before_catalog and not chosen.catalog:
+        raise UsageError("--before-catalog is compared with today's catalog. Add --catalog.")
+    then = loading.earlier(now, chosen, before_taxonomy, before_rules, before_decisions)
+    if not before_decisions and (before_taxonomy or before_rules or before_catalog or since):
+        lines = now.history.records.values()
+        then = then.after(each for each in lines if since is None or each.at < str(since))
+    conditions = _conditions(chosen, then, now)
+
+    changes = _changes(then, now, conditions)
+    if measurement and not before_catalog:
+        products = product_changes.on_the_shelf(measurement, then, conditions)
+    elif chosen.catalog:
+        products = product_changes.in_the_catalog(chosen, before_catalog, then, now, conditions)
+    else:
+        products = product_changes.NONE
+    if approvals:
+        changes, products = approved_easings.marked(changes, products, then, now, chosen)
+    return Diff(changes, _followed(then, now), _no_longer_needed(then, now), products)
 
 
-def between(then: Ledger, now: Ledger, condition: str | None = None) -> Diff:
-    def label(key: str) -> str:
-        return (now if key in now.knowledge.taxonomy.entries else then).knowledge.taxonomy.label(key)
+def _conditions(settings: Settings, then: Ledger, now: Ledger) -> list[str]:
+    """One that has gone is compared too."""
+    earlier = then.knowledge.rule_book.conditions
+    if not settings.condition:
+        return sorted({*earlier, *now.knowledge.rule_book.conditions})
+    if condition_name(settings.condition) in earlier:
+        return [condition_name(settings.condition)]
+    return list(now.knowledge.conditions(settings.condition))
 
-    found = [each for each in easing.changes(then.knowledge, now.knowledge) if condition in (None, each.condition)]
-    rows = [(each.subject, label(each.subject), each.condition, each.before, each.after, each.reason) for each in found]
-    changes = texts(rows, "ingredient", "name", "condition", "before", "after", "reason")
-    records = [record for record, status in standing.listed(now) if status in ("standing", "conflict")]
-    used = Counter(key for record in records for key in ids_used(record.act))
+
+def _changes(then: Ledger, now: Ledger, conditions: list[str]) -> pl.DataFrame:
+    rows = []
+    for each in easing.changes(then.knowledge, now.knowledge):
+        if each.condition in conditions:
+            knowing = now if each.subject in now.knowledge.taxonomy.entries else then
+            name = knowing.knowledge.taxonomy.label(each.subject)
+            rows.append(
+                (
+                    each.subject,
+                    name,
+                    each.condition,
+                    each.before,
+                    each.after,
+                    each.eases,
+                    each.reason,
+                    each.ignored,
+                    each.about,
+                )
+            )
+    return pl.DataFrame(rows, _CHANGES, orient="row")
+
+
+def _followed(then: Ledger, now: Ledger) -> pl.DataFrame:
+    renames = easing.renames(then.knowledge, now.knowledge)
+    used = Counter(key for record in _in_force(now) for key in ids_used(record.act))
     placed = then.knowledge.rule_book.placed
-    followed = [
-        (old, new, sum(map(len, placed.get(old, {}).values())), used[old])
-        for old, new in easing.renames(then.knowledge, now.knowledge).items()
-    ]
-    adopted = [each for each in records if standing.adopted(now, each) and not standing.adopted(then, each)]
-    return Diff(
-        changes.insert_column(5, pl.Series("eases", [each.eases for each in found], pl.Boolean)),
-        pl.DataFrame(
-            followed, {"before": pl.String, "after": pl.String, "rules": pl.Int64, "decisions": pl.Int64}, orient="row"
-        ),
-        texts([(each.id, str(each.act)) for each in reversed(adopted)], "id", "decision"),
-    )
+    rows = [(old, new, sum(map(len, placed.get(old, {}).values())), used[old]) for old, new in renames.items()]
+    return pl.DataFrame(rows, _FOLLOWED, orient="row")
+
+
+def _no_longer_needed(then: Ledger, now: Ledger) -> pl.DataFrame:
+    adopted = [each for each in _in_force(now) if statuses.adopted(now, each) and not statuses.adopted(then, each)]
+    return texts([(each.id, str(each.act)) for each in reversed(adopted)], "id", "decision")
+
+
+def _in_force(ledger: Ledger) -> list[Record]:
+    return [record for record, status in statuses.listed(ledger) if status in (Status.STANDING, Status.CONFLICT)]

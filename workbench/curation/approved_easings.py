@@ -1,0 +1,107 @@
+"""Which easings of a diff a reviewer approved.
+
+The way from the earlier state to today's is walked in stretches: first all that changed in the files, then the new
+lines of the log in their order. An easing is approved if it came about in stretches of approvals, and in no other.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import polars as pl
+
+from workbench.answers.answer import Method
+from workbench.answers.bulk import answers_of
+from workbench.curation import product_changes
+from workbench.deciding.requests import Curator
+from workbench.knowledge import easing
+from workbench.knowledge.state import Knowledge
+from workbench.log.kinds import Approval, Record
+from workbench.log.ledger import Ledger
+from workbench.settings import Settings
+from workbench.sources import connect
+from workbench.sources.queries import Queries, Scope
+
+# A subject or a barcode, with a condition.
+Place = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    before: Knowledge
+    after: Knowledge
+    approved: bool
+
+
+def marked(
+    changes: pl.DataFrame, products: pl.DataFrame, then: Ledger, now: Ledger, settings: Settings
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Both frames, with the column `approved`."""
+    stretches = list(_stretches(then, now, settings.reviewers))
+    of_knowledge = [
+        {(each.subject, each.condition) for each in easing.easings(stretch.before, stretch.after)}
+        for stretch in stretches
+    ]
+    of_products = _products_eased_in(stretches, products.filter("eases"), settings)
+    return (
+        _with_approved(changes, "ingredient", _only_in_approved(stretches, of_knowledge)),
+        _with_approved(products, "barcode", _only_in_approved(stretches, of_products)),
+    )
+
+
+def _stretches(then: Ledger, now: Ledger, reviewers: tuple[str, ...]) -> Iterator[Stretch]:
+    lines = sorted(now.history.records.values(), key=lambda each: each.order)
+    # A line that has been edited since counts as new.
+    kept = [each for each in lines if then.history.records.get(each.id) == each]
+    new = [each for each in lines if then.history.records.get(each.id) != each]
+    ledger = Ledger.replayed(now.files, now.store, kept)
+    yield Stretch(then.knowledge, ledger.knowledge, approved=False)
+    for approved, group in groupby(new, key=lambda each: _is_a_reviewer_s_approval(each, now, reviewers)):
+        earlier, ledger = ledger, ledger.after(group)
+        yield Stretch(earlier.knowledge, ledger.knowledge, approved)
+
+
+def _is_a_reviewer_s_approval(record: Record, ledger: Ledger, reviewers: tuple[str, ...]) -> bool:
+    if not isinstance(record.act, Approval):
+        return False
+    return Curator(record.curator, reviewers).is_reviewer_of(ledger.history.about(record))
+
+
+def _products_eased_in(stretches: Sequence[Stretch], eased: pl.DataFrame, settings: Settings) -> list[set[Place]]:
+    """Ordinary work that answers a product after an approved easing is no easing of its own."""
+    if eased.is_empty():
+        return [set() for _ in stretches]
+    with connect.catalog(settings).transaction() as view:
+        labels = Queries(view, Scope(settings.country)).labels(eased["barcode"].unique().to_list())
+    conditions = eased["condition"].unique().to_list()
+    answers = {
+        (barcode, condition): answer
+        for barcode, condition, answer in eased.select("barcode", "condition", "before").rows()
+    }
+    found = []
+    for stretch in stretches:
+        judged = answers_of(labels, conditions, stretch.after, Method.of(settings))
+        known = {
+            (barcode, condition): answer
+            for barcode, condition, answer in judged.select("barcode", "condition", "answer").rows()
+        }
+        later = {place: known.get(place, "unknown") for place in answers}
+        found.append({place for place in answers if product_changes.is_easing(answers[place], later[place])})
+        answers = later
+    return found
+
+
+def _only_in_approved(stretches: Sequence[Stretch], eased_in_each: Sequence[set[Place]]) -> set[Place]:
+    approved: set[Place] = set()
+    unapproved: set[Place] = set()
+    for stretch, eased in zip(stretches, eased_in_each, strict=True):
+        if stretch.approved:
+            approved |= eased
+        else:
+            unapproved |= eased
+    return approved - unapproved
+
+
+def _with_approved(rows: pl.DataFrame, subject: str, approved: set[Place]) -> pl.DataFrame:
+    marks = [place in approved for place in rows.select(subject, "condition").rows()]
+    return rows.with_columns(approved=pl.Series(marks, dtype=pl.Boolean))

@@ -1,0 +1,143 @@
+"""The checks of the taxonomy, the rules and the log. They need no catalog."""
+
+from collections.abc import Sequence
+
+from workbench.curation.verdicts import suspects
+from workbench.findings import Check, Result, finding
+from workbench.knowledge.rules import CAUTIOUS, Given, Rule
+from workbench.knowledge.state import Knowledge
+from workbench.language.tags import plain
+from workbench.log import faults, statuses
+from workbench.log.faults import Conflict
+from workbench.log.kinds import Record, Verdict
+from workbench.log.ledger import Ledger
+from workbench.log.statuses import Status
+
+
+def of_the_log(ledger: Ledger, on_products: Sequence[Conflict]) -> list[Check]:
+    conflicts = [str(each) for each in (*faults.conflicts(ledger), *on_products)]
+    waiting = [f"{each.id} ({each.act}, by {each.curator})" for each in ledger.history.waiting.values()]
+    review = "A reviewer runs `workbench decide approve` or `reject` on each."
+    return [
+        finding("log", "fail", "Torn", faults.torn(ledger), "", "Every line is whole."),
+        finding(
+            "conflicts", "fail", "In conflict", conflicts, "Decide each again, which replaces both sides.", "None."
+        ),
+        finding("proposals", "warn", "Waiting for review", waiting, review, "None is waiting."),
+    ]
+
+
+def against_the_taxonomy(ledger: Ledger, conditions: Sequence[str]) -> list[Check]:
+    knowledge = ledger.knowledge
+    standing = [record for record, status in statuses.listed(ledger) if status is Status.STANDING]
+    always = [
+        _unplaced_rules(knowledge),
+        _unapplied(ledger),
+        _ok_suspects(knowledge, conditions),
+        _old_verdicts(knowledge),
+    ]
+    only_if_found = [
+        _lost_exceptions(ledger, standing),
+        _adopted(ledger, standing),
+        _disagreeing_files(knowledge),
+        _alike_conditions(knowledge),
+    ]
+    return [*always, *(check for check in only_if_found if check.detail)]
+
+
+def _unplaced_rules(knowledge: Knowledge) -> Check:
+    book = knowledge.rule_book
+    unplaced = book.still_unplaced()
+    result: Result = "fail" if any(rule.verdict in CAUTIOUS for rule in unplaced) else "warn"
+    listed = [f"{rule.ingredient} ({rule.verdict} for {rule.condition}; {rule.origin})" for rule in unplaced]
+    remedy = "`workbench lint` sums them up, and `workbench sheet --queue rules` writes a sheet that places them."
+    set_aside = len(book.revived.still_unplaced) - len(unplaced)
+    all_is_well = f"All {len(book.filed):,} are placed."
+    if set_aside:
+        all_is_well = f"{len(book.filed) - set_aside:,} are placed, and {set_aside:,} are set aside."
+    return finding("rules", result, "Not placed in the taxonomy", listed, remedy, all_is_well)
+
+
+def _unapplied(ledger: Ledger) -> Check:
+    records = ledger.history.records
+    listed = [f"{key} ({records[key].act}): {why}" for key, why in faults.unapplied(ledger).items()]
+    listed += [
+        f"{problem.detail}, which a loaded export names with an id that has gone"
+        for problem in ledger.files.base.problems
+        if problem.kind == "unknown entry" and ledger.knowledge.taxonomy.is_unnamed(problem.detail)
+    ]
+    remedy = "Decide each again with today's ids, or take it back with `workbench decide undo`."
+    return finding("decisions", "fail", "Unapplied", listed, remedy, "Every decision applies.")
+
+
+def _ok_suspects(knowledge: Knowledge, conditions: Sequence[str]) -> Check:
+    listed = [
+        f"{each.subject} for {each.condition}: {each.reason}" for each in suspects(knowledge, conditions, only_ok=True)
+    ]
+    remedy = "Give each a verdict of its own. `workbench sheet --queue suspects` writes a sheet for that."
+    return finding("suspects", "warn", "Suspects that are ok", listed, remedy, "No suspect is ok.")
+
+
+def _old_verdicts(knowledge: Knowledge) -> Check:
+    listed = []
+    for hidden in knowledge.rule_book.hidden:
+        if not hidden.is_conflict:
+            verdict = hidden.verdict
+            name = verdict.decision if isinstance(verdict, Given) else verdict.origin
+            listed.append(f"{name} ({verdict.verdict}) hides that {hidden.rule}")
+    heading = "Verdicts of format 1, or of an export that does not say what it replaced"
+    remedy = "Give each verdict again to confirm it, or undo it."
+    return finding("old verdicts", "warn", heading, listed, remedy, "None hides a more cautious rule.")
+
+
+def _lost_exceptions(ledger: Ledger, standing: Sequence[Record]) -> Check:
+    listed = [
+        f"{key}, in {record.id} ({record.act})"
+        for record in standing
+        if isinstance(record.act, Verdict)
+        for key in record.act.excepted
+        if ledger.current_id(key, record) not in ledger.knowledge.taxonomy.entries
+    ]
+    remedy = "It may be covered under a new id. Check the family, and give the verdict again."
+    return finding("exceptions", "warn", "Left out of a verdict, but gone from the taxonomy", listed, remedy)
+
+
+def _adopted(ledger: Ledger, standing: Sequence[Record]) -> Check:
+    listed = [f"{record.id} ({record.act})" for record in standing if statuses.adopted(ledger, record)]
+    return finding("adopted", "pass", "No longer needed, as the files say the same", listed, "They do no harm.")
+
+
+def _disagreeing_files(knowledge: Knowledge) -> Check:
+    """On one ingredient and condition, unless a curator has since given the verdict."""
+    book = knowledge.rule_book
+    placed = (*book.placed.items(), *book.revived.placed.items())
+    listed = []
+    for ingredient, condition in sorted({(key, condition) for key, own in placed for condition in own}):
+        own = book.own_rules(ingredient, condition)
+        if not own.given and _disagree(own.filed):
+            sides = " and ".join(f"{_with_portion(rule)} ({rule.origin})" for rule in own.filed)
+            listed.append(f"{ingredient} for {condition} is {sides}")
+    remedy = "The more cautious holds. Mend a file, or give the ingredient a verdict."
+    return finding("disagreements", "warn", "The rule files disagree", listed, remedy)
+
+
+def _disagree(rules: Sequence[Rule]) -> bool:
+    if any(rule.decided for rule in rules):
+        return False
+    return len({rule.verdict for rule in rules}) > 1 or len({rule.portion for rule in rules if rule.portion}) > 1
+
+
+def _with_portion(rule: Rule) -> str:
+    if rule.portion:
+        return f"{rule.verdict}, {rule.portion}"
+    return rule.verdict
+
+
+def _alike_conditions(knowledge: Knowledge) -> Check:
+    """An `avoid` under one spelling does nothing for the other."""
+    spellings: dict[str, list[str]] = {}
+    for condition in knowledge.rule_book.conditions:
+        spellings.setdefault(plain(condition).replace(" ", ""), []).append(condition)
+    listed = [" and ".join(alike) for key, alike in spellings.items() if key and len(alike) > 1]
+    remedy = "They count as different conditions. If they are one, spell it one way."
+    return finding("conditions", "warn", "These differ only in accents or punctuation", listed, remedy)
