@@ -77,7 +77,7 @@ def label(tags="rice", text="", barcode="1001", **lists):
 
 WORDING = [
     *("may contain", "Contains", "traces de", "Kann", "enthalten", "contains 2% or less of", "Ingredients"),
-    *("no", "sans", "free", "free from", "not gluten-free", "glutenfrei", "bezglutenowe", "and", "or", "&", "-"),
+    *("no", "sans", "free", "free from", "not gluten-free", "Contains no", "without", "glutenfrei", "bezglutenowe", "and", "or", "&", "-"),
     *("made in a factory that handles", "Weizenschrot", "cream of tartar", "12", "mystery", "ſ", "\x1f", "\n", "İ"),
 ]
 

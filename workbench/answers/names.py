@@ -8,14 +8,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from workbench.knowledge.placing import place
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language import phrasebook
 from workbench.language.phrasebook import LANGUAGES
+from workbench.language.stems import other_numbers
 from workbench.language.tags import ANY_LANGUAGE, plain, split_tag
 from workbench.language.vocabulary import stem
 
 # A set of languages is a number with one bit for each, so that many labels' sets can be compared at once.
-BIT = {language: 1 << place for place, language in enumerate(LANGUAGES)}
+BIT = {language: 1 << number for number, language in enumerate(LANGUAGES)}
 EVERY_LANGUAGE = sum(BIT.values())
 NO_LANGUAGE = 0
 # These write "wheat flour" as one word. English does so seldom, and there both parts must be known.
@@ -23,6 +25,8 @@ _COMPOUNDING = BIT["de"] | BIT["nl"] | BIT["sv"]
 # In letters: the shortest part of a compound, one that is seldom there by chance, and one that never is.
 _SHORTEST_PART, _TELLING_PART, _UNMISTAKABLE_PART = 3, 4, 6
 _LONGEST_WORD = 60
+# The ingredient of a name that only hides the shorter ones in it, as "milk thistle" does.
+NOTHING = ""
 
 Stems = tuple[str, ...]
 # For each ingredient, the languages in which some words are its name.
@@ -37,6 +41,8 @@ class Name(NamedTuple):
     # The languages in which it has this meaning, and those in which it means something else.
     languages: int = EVERY_LANGUAGE
     rivals: int = NO_LANGUAGE
+    # Whether it comes from a language's `other_names`, for want of a name in the taxonomy.
+    stands_in: bool = False
 
 
 class Word(NamedTuple):
@@ -64,6 +70,11 @@ class Lexicon:
         for language, form, ingredient in files.spelled:
             if language in BIT or language == ANY_LANGUAGE:
                 self._add(plain(form).split(), ingredient, BIT.get(language, EVERY_LANGUAGE))
+        self._standing_in: set[Stems] = set()
+        for language in LANGUAGES:
+            for entry in phrasebook.words("text.other_names", language):
+                name, meaning = entry.split("/")
+                self._add_if_lacking(name.split(), place(meaning, files) or NOTHING, BIT[language])
         self._words: dict[str, Word] = {}
 
     def word(self, word: str) -> Word:
@@ -79,10 +90,20 @@ class Lexicon:
             for ingredient, languages, rivals in word.names:
                 found.append(Name(ingredient, start, start + 1, languages, rivals))
             for length in self._lengths.get(stems[start : start + 2], ()):
-                if start + length <= len(stems):
-                    for ingredient in self._longer.get(stems[start : start + length], ()):
-                        found.append(Name(ingredient, start, start + length))
+                run = stems[start : start + length]
+                if len(run) == length:
+                    for ingredient in self._longer.get(run, ()):
+                        found.append(Name(ingredient, start, start + length, stands_in=run in self._standing_in))
         return found
+
+    def _add_if_lacking(self, words: list[str], ingredient: str, language: int) -> None:
+        stems = tuple(map(stem, words))
+        if len(words) == 1:
+            if not _union(self._one_word.get(words[0], {})) & language:
+                self._add(words, ingredient, language)
+        elif stems not in self._longer:
+            self._standing_in.add(stems)
+            self._add(words, ingredient, language)
 
     def _add(self, words: list[str], ingredient: str, languages: int) -> None:
         stems = tuple(map(stem, words))
@@ -105,13 +126,21 @@ class Lexicon:
         named_in = _union(exact)
         for ingredient, languages in self._one_stem.get(stem(word), {}).items():
             if others := languages & ~named_in:
-                names.append((ingredient, others, EVERY_LANGUAGE & ~others))
+                # A short word can look like a form of a name by chance, so any other language outweighs that.
+                likely = len(word) >= _UNMISTAKABLE_PART or self._is_plural(word, ingredient)
+                rivals = users if likely else EVERY_LANGUAGE
+                names.append((ingredient, others, rivals & ~others))
         if not names and word.isalpha():
             names = self._in_compound(word[:_LONGEST_WORD])
+        if not users and len(word) >= _UNMISTAKABLE_PART:
+            users = self._stem_users.get(stem(word), NO_LANGUAGE)
         proves = NO_LANGUAGE
         if users.bit_count() == 1 and len(word) >= _TELLING_PART:
             proves = users
         return Word(stem(word), proves, tuple(names))
+
+    def _is_plural(self, word: str, ingredient: str) -> bool:
+        return any(ingredient in self._one_word.get(form, ()) for form in other_numbers(word))
 
     def _in_compound(self, word: str) -> list[tuple[str, int, int]]:
         parts = list(self._parts(word))
@@ -176,13 +205,20 @@ class DecidedNames:
     def applied(self, names: list[Name], words: Sequence[Word]) -> list[Name]:
         for start, word in enumerate(words):
             for length in self._lengths.get(word.stem, ()):
-                end = start + length
-                stems = tuple(each.stem for each in words[start:end])
-                if end <= len(words):
-                    taken = {(ingredient, start, end) for ingredient in self._taken.get(stems, ())}
-                    names = [name for name in names if (name.ingredient, name.start, name.end) not in taken]
-                    names += [Name(ingredient, start, end) for ingredient in self._given.get(stems, ())]
+                run = tuple(each.stem for each in words[start : start + length])
+                if len(run) == length and (run in self._given or run in self._taken):
+                    names = self._decided_at(start, run, names)
         return names
+
+    def _decided_at(self, start: int, run: Stems, names: list[Name]) -> list[Name]:
+        end = start + len(run)
+
+        def is_replaced(name: Name) -> bool:
+            is_the_run = (name.start, name.end) == (start, end)
+            return is_the_run and (name.stands_in or name.ingredient in self._taken.get(run, ()))
+
+        given = [Name(ingredient, start, end) for ingredient in self._given.get(run, ())]
+        return [name for name in names if not is_replaced(name)] + given
 
 
 @lru_cache(maxsize=2**16)

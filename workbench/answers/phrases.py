@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from workbench.answers.names import BIT, NO_LANGUAGE, DecidedNames, Lexicon, Name, Word, longest
+from workbench.answers.names import BIT, NO_LANGUAGE, NOTHING, DecidedNames, Lexicon, Name, Word, longest
 from workbench.language import denials, phrasebook
 from workbench.language.tags import plain
 
@@ -23,6 +23,18 @@ class Role(IntEnum):
     DECLARED = 1
     # "May contain milk".
     TRACE = 2
+    # "Free from milk, eggs and nuts".
+    ABSENT = 3
+
+
+# The lists of wording that give each role. Where two overlap, the first is meant: "may contain 2% or less of" leads back
+# to the recipe, and "contains traces of" declares nothing.
+_WORDING = (
+    (Role.INGREDIENT, ("text.recipe",)),
+    (Role.TRACE, ("traces.warnings", "text.warnings")),
+    (Role.ABSENT, ("text.absent",)),
+    (Role.DECLARED, ("contains.verbs", "text.declared")),
+)
 
 
 class Phrase(NamedTuple):
@@ -32,6 +44,8 @@ class Phrase(NamedTuple):
     opens: Role | None
     # Whether it is one name and nothing else.
     lone: bool
+    # Whether it can go on a list of what is absent: after any wording, it has nothing but names and "and" or "or".
+    only_names: bool
     # The languages that its words prove.
     proves: int
     # Its words' stems, one space apart, by which to tell whether a new name can be in it.
@@ -52,6 +66,8 @@ class _Absence(NamedTuple):
     start: int
     end: int
     word: int
+    # Whether a longer name that starts with the word is absent as a whole: "sans farine de blé".
+    whole_name: bool = False
 
 
 def words_of(phrase: str) -> Iterator[tuple[str, tuple[int, int]]]:
@@ -81,21 +97,32 @@ class PhraseReader:
         self._decided = decided
 
     def read(self, phrase: str) -> Phrase:
-        words = [self._lexicon.word(word) for word in phrase.split()]
-        proves = _proved(words)
-        names = self._decided.applied(self._lexicon.names(words), words)
-        absences = _absences(phrase, _LANGUAGE_OF.get(proves))
-        names = longest([name for name in names if not any(_is_absent(name, absence) for absence in absences)])
-        openings = _openings(phrase)
-        with_roles = [(name, _role_at(name.end, openings)) for name in names]
-        return Phrase(with_roles, _role_at(len(words), openings), _is_lone(names, words), proves, _stems(words))
+        return self._read(phrase, has_wording=True)
 
     def read_without_wording(self, phrase: str) -> Phrase:
         """The same, several times as fast, for a phrase in which `any_wording` finds nothing."""
-        words = [self._lexicon.word(word) for word in phrase.split()]
-        names = longest(self._decided.applied(self._lexicon.names(words), words))
-        with_roles = [(name, None) for name in names]
-        return Phrase(with_roles, None, _is_lone(names, words), _proved(words), _stems(words))
+        return self._read(phrase, has_wording=False)
+
+    def _read(self, phrase: str, has_wording: bool) -> Phrase:
+        printed = phrase.split()
+        words = [self._lexicon.word(word) for word in printed]
+        proves = _proved(words)
+        in_files = self._lexicon.names(words)
+        names = self._decided.applied(in_files, words)
+        openings: list[_Opening] = []
+        if has_wording:
+            absences = _absences(phrase, _LANGUAGE_OF.get(proves))
+            names = _present(names, absences)
+            openings = _openings(phrase, absences)
+        # By the files alone, so that no decision changes how a label's phrases hang together.
+        only_names = _has_only_names(printed, in_files, openings[-1].end if openings else 0)
+        if openings and openings[-1].role == Role.ABSENT and not only_names:
+            openings.pop()
+
+        names = [name for name in longest(names) if name.ingredient != NOTHING]
+        with_roles = [(name, _role_at(name.end, openings)) for name in names]
+        opens = _role_at(len(words), openings)
+        return Phrase(with_roles, opens, _is_lone(names, words), only_names, proves, _stems(words))
 
 
 def _stems(words: Sequence[Word]) -> str:
@@ -113,20 +140,30 @@ def _is_lone(names: Sequence[Name], words: Sequence[Word]) -> bool:
     return bool(names) and names[0].end - names[0].start == len(words)
 
 
-def _openings(phrase: str) -> list[_Opening]:
-    """In the order of the text. Where two overlap, the first of these kinds is meant."""
-    kinds = (
-        # "May contain 2% or less of" and "Ingredients" lead back to the recipe.
-        ("label.frames", Role.INGREDIENT),
-        ("traces.warnings", Role.TRACE),
-        ("contains.verbs", Role.DECLARED),
-    )
+def _has_only_names(words: Sequence[str], names: Sequence[Name], start: int) -> bool:
+    named = {place for name in names for place in range(name.start, name.end)}
+    return all(place in named or words[place] in _joining() for place in range(start, len(words)))
+
+
+@cache
+def _joining() -> frozenset[str]:
+    return frozenset().union(*map(phrasebook.word_set, ("grammar.and_or", "grammar.linking", "denial.nor")))
+
+
+def _openings(phrase: str, absences: Sequence[_Absence]) -> list[_Opening]:
+    """In the order of the text."""
     found: list[_Opening] = []
-    for key, role in kinds:
-        for match in phrasebook.pattern(key).finditer(phrase):
+    for role, lists in _WORDING:
+        for match in phrasebook.pattern(*lists).finditer(phrase):
             start, end = _word_at(phrase, match.start()), _word_at(phrase, match.end()) + 1
-            if not any(start < other.end and other.start < end for other in found):
+            overlaps = any(start < other.end and other.start < end for other in found)
+            # "Does not contain milk" and "contains no added salt" declare nothing.
+            denied = role == Role.DECLARED and any(each.start <= end and start < each.end for each in absences)
+            if not overlaps and not denied:
                 found.append(_Opening(start, end, role))
+    # What is absent is listed only by a phrase that says nothing else.
+    if len(found) > 1:
+        found = [opening for opening in found if opening.role != Role.ABSENT]
     return sorted(found)
 
 
@@ -140,17 +177,33 @@ def _role_at(end: int, openings: Sequence[_Opening]) -> Role | None:
 
 
 def _absences(phrase: str, language: str | None) -> list[_Absence]:
-    found = []
+    words, found = phrase.split(), []
     for denial in denials.find(phrase, language):
-        start, end = (_word_at(phrase, place) for place in denial.span)
-        found += [_Absence(start, end + 1, _word_at(phrase, first)) for first, _ in denial.absent]
+        start, last = (_word_at(phrase, character) for character in denial.span)
+        for character, _ in denial.absent:
+            word = _word_at(phrase, character)
+            whole_name = word > start and words[start] not in phrasebook.word_set("text.describing")
+            found.append(_Absence(start, last + 1, word, whole_name))
+            # "Wheat and gluten free" denies both, but "milk and sugar free chocolate" has milk.
+            ends_the_phrase = word == start and last == len(words) - 1
+            if ends_the_phrase and word == 2 and words[1] in phrasebook.word_set("grammar.and_or"):
+                found.append(_Absence(0, last + 1, 0))
     return found
 
 
-def _is_absent(name: Name, absence: _Absence) -> bool:
-    # "Gluten-free oats" holds its denial, and is the name of something that is there.
-    holds_the_wording = name.start <= absence.start and absence.end <= name.end and name.end - name.start > 1
-    return name.start <= absence.word < name.end and not holds_the_wording
+def _present(names: list[Name], absences: Sequence[_Absence]) -> list[Name]:
+    for absence in absences:
+        # "Gluten-free oats" holds its denial, and is the name of something that is there.
+        holding = [name for name in names if _holds(name, absence)]
+        end = absence.word + 1
+        if absence.whole_name:
+            end = max([end, *(name.end for name in names if name.start == absence.word)])
+        names = [name for name in names if name in holding or name.end <= absence.word or end <= name.start]
+    return names
+
+
+def _holds(name: Name, absence: _Absence) -> bool:
+    return name.start <= absence.start and absence.end <= name.end and name.end - name.start > 1
 
 
 def _word_at(phrase: str, character: int) -> int:
@@ -160,7 +213,7 @@ def _word_at(phrase: str, character: int) -> int:
 @cache
 def any_wording() -> str:
     """A regular expression that polars can run. It matches at least where `read` finds any wording."""
-    whole = phrasebook.expression("label.frames", "traces.warnings", "contains.verbs", "denial.before")
+    whole = phrasebook.expression("denial.before", *(key for _, lists in _WORDING for key in lists))
     ending = phrasebook.expression("denial.after", "denial.suffix")
     beginning = phrasebook.expression("denial.prefix")
     expression = f"(?:^| )(?:{whole}(?: |$)|{beginning})|{ending}(?: |$)"

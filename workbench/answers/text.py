@@ -46,16 +46,18 @@ def read_text(text: str, reader: PhraseReader) -> list[Said]:
     said = []
     for piece, role_so_far in _with_roles(pieces):
         for name, own_role in piece.phrase.names:
-            if not _is_false_friend(name, languages):
-                role = role_so_far if own_role is None else own_role
+            role = role_so_far if own_role is None else own_role
+            if role != Role.ABSENT and not _is_false_friend(name, languages):
                 said.append(Said(name.ingredient, role, _span(name, piece)))
     return sorted(said, key=lambda each: (each.span, each.ingredient))
 
 
 def _with_roles(pieces: list[_Piece]) -> Iterator[tuple[_Piece, Role]]:
     """Wording such as "may contain" holds to the end of its sentence, or of the brackets that it stands in."""
-    role, depth, depth_of_wording, mark_before = Role.INGREDIENT, 0, 0, ""
+    role, depth, depth_of_wording, mark_before = Role.INGREDIENT, 0, 0, "."
     for piece in pieces:
+        if role == Role.ABSENT and not piece.phrase.only_names:
+            role = Role.INGREDIENT
         in_brackets = _is_among(mark_before, OPENING_BRACKETS) and _is_among(piece.mark, CLOSING_BRACKETS)
         if role == Role.INGREDIENT and piece.phrase.lone and in_brackets:
             yield piece, Role.DECLARED
@@ -64,6 +66,9 @@ def _with_roles(pieces: list[_Piece]) -> Iterator[tuple[_Piece, Role]]:
 
         if piece.phrase.opens is not None:
             role, depth_of_wording = piece.phrase.opens, depth
+            # In "oats, free from gluten, milk" the milk is there.
+            if role == Role.ABSENT and not _is_among(mark_before, FULL_STOPS):
+                role = Role.INGREDIENT
         if _is_among(piece.mark, OPENING_BRACKETS):
             depth += 1
         if _is_among(piece.mark, CLOSING_BRACKETS):

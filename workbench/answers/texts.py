@@ -14,7 +14,9 @@ from workbench.answers.text import CLOSING_BRACKETS, FULL_STOPS, MARKS, OPENING_
 _CUT = "\x1f"
 _CUTS = {mark: _CUT + mark for mark in MARKS} | {_CUT: "_"}
 _PHRASES_KEPT = 500_000
-_PHRASES = pl.Schema({"phrase": pl.String, "stems": pl.String, "opens": pl.Int8, "proves": pl.Int16})
+_PHRASES = pl.Schema(
+    {"phrase": pl.String, "stems": pl.String, "opens": pl.Int8, "only_names": pl.Boolean, "proves": pl.Int16}
+)
 _NAMES = pl.Schema(
     {
         "phrase": pl.String,
@@ -54,7 +56,7 @@ class PhraseTable:
         new_phrases, new_names = [], []
         for text, has_wording in zip(new.to_list(), new.str.contains(any_wording()).to_list(), strict=True):
             phrase = self._reader.read(text) if has_wording else self._reader.read_without_wording(text)
-            new_phrases.append((text, phrase.stems, phrase.opens, phrase.proves))
+            new_phrases.append((text, phrase.stems, phrase.opens, phrase.only_names, phrase.proves))
             for name, role in phrase.names:
                 new_names.append((text, name.ingredient, role, phrase.lone, name.languages, name.rivals))
         phrases = pl.concat([phrases, pl.DataFrame(new_phrases, _PHRASES, orient="row")])
@@ -72,7 +74,7 @@ def split(texts: pl.Series, table: PhraseTable) -> tuple[pl.DataFrame, Links]:
     pieces = cut.to_frame("piece").with_row_index("product").explode("piece")
     distinct, number = numbered(pieces["piece"])
     kinds = _kinds_of_piece(distinct, table)
-    facts = kinds.select("step", "stops", "opens", "proves")[number].with_columns(
+    facts = kinds.select("step", "stops", "opens", "only_names", "proves")[number].with_columns(
         product=pieces["product"], kind=pl.Series(number)
     )
     settings = facts.select(
@@ -111,7 +113,10 @@ def _kinds_of_piece(pieces: pl.Series, table: PhraseTable) -> pl.DataFrame:
 
 def _role_so_far() -> pl.Expr:
     """Every text starts with a full stop, so no wording reaches into the next product's."""
+    recipe, absent = Role.INGREDIENT.value, Role.ABSENT.value
+    opens = pl.when((pl.col("opens") == absent) & ~pl.col("stops")).then(recipe).otherwise("opens")
     depth = pl.col("step").cast(pl.Int32).cum_sum()
-    depth_of_wording = pl.when(pl.col("opens").is_not_null()).then(depth).shift(1).forward_fill()
-    ended = pl.col("stops") | (depth < depth_of_wording).fill_null(False)
-    return pl.when(ended).then(Role.INGREDIENT.value).otherwise(pl.col("opens").shift(1)).forward_fill().cast(pl.Int8)
+    depth_of_wording = pl.when(opens.is_not_null()).then(depth).shift(1).forward_fill()
+    breaks_the_list = (opens.shift(1).forward_fill() == absent) & ~pl.col("only_names")
+    ended = (pl.col("stops") | (depth < depth_of_wording) | breaks_the_list).fill_null(False)
+    return pl.when(ended).then(recipe).otherwise(opens.shift(1)).forward_fill().cast(pl.Int8)

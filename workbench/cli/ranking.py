@@ -101,11 +101,10 @@ def coverage(
         [pl.Series(f"scored for {name}", list(own.buckets.values())) for name, own in conditions.items()]
     )
     document = _covered(found) | {"conditions": {name: _covered(own) for name, own in conditions.items()}}
-    lead = (
-        about_coverage.answered(conditions)
-        if conditions and found.lookups and not found.answers
-        else about_coverage.coverage(found)
-    )
+    if conditions and found.lookups and not found.answers:
+        lead = about_coverage.answered(conditions)
+    else:
+        lead = about_coverage.coverage(found, measurement.condition)
     parts: Parts = [lead, ("Where the lookups went", rows)]
     if conditions:
         shown = {name: own for name, own in conditions.items() if measurement.condition in (None, name)}
@@ -151,7 +150,7 @@ def plan(settings: Settings, budget: int, queue: str | None, families: bool) -> 
     parts: Parts = [
         about_plan.plan(found),
         ("The plan", with_names(measurement, named(measurement, steps))),
-        about_plan.hindsight(tested),
+        about_plan.hindsight(tested, queue),
     ]
     document = vars(found) | {"notes": about_plan.plan_notes(found), "backtest": asdict(tested)}
     return Result(document, found.steps, [*parts, about_plan.plan_notes(found)], measurement)

@@ -190,9 +190,6 @@ class Measurement:
             self._standings[queue] = Standings(rows.filter(pl.col("products") > 0))
         return self._standings[queue]
 
-    def rows_of(self, queue: str, rows: pl.Series) -> Integers:
-        return self._row_of_lines(queue, rows)
-
     def carrying(self, queue: str, rows: pl.Series) -> Edges:
         """Each looked-up product beside the place, among `rows`, of each queue row to which it gives its lookups."""
         product, line = self.shelf.looked_up.counted

@@ -18,7 +18,7 @@ BUCKET_TITLES = {
     "no_ingredients": "No ingredients",
     "unnamed": "A word we cannot name",
     "unscored": "An ingredient we cannot score",
-    "answerable": "Answerable",
+    "answerable": "No gap left",
 }
 
 
