@@ -36,6 +36,7 @@ TAXONOMY = {
     "en:cream": entry("dairy", en="cream", fr="crème", nl="room"),
     "en:cocoa-butter": entry(en="cocoa butter", fr="beurre de cacao"),
     "en:coconut-milk": entry(en="coconut milk", fr="lait de coco"),
+    "en:milk-flavouring": entry(en="milk flavouring"),
     "en:salt": entry(en="salt", fr="sel", de="Salz", nl="zout"),
     "en:sugar": entry(en="sugar", fr="sucre", de="Zucker", pt="açúcar", nl="suiker"),
     "en:onion": entry(en="onion", fr="oignon"),
@@ -46,6 +47,7 @@ RULES = [
     *((name, f"en:{key}", "ok", "self") for name in ("coeliac", "lactose", "fodmap") for key in HARMLESS),
     *(("coeliac", f"en:{key}", "avoid", "family") for key in ("gluten", "wheat", "oat")),
     ("lactose", "en:dairy", "avoid", "family"),
+    ("lactose", "en:milk-flavouring", "ok", "self"),
     ("lactose", "en:butter", "ok", "self"),
     ("fodmap", "en:onion", "avoid", "family"),
     ("fodmap", "en:milk", "limit", "family"),
@@ -77,7 +79,21 @@ def label(tags="rice", text="", barcode="1001", **lists):
 
 WORDING = [
     *("may contain", "Contains", "traces de", "Kann", "enthalten", "contains 2% or less of", "Ingredients"),
-    *("no", "sans", "free", "free from", "not gluten-free", "Contains no", "without", "glutenfrei", "bezglutenowe", "and", "or", "&", "-"),
+    *(
+        "no",
+        "sans",
+        "free",
+        "free from",
+        "not gluten-free",
+        "Contains no",
+        "without",
+        "glutenfrei",
+        "bezglutenowe",
+        "and",
+        "or",
+        "&",
+        "-",
+    ),
     *("made in a factory that handles", "Weizenschrot", "cream of tartar", "12", "mystery", "ſ", "\x1f", "\n", "İ"),
 ]
 

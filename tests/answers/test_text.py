@@ -6,7 +6,6 @@ import polars as pl
 import pytest
 
 from tests.answers import pantry
-from workbench.answers import texts
 from workbench.answers.evidence import evidence_under
 from workbench.answers.phrases import Role
 
@@ -25,7 +24,8 @@ CASES = {
         "Weizenvollkornschrot, Magermilchpulver": "wheat milk",
         "Buchweizenschrot, Milchsäure": "buckwheat",
         "tarwebloem, vetemjöl, wholewheat": "wheat wheat wheat",
-        "mąka pszenna, mleka, farine de froment": "wheat milk flour wheat",
+        "mąka pszenna, mleka": "wheat milk",
+        "farine de froment, lait3%, crème²": "flour wheat milk cream",
         "goat, laitue, buttercup, price": "",
     },
     "a word of another language": {
@@ -81,8 +81,8 @@ CASES = {
 def read(text, knowledge):
     evidence = evidence_under(knowledge)
     said = [(each.ingredient, each.role) for each in evidence.in_text(text)]
-    terms, _ = texts.split(pl.Series([text]), evidence.phrases)
-    in_bulk = texts.said(terms, evidence.phrases).filter(pl.col("role") != Role.ABSENT.value)
+    terms, _ = evidence.phrases.split(pl.Series([text]))
+    in_bulk = evidence.phrases.said(terms)[0].filter(pl.col("role") != Role.ABSENT.value)
     assert set(in_bulk.select("ingredient", "role").rows()) == set(said)
     return " ".join(SIGNS[role] + ingredient.removeprefix("en:") for ingredient, role in said)
 

@@ -13,7 +13,7 @@ from workbench.answers.columns import CAUTIOUS, INGREDIENT, Column, Flags, Mark,
 from workbench.answers.doubts import KINDS, Kind
 from workbench.answers.evidence import evidence_under
 from workbench.answers.label import fingerprints_of
-from workbench.answers.labels import Labels
+from workbench.answers.labels import EvidenceColumns, Labels
 from workbench.answers.tags import Tags
 from workbench.knowledge.products import ANSWER_CAUTION, ANSWERS
 from workbench.knowledge.state import Knowledge
@@ -24,6 +24,8 @@ Cautions = NDArray[np.int8]
 OK, LIMIT, UNKNOWN, AVOID = (ANSWER_CAUTION[answer] for answer in ("ok", "limit", "unknown", "avoid"))
 # A doubt is held as its place in KINDS.
 NO_DOUBT = len(KINDS)
+# A kind of doubt, where it is raised, and the least that the answer then is.
+Raised = tuple[Kind, Flags, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +82,16 @@ def judge(
     by_tags = _by_tags(marks)
     answer, doubt = by_tags.copy(), np.full(by_tags.shape, NO_DOUBT, np.int8)
     traces = [tags.warned_of]
+    doubts: list[Raised] = []
     if method.read_labels:
-        for kind, raised, at_least in _doubts(tags, by_tags, labels, conditions, knowledge):
-            answer[raised] = np.maximum(answer[raised], at_least)
-            doubt[raised] = np.minimum(doubt[raised], KINDS.index(kind))
-        if labels:
-            traces += labels.under(evidence_under(knowledge)).traces
+        doubts.append(_implied_doubts(tags, by_tags, labels, conditions, knowledge))
+    if method.read_labels and labels:
+        evidence = labels.under(evidence_under(knowledge), answered=in_any_column(by_tags <= LIMIT))
+        doubts += _label_doubts(tags, by_tags, evidence, conditions, knowledge)
+        traces += evidence.traces
+    for kind, raised, at_least in doubts:
+        answer[raised] = np.maximum(answer[raised], at_least)
+        doubt[raised] = np.minimum(doubt[raised], KINDS.index(kind))
 
     may_contain = has(_marks(traces, knowledge, conditions), Mark.AVOID)
     trace_verdicts = np.array([ANSWER_CAUTION[knowledge.trace_verdict(name)] for name in conditions], np.int8)
@@ -106,20 +112,19 @@ def _by_tags(marks: Marks) -> Cautions:
     return answer
 
 
-def _doubts(
+def _implied_doubts(
     tags: Tags, by_tags: Cautions, labels: Labels | None, conditions: Sequence[str], knowledge: Knowledge
-) -> Iterator[tuple[Kind, Flags, int]]:
-    """Each kind of doubt, where it is raised, and the least that the answer then is."""
-    answered = by_tags <= LIMIT
-    implied = answered & _more_cautious(_marks([tags.dropped], knowledge, conditions), by_tags)
-    if labels is None:
-        yield "implied", implied, UNKNOWN
-        return
-    if implied.any():
-        implied[labels.has_text | labels.has_any("printed")] = False
-        yield "implied", implied, UNKNOWN
+) -> Raised:
+    raised = (by_tags <= LIMIT) & _more_cautious(_marks([tags.dropped], knowledge, conditions), by_tags)
+    if labels and raised.any():
+        raised[labels.has_text | labels.has_any("printed")] = False
+    return "implied", raised, UNKNOWN
 
-    evidence = labels.under(evidence_under(knowledge))
+
+def _label_doubts(
+    tags: Tags, by_tags: Cautions, evidence: EvidenceColumns, conditions: Sequence[str], knowledge: Knowledge
+) -> Iterator[Raised]:
+    answered = by_tags <= LIMIT
     yield "text", answered & _more_cautious(_marks([evidence.in_text], knowledge, conditions), by_tags), UNKNOWN
     yield "claim", (by_tags == AVOID) & has(_marks([evidence.denied], knowledge, conditions), Mark.AVOID), AVOID
 

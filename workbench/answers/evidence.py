@@ -4,9 +4,9 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from workbench.answers.names import DecidedNames, Lexicon
-from workbench.answers.phrases import PhraseReader
+from workbench.answers.phrases import PhraseReader, plain_phrase
 from workbench.answers.text import Said, read_text
-from workbench.answers.texts import PhraseTable
+from workbench.answers.texts import BulkReader
 from workbench.knowledge.allergens import Allergens
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.state import Knowledge
@@ -22,11 +22,22 @@ class _OfFiles:
 
     def __init__(self, files: Taxonomy) -> None:
         self._files = files
-        self.accounted: dict[tuple[str, str], bool] = {}
+        self._explained: dict[str, set[str]] = {}
 
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(self._files)
+
+    def explained_by(self, ingredient: str, allergens: Allergens) -> set[str]:
+        """What an entry's `allergens` stand for, and what its name mentions."""
+        if ingredient not in self._explained:
+            mentioned = self._reader.mentioned(plain_phrase(self._files.label(ingredient)))
+            self._explained[ingredient] = allergens.carried_by(ingredient) | mentioned
+        return self._explained[ingredient]
+
+    @cached_property
+    def _reader(self) -> PhraseReader:
+        return PhraseReader(self.lexicon, DecidedNames(self._files))
 
 
 class Evidence:
@@ -34,20 +45,18 @@ class Evidence:
 
     def __init__(self, taxonomy: Taxonomy, mentions: Mentions) -> None:
         self.taxonomy = taxonomy
-        self._mentions = mentions
         self._allergens = Allergens(taxonomy, mentions)
         self._allergens_of_files = Allergens(taxonomy.files, mentions)
         self._texts: dict[str, list[Said]] = {}
         self._of_files = _OF_FILES.setdefault(mentions, _OfFiles(taxonomy.files))
-        self._accounted: dict[tuple[str, str], bool] = {}
 
     @cached_property
     def reader(self) -> PhraseReader:
         return PhraseReader(self._of_files.lexicon, DecidedNames(self.taxonomy))
 
     @cached_property
-    def phrases(self) -> PhraseTable:
-        return PhraseTable(self.reader)
+    def phrases(self) -> BulkReader:
+        return BulkReader(self.reader)
 
     def in_text(self, text: str) -> list[Said]:
         if not text:
@@ -80,19 +89,14 @@ class Evidence:
 
     def accounts_for(self, ingredient: str, allergen: str) -> bool:
         """Whether an ingredient explains a declared one, as butter does milk."""
-        files = self.taxonomy.files
-        if ingredient in files.entries and allergen in files.entries:
-            known, taxonomy, allergens = self._of_files.accounted, files, self._allergens_of_files
-        else:
-            known, taxonomy, allergens = self._accounted, self.taxonomy, self._allergens
-        if (ingredient, allergen) not in known:
-            known[ingredient, allergen] = (
-                ingredient == allergen
-                or allergen in taxonomy.ancestors(ingredient)
-                or allergen in allergens.carried_by(ingredient)
-                or allergen in self._mentions.of(ingredient, taxonomy)
-            )
-        return known[ingredient, allergen]
+        if ingredient == allergen or allergen in self.taxonomy.ancestors(ingredient):
+            return True
+        # What the files say of their own entries is worked out once, and not again after each decision.
+        entries = self.taxonomy.files.entries
+        if ingredient in entries and allergen in entries:
+            return allergen in self._of_files.explained_by(ingredient, self._allergens_of_files)
+        name = plain_phrase(self.taxonomy.label(ingredient))
+        return allergen in self._allergens.carried_by(ingredient) or allergen in self.reader.mentioned(name)
 
 
 # Every state of knowledge that has the same taxonomy files shares one Mentions, so that is the key.

@@ -1,14 +1,13 @@
-"""Many products' labels in columns. Their text is searched once, whatever is decided afterwards."""
+"""Many products' labels in columns. What has been read of them is kept, whatever is decided afterwards."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from workbench.answers import texts
-from workbench.answers.columns import MEANINGS, Column, Flags, Links, linked
+from workbench.answers.columns import Column, Flags, Links, linked
 from workbench.answers.evidence import Evidence
 from workbench.answers.label import Label
 from workbench.answers.names import stems_of
@@ -16,7 +15,12 @@ from workbench.answers.phrases import Role
 from workbench.answers.reading import label_of
 from workbench.knowledge.taxonomy import Taxonomy
 
-_STATES_KEPT = 3
+# A preview goes back and forth between taxonomies.
+_TAXONOMIES_KEPT = 3
+_SAID = pl.Schema({"term": pl.UInt32, "ingredient": pl.String, "role": pl.Int8})
+_READ = pl.Schema({"term": pl.UInt32, "stems": pl.String})
+# Reads some terms, and gives frames of those two kinds.
+Interpreter = Callable[[pl.DataFrame, Evidence], tuple[pl.DataFrame, pl.DataFrame]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,30 +33,50 @@ class EvidenceColumns:
     denied: Column
 
 
+@dataclass(frozen=True, eq=False)
 class _Part:
-    """One part of the labels, with what its terms mean under a taxonomy."""
+    """One part of the labels, with what those of its terms that have been read say."""
 
-    def __init__(
-        self, terms: pl.DataFrame, links: Links, interpret: Callable[[pl.DataFrame, Evidence], pl.DataFrame]
-    ) -> None:
-        self.terms, self.links, self.interpret = terms, links, interpret
+    terms: pl.DataFrame
+    links: Links
+    interpret: Interpreter
+    said: pl.DataFrame
+    read: pl.DataFrame
 
-    def updated(self, meanings: pl.DataFrame, changed: Iterable[str], evidence: Evidence) -> pl.DataFrame:
-        """After some tags have changed their meaning, only the terms that hold their words are read again."""
-        words = [" ".join(stems_of(tag)) for tag in changed]
-        stale = self.terms.filter(pl.col("stems").str.contains_any(words))
-        if stale.is_empty():
-            return meanings
-        kept = meanings.filter(~pl.col("term").is_in(stale["term"].implode()))
-        return pl.concat([kept, self.interpret(stale, evidence)])
+    @classmethod
+    def unread(cls, terms: pl.DataFrame, links: Links, interpret: Interpreter) -> "_Part":
+        return cls(terms, links, interpret, pl.DataFrame(schema=_SAID), pl.DataFrame(schema=_READ))
+
+    def forgetting(self, changed: Collection[str]) -> "_Part":
+        """Without the terms that hold the words of these tags, whose meaning has changed."""
+        if not changed:
+            return self
+        is_stale = self.read["stems"].str.contains_any([" ".join(stems_of(tag)) for tag in changed])
+        if not is_stale.any():
+            return self
+        stale = self.read["term"].filter(is_stale).implode()
+        return replace(self, said=self.said.filter(~pl.col("term").is_in(stale)), read=self.read.filter(~is_stale))
+
+    def reading(self, wanted: Flags | bool, evidence: Evidence) -> "_Part":
+        unread = np.ones(self.terms.height, bool)
+        unread[self.read["term"].to_numpy()] = False
+        if not (unread & wanted).any():
+            return self
+        said, read = self.interpret(self.terms.filter(unread & wanted), evidence)
+        return replace(self, said=pl.concat([self.said, said]), read=pl.concat([self.read, read]))
+
+    @cached_property
+    def columns(self) -> dict[Role, Column]:
+        return {role: Column(self.links, self.said.filter(role=role.value).drop("role")) for role in Role}
 
 
 @dataclass(frozen=True, eq=False)
-class _State:
+class _Parts:
     taxonomy: Taxonomy
-    parts: dict[str, _Part]
-    meanings: dict[str, pl.DataFrame]
-    columns: EvidenceColumns
+    text: _Part
+    allergens: _Part
+    traces: _Part
+    claims: _Part
 
 
 class Labels:
@@ -60,8 +84,8 @@ class Labels:
 
     def __init__(self, rows: pl.DataFrame) -> None:
         self.rows = rows
-        # Under the latest taxonomies that were asked for. A preview goes back and forth between two.
-        self._states: list[_State] = []
+        self._filled: dict[str, Flags] = {}
+        self._latest: list[_Parts] = []
 
     def __reduce__(self) -> tuple[type, tuple[pl.DataFrame]]:
         return Labels, (self.rows,)
@@ -80,78 +104,60 @@ class Labels:
             self._filled[column] = (longest_item > 0).fill_null(False).to_numpy()
         return self._filled[column]
 
-    def under(self, evidence: Evidence) -> EvidenceColumns:
-        taxonomy = evidence.taxonomy
-        alike = [state for state in self._states if state.taxonomy.files is taxonomy.files]
-        if not alike:
-            parts = self._parts(evidence)
-            meanings = {name: part.interpret(part.terms, evidence) for name, part in parts.items()}
-        else:
-            changes = [taxonomy.differing(state.taxonomy) for state in alike]
-            changed, nearest = min(zip(changes, alike, strict=True), key=lambda pair: len(pair[0]))
-            if not changed:
-                return nearest.columns
-            parts = nearest.parts
-            meanings = {name: part.updated(nearest.meanings[name], changed, evidence) for name, part in parts.items()}
-        state = _State(taxonomy, parts, meanings, _columns(parts, meanings))
-        self._states = [state, *self._states][:_STATES_KEPT]
-        return state.columns
+    def under(self, evidence: Evidence, answered: Flags) -> EvidenceColumns:
+        """A recipe can only tell against an `ok` or a `limit`, so it is read only on the products that have one."""
+        old, changed = self._nearest(evidence)
+        links = old.text.links
+        wanted = ~old.text.terms["only_recipe"].to_numpy()
+        wanted[links.term[answered[links.product]]] = True
+        new = _Parts(
+            evidence.taxonomy,
+            text=old.text.forgetting(changed).reading(wanted, evidence),
+            allergens=old.allergens.forgetting(changed).reading(True, evidence),
+            traces=old.traces.forgetting(changed).reading(True, evidence),
+            claims=old.claims.forgetting(changed).reading(True, evidence),
+        )
+        # With no change of meaning, the new parts hold all that the old ones did.
+        others = [parts for parts in self._latest if changed or parts is not old]
+        self._latest = [new, *others][:_TAXONOMIES_KEPT]
+        return EvidenceColumns(
+            declared=(new.allergens.columns[Role.DECLARED], new.text.columns[Role.DECLARED]),
+            in_text=new.text.columns[Role.INGREDIENT],
+            traces=(new.traces.columns[Role.TRACE], new.text.columns[Role.TRACE]),
+            denied=new.claims.columns[Role.ABSENT],
+        )
 
-    def _parts(self, evidence: Evidence) -> dict[str, _Part]:
+    def _nearest(self, evidence: Evidence) -> tuple[_Parts, set[str]]:
+        """What was read under the likest taxonomy, and the tags that have changed their meaning since."""
+        taxonomy = evidence.taxonomy
+        alike = [parts for parts in self._latest if parts.taxonomy.files is taxonomy.files]
+        if alike:
+            changes = [(parts, taxonomy.differing(parts.taxonomy)) for parts in alike]
+            return min(changes, key=lambda pair: len(pair[1]))
+        unread = _Parts(
+            taxonomy,
+            text=self._text(evidence),
+            allergens=_listed(self.rows["allergens"], Evidence.in_allergen, Role.DECLARED),
+            traces=_listed(self.rows["traces"], Evidence.in_allergen, Role.TRACE),
+            claims=_listed(self.rows["claims"], Evidence.denied_by, Role.ABSENT),
+        )
+        return unread, set()
+
+    def _text(self, evidence: Evidence) -> _Part:
         if self.has_text.any():
-            text = _Part(*texts.split(self.rows["ingredients_text"], evidence.phrases), _in_text)
+            terms, links = evidence.phrases.split(self.rows["ingredients_text"])
         else:
             # This spares building the lexicon.
-            text = _listed(self.rows["tags"].clear(self.rows.height), _nothing_said)
-        return {
-            "text": text,
-            "allergens": _listed(self.rows["allergens"], _in_allergens),
-            "traces": _listed(self.rows["traces"], _in_allergens),
-            "claims": _listed(self.rows["claims"], _in_claims),
-        }
-
-    @cached_property
-    def _filled(self) -> dict[str, np.ndarray]:
-        return {}
+            terms = pl.DataFrame(schema={"only_recipe": pl.Boolean})
+            links = Links(np.zeros(0, np.int32), np.zeros(0, np.int32), self.rows.height, 0)
+        return _Part.unread(terms, links, lambda terms, evidence: evidence.phrases.said(terms))
 
 
-def _listed(lists: pl.Series, interpret: Callable[[pl.DataFrame, Evidence], pl.DataFrame]) -> _Part:
+def _listed(lists: pl.Series, ingredients_of: Callable[[Evidence, str], Iterable[str]], role: Role) -> _Part:
+    def interpret(terms: pl.DataFrame, evidence: Evidence) -> tuple[pl.DataFrame, pl.DataFrame]:
+        said = [(term, each, role.value) for term, tag in terms.rows() for each in ingredients_of(evidence, tag)]
+        read = [(term, " ".join(stems_of(tag))) for term, tag in terms.rows()]
+        return pl.DataFrame(said, _SAID, orient="row"), pl.DataFrame(read, _READ, orient="row")
+
     tags, links = linked(lists)
-    stems = pl.Series([" ".join(stems_of(tag)) for tag in tags], dtype=pl.String)
-    return _Part(pl.DataFrame({"tag": tags, "stems": stems}).with_row_index("term"), links, interpret)
-
-
-def _in_text(terms: pl.DataFrame, evidence: Evidence) -> pl.DataFrame:
-    return texts.said(terms, evidence.phrases)
-
-
-def _nothing_said(terms: pl.DataFrame, evidence: Evidence) -> pl.DataFrame:
-    return pl.DataFrame(schema={**MEANINGS, "role": pl.Int8})
-
-
-def _in_allergens(terms: pl.DataFrame, evidence: Evidence) -> pl.DataFrame:
-    return _meanings(terms, evidence.in_allergen)
-
-
-def _in_claims(terms: pl.DataFrame, evidence: Evidence) -> pl.DataFrame:
-    return _meanings(terms, evidence.denied_by)
-
-
-def _meanings(terms: pl.DataFrame, ingredients_of: Callable[[str], Iterable[str]]) -> pl.DataFrame:
-    rows = [(term, each) for term, tag in terms.select("term", "tag").iter_rows() for each in ingredients_of(tag)]
-    return pl.DataFrame(rows, MEANINGS, orient="row")
-
-
-def _columns(parts: dict[str, _Part], meanings: dict[str, pl.DataFrame]) -> EvidenceColumns:
-    def listed(name: str) -> Column:
-        return Column(parts[name].links, meanings[name])
-
-    def said(role: Role) -> Column:
-        return Column(parts["text"].links, meanings["text"].filter(role=role.value).drop("role"))
-
-    return EvidenceColumns(
-        declared=(listed("allergens"), said(Role.DECLARED)),
-        in_text=said(Role.INGREDIENT),
-        traces=(listed("traces"), said(Role.TRACE)),
-        denied=listed("claims"),
-    )
+    return _Part.unread(tags.to_frame("tag").with_row_index("term"), links, interpret)

@@ -4,6 +4,7 @@ A label seldom says which language it is in, and may be in several. So every nam
 languages in which it has that meaning. `text.py` sets a name aside when the label proves to be in another.
 """
 
+import string
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,9 +13,8 @@ from workbench.knowledge.placing import place
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language import phrasebook
 from workbench.language.phrasebook import LANGUAGES
-from workbench.language.stems import other_numbers
+from workbench.language.stems import other_numbers, stem
 from workbench.language.tags import ANY_LANGUAGE, plain, split_tag
-from workbench.language.vocabulary import stem
 
 # A set of languages is a number with one bit for each, so that many labels' sets can be compared at once.
 BIT = {language: 1 << number for number, language in enumerate(LANGUAGES)}
@@ -25,6 +25,7 @@ _COMPOUNDING = BIT["de"] | BIT["nl"] | BIT["sv"]
 # In letters: the shortest part of a compound, one that is seldom there by chance, and one that never is.
 _SHORTEST_PART, _TELLING_PART, _UNMISTAKABLE_PART = 3, 4, 6
 _LONGEST_WORD = 60
+_WORDS_KEPT = 200_000
 # The ingredient of a name that only hides the shorter ones in it, as "milk thistle" does.
 NOTHING = ""
 
@@ -65,22 +66,30 @@ class Lexicon:
         # The languages that use a word, or a stem, in any name.
         self._users: dict[str, int] = {}
         self._stem_users: dict[str, int] = {}
-        # For the first letters of the one-word names, how many letters they have.
+        # For the first letters of each name that can be part of a compound, how many letters it has.
         self._part_sizes: dict[str, set[int]] = {}
         for language, form, ingredient in files.spelled:
             if language in BIT or language == ANY_LANGUAGE:
                 self._add(plain(form).split(), ingredient, BIT.get(language, EVERY_LANGUAGE))
+        self._other_names: set[Stems] = set()
         self._standing_in: set[Stems] = set()
         for language in LANGUAGES:
             for entry in phrasebook.words("text.other_names", language):
                 name, meaning = entry.split("/")
                 self._add_if_lacking(name.split(), place(meaning, files) or NOTHING, BIT[language])
+        # The words that one language alone has.
+        self.proving = {
+            word: users for word, users in self._users.items() if users.bit_count() == 1 and len(word) >= _TELLING_PART
+        }
         self._words: dict[str, Word] = {}
 
     def word(self, word: str) -> Word:
-        if word not in self._words:
-            self._words[word] = self._read(word)
-        return self._words[word]
+        found = self._words.get(word)
+        if found is None:
+            if len(self._words) >= _WORDS_KEPT:
+                self._words.clear()
+            found = self._words[word] = self._read(word)
+        return found
 
     def names(self, words: Sequence[Word]) -> list[Name]:
         """Every name among these words, those that lie inside a longer one too."""
@@ -96,8 +105,13 @@ class Lexicon:
                         found.append(Name(ingredient, start, start + length, stands_in=run in self._standing_in))
         return found
 
+    def is_namesake(self, words: Sequence[Word]) -> bool:
+        """Whether a language's file says that these words mean something else than their parts."""
+        return len(words) > 1 and tuple(word.stem for word in words) in self._other_names
+
     def _add_if_lacking(self, words: list[str], ingredient: str, language: int) -> None:
         stems = tuple(map(stem, words))
+        self._other_names.add(stems)
         if len(words) == 1:
             if not _union(self._one_word.get(words[0], {})) & language:
                 self._add(words, ingredient, language)
@@ -116,15 +130,20 @@ class Lexicon:
         elif words and not words[0].isdigit():
             _note(self._one_word.setdefault(words[0], {}), ingredient, languages)
             _note(self._one_stem.setdefault(stems[0], {}), ingredient, languages)
-            self._part_sizes.setdefault(words[0][:_SHORTEST_PART], set()).add(len(words[0]))
+            if languages & (_COMPOUNDING | BIT["en"]) and len(words[0]) >= _TELLING_PART:
+                self._part_sizes.setdefault(words[0][:_TELLING_PART], set()).add(len(words[0]))
 
     def _read(self, word: str) -> Word:
-        users = self._users.get(word, NO_LANGUAGE)
+        # A percentage or a footnote often sticks to its word: "lait3,5%".
+        letters = word.strip(string.digits)
+        if word not in self._users and letters != word and len(letters) >= _SHORTEST_PART:
+            return self.word(letters)._replace(proves=NO_LANGUAGE)
+        users, its_stem = self._users.get(word, NO_LANGUAGE), stem(word)
         exact = self._one_word.get(word, {})
         names = [(ingredient, languages, users & ~languages) for ingredient, languages in exact.items()]
         # In a language where the word is a name as it stands, it is no form of another: "pesca" is not "pesce".
         named_in = _union(exact)
-        for ingredient, languages in self._one_stem.get(stem(word), {}).items():
+        for ingredient, languages in self._one_stem.get(its_stem, {}).items():
             if others := languages & ~named_in:
                 # A short word can look like a form of a name by chance, so any other language outweighs that.
                 likely = len(word) >= _UNMISTAKABLE_PART or self._is_plural(word, ingredient)
@@ -132,12 +151,7 @@ class Lexicon:
                 names.append((ingredient, others, rivals & ~others))
         if not names and word.isalpha():
             names = self._in_compound(word[:_LONGEST_WORD])
-        if not users and len(word) >= _UNMISTAKABLE_PART:
-            users = self._stem_users.get(stem(word), NO_LANGUAGE)
-        proves = NO_LANGUAGE
-        if users.bit_count() == 1 and len(word) >= _TELLING_PART:
-            proves = users
-        return Word(stem(word), proves, tuple(names))
+        return Word(its_stem, self.proving.get(word, NO_LANGUAGE), tuple(names))
 
     def _is_plural(self, word: str, ingredient: str) -> bool:
         return any(ingredient in self._one_word.get(form, ()) for form in other_numbers(word))
@@ -154,14 +168,16 @@ class Lexicon:
 
     def _parts(self, word: str) -> Iterator[Name]:
         """The names inside a word. Their places are those of letters."""
-        for start in range(len(word) - _SHORTEST_PART + 1):
-            for size in self._part_sizes.get(word[start : start + _SHORTEST_PART], ()):
-                end = start + size
-                if size < _SHORTEST_PART or end > len(word):
-                    continue
-                for ingredient, languages in self._one_word.get(word[start:end], {}).items():
-                    if fitting := languages & self._compounding(word[:start], size, word[end:]):
-                        yield Name(ingredient, start, end, fitting)
+        spans = [(0, _SHORTEST_PART), (max(len(word) - _SHORTEST_PART, 0), len(word))]
+        for start in range(len(word) - _TELLING_PART + 1):
+            for size in self._part_sizes.get(word[start : start + _TELLING_PART], ()):
+                spans.append((start, start + size))
+        for start, end in spans:
+            if end <= len(word) and (meanings := self._one_word.get(word[start:end])):
+                possible = self._compounding(word[:start], end - start, word[end:])
+                for ingredient, languages in meanings.items():
+                    if languages & possible:
+                        yield Name(ingredient, start, end, languages & possible)
 
     def _compounding(self, head: str, size: int, tail: str) -> int:
         """The languages in which a name of this size can stand between this head and this tail."""

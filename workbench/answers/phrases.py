@@ -1,17 +1,18 @@
 """Reads one phrase of a label: the words between two marks of punctuation."""
 
 import re
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from workbench.answers.names import BIT, NO_LANGUAGE, NOTHING, DecidedNames, Lexicon, Name, Word, longest
 from workbench.language import denials, phrasebook
 from workbench.language.tags import plain
 
-# Letters and digits with their accents, or a sign that stands between two things, so that "soy & milk" is no soy milk.
-_WORD = re.compile(r"(?P<letters>(?:[^\W_]|[\u0300-\u036f])+)|[&/+]|(?<=[^ ] )[-–—](?= [^ ])")
+# These stand between two things, so "soy & milk" is no soy milk.
+_JOINING_SIGNS = "&/+"
 _LANGUAGE_OF = {bit: language for language, bit in BIT.items()}
 
 
@@ -27,8 +28,8 @@ class Role(IntEnum):
     ABSENT = 3
 
 
-# The lists of wording that give each role. Where two overlap, the first is meant: "may contain 2% or less of" leads back
-# to the recipe, and "contains traces of" declares nothing.
+# The lists of wording that give each role. Where two overlap, the first is meant: "may contain 2% or less of" leads
+# back to the recipe, and "contains traces of" declares nothing.
 _WORDING = (
     (Role.INGREDIENT, ("text.recipe",)),
     (Role.TRACE, ("traces.warnings", "text.warnings")),
@@ -70,30 +71,42 @@ class _Absence(NamedTuple):
     whole_name: bool = False
 
 
-def words_of(phrase: str) -> Iterator[tuple[str, tuple[int, int]]]:
-    """Each word in its plain form, with the characters that it comes from."""
-    for match in _WORD.finditer(phrase):
-        for word in _plain_words(match["letters"]):
-            yield word, match.span()
+class _PlainCharacters(dict[int, str]):
+    """A table for `str.translate`, filled on demand: a letter in lower case without its accent, and else a space."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character in _JOINING_SIGNS:
+            self[code] = f" {phrasebook.words('grammar.and_or', 'en')[0]} "
+        elif unicodedata.combining(character):
+            self[code] = ""
+        elif character.isalpha() or character.isdecimal():
+            self[code] = plain(character) or " "
+        else:
+            self[code] = " "
+        return self[code]
 
 
-def plain_phrase(phrase: str) -> str:
-    """The same words, one space apart."""
-    return " ".join([word for letters in _WORD.findall(phrase) for word in _plain_words(letters)])
+PLAIN_CHARACTERS = _PlainCharacters()
 
 
-@lru_cache(maxsize=2**18)
-def _plain_words(letters: str | None) -> tuple[str, ...]:
-    if not letters:
-        return phrasebook.words("grammar.and_or", "en")[:1]
-    return tuple(plain(letters).split())
+def plain_phrase(printed: str) -> str:
+    """Its words in lower case and without accents, one space apart."""
+    return " ".join(printed.translate(PLAIN_CHARACTERS).split())
+
+
+def word_spans(printed: str) -> list[tuple[int, int]]:
+    """For each of those words, the characters that it comes from."""
+    forms = [PLAIN_CHARACTERS[ord(character)] for character in printed]
+    origins = [place for place, form in enumerate(forms) for _ in form]
+    return [(origins[word.start()], origins[word.end() - 1] + 1) for word in re.finditer(r"\S+", "".join(forms))]
 
 
 class PhraseReader:
     """For one taxonomy, with its decisions. Phrases are given in their plain form."""
 
     def __init__(self, lexicon: Lexicon, decided: DecidedNames) -> None:
-        self._lexicon = lexicon
+        self.lexicon = lexicon
         self._decided = decided
 
     def read(self, phrase: str) -> Phrase:
@@ -105,9 +118,9 @@ class PhraseReader:
 
     def _read(self, phrase: str, has_wording: bool) -> Phrase:
         printed = phrase.split()
-        words = [self._lexicon.word(word) for word in printed]
+        words = [self.lexicon.word(word) for word in printed]
         proves = _proved(words)
-        in_files = self._lexicon.names(words)
+        in_files = self.lexicon.names(words)
         names = self._decided.applied(in_files, words)
         openings: list[_Opening] = []
         if has_wording:
@@ -123,6 +136,15 @@ class PhraseReader:
         with_roles = [(name, _role_at(name.end, openings)) for name in names]
         opens = _role_at(len(words), openings)
         return Phrase(with_roles, opens, _is_lone(names, words), only_names, proves, _stems(words))
+
+    def mentioned(self, name: str) -> set[str]:
+        """The ingredients in an ingredient's plain name: milk in "milk chocolate", but not in "coconut milk"."""
+        words = [self.lexicon.word(word) for word in name.split()]
+        names = self._decided.applied(self.lexicon.names(words), words)
+        names = _present(names, _absences(name, None))
+        namesakes = [each for each in names if self.lexicon.is_namesake(words[each.start : each.end])]
+        hidden = {place for each in namesakes for place in range(each.start, each.end)}
+        return {each.ingredient for each in names if each.start not in hidden}
 
 
 def _stems(words: Sequence[Word]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from workbench.answers.names import NO_LANGUAGE, Name
-from workbench.answers.phrases import Phrase, PhraseReader, Role, plain_phrase, words_of
+from workbench.answers.phrases import Phrase, PhraseReader, Role, plain_phrase, word_spans
 
 Span = tuple[int, int]
 
@@ -16,6 +16,9 @@ OPENING_BRACKETS = "([{"
 CLOSING_BRACKETS = ")]}"
 FULL_STOPS = ".!?"
 MARKS = OPENING_BRACKETS + CLOSING_BRACKETS + FULL_STOPS + ",;:•|"
+# Some labels put dashes where others put commas.
+DASHES, COMMA = (" - ", " – ", " — "), " , "
+_DASH = re.compile("|".join(DASHES))
 _PHRASE = re.compile(rf"(?P<words>[^{re.escape(MARKS)}]*)(?P<mark>.?)", re.DOTALL)
 
 
@@ -38,7 +41,7 @@ def read_text(text: str, reader: PhraseReader) -> list[Said]:
     """Every name that is not denied, in the order of the text."""
     pieces = [
         _Piece(match.start(), match["words"], reader.read(plain_phrase(match["words"])), match["mark"])
-        for match in _PHRASE.finditer(text)
+        for match in _PHRASE.finditer(_DASH.sub(COMMA, text))
     ]
     languages = NO_LANGUAGE
     for piece in pieces:
@@ -88,6 +91,6 @@ def _is_false_friend(name: Name, languages: int) -> bool:
 
 
 def _span(name: Name, piece: _Piece) -> Span:
-    spans = [span for _, span in words_of(piece.printed)]
+    spans = word_spans(piece.printed)
     (start, _), (_, end) = spans[name.start], spans[name.end - 1]
     return piece.start + start, piece.start + end

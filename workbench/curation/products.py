@@ -41,6 +41,8 @@ class ProductDoubt:
     detail: str
     # The start and the end of each run of characters in `ingredients_text` that raises it.
     spans: Sequence[tuple[int, int]] = ()
+    # What the label gives that tells against the answer.
+    ingredient: str | None = None
 
 
 @dataclass(frozen=True)
@@ -178,7 +180,7 @@ def _state(tag: str, taxonomy: Taxonomy) -> str:
 
 def _doubts(answers: Mapping[str, Answer]) -> list[ProductDoubt]:
     return [
-        ProductDoubt(condition, doubt.kind, doubt.detail, list(doubt.spans))
+        ProductDoubt(condition, doubt.kind, doubt.detail, list(doubt.spans), doubt.ingredient)
         for condition, own in answers.items()
         for doubt in own.doubts
     ]
