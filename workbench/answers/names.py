@@ -13,7 +13,7 @@ from workbench.knowledge.placing import place
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language import phrasebook
 from workbench.language.phrasebook import LANGUAGES
-from workbench.language.stems import other_numbers, stem
+from workbench.language.stems import is_plural, stem
 from workbench.language.tags import ANY_LANGUAGE, plain, split_tag
 
 # A set of languages is a number with one bit for each, so that many labels' sets can be compared at once.
@@ -60,6 +60,8 @@ class Lexicon:
     def __init__(self, files: Taxonomy) -> None:
         self._one_word: dict[str, Meanings] = {}
         self._one_stem: dict[str, Meanings] = {}
+        # The one-word names that have each stem.
+        self._forms: dict[str, list[str]] = {}
         self._longer: dict[Stems, Meanings] = {}
         # For the first two stems of the longer names, how many words they have.
         self._lengths: dict[Stems, set[int]] = {}
@@ -130,6 +132,7 @@ class Lexicon:
         elif words and not words[0].isdigit():
             _note(self._one_word.setdefault(words[0], {}), ingredient, languages)
             _note(self._one_stem.setdefault(stems[0], {}), ingredient, languages)
+            self._forms.setdefault(stems[0], []).append(words[0])
             if languages & (_COMPOUNDING | BIT["en"]) and len(words[0]) >= _TELLING_PART:
                 self._part_sizes.setdefault(words[0][:_TELLING_PART], set()).add(len(words[0]))
 
@@ -146,15 +149,12 @@ class Lexicon:
         for ingredient, languages in self._one_stem.get(its_stem, {}).items():
             if others := languages & ~named_in:
                 # A short word can look like a form of a name by chance, so any other language outweighs that.
-                likely = len(word) >= _UNMISTAKABLE_PART or self._is_plural(word, ingredient)
+                likely = len(word) >= _UNMISTAKABLE_PART or any(is_plural(word, name) for name in self._forms[its_stem])
                 rivals = users if likely else EVERY_LANGUAGE
                 names.append((ingredient, others, rivals & ~others))
         if not names and word.isalpha():
             names = self._in_compound(word[:_LONGEST_WORD])
         return Word(its_stem, self.proving.get(word, NO_LANGUAGE), tuple(names))
-
-    def _is_plural(self, word: str, ingredient: str) -> bool:
-        return any(ingredient in self._one_word.get(form, ()) for form in other_numbers(word))
 
     def _in_compound(self, word: str) -> list[tuple[str, int, int]]:
         parts = list(self._parts(word))
