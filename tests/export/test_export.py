@@ -1,17 +1,17 @@
 import json
 import os
-import re
-import subprocess
 from pathlib import Path
 
 import pytest
 from openfoodfacts.taxonomy import Taxonomy
 
 import workbench
-from tests import servers
+from tests.answers import pantry
+from tests.export import manual
 from tests.export.test_upstream import source
-from tests.worlds import ROOT, bakery, load, messy, write
+from tests.worlds import bakery, load, messy, product, write
 from workbench import Decision, WorkbenchError
+from workbench.knowledge.taxonomy import Split
 
 
 def tree(folder):
@@ -41,19 +41,8 @@ def test_the_app_s_taxonomy_loads_in_their_package_with_the_decisions_applied():
     assert not any(b"xanthan-mix" in content or b"xanthan mix" in content for content in tree("out").values())
 
 
-def documented_answers(database, postgres):
-    """Loads out/app/verdicts.csv, and answers every product, as the manual says."""
-    table, query = re.findall(r"(?ms)^```postgresql\n(.*?)^```", (ROOT / "docs/handover.md").read_text())
-    database.execute("drop table if exists verdicts")
-    script = table.replace("exported/", "out/").encode()
-    subprocess.run([servers.find("psql"), postgres, "-q", "-v", "ON_ERROR_STOP=1"], input=script, check=True)
-    return lambda barcode, condition: database.execute(
-        query.replace("$1", "%(b)s").replace("$2", "%(c)s"), {"b": barcode, "c": condition}
-    ).fetchone()[0]
-
-
 @pytest.mark.parametrize("seed", range(6))
-def test_the_documented_query_answers_as_the_workbench_does(seed, database, postgres):
+def test_the_query_on_tags_alone_answers_as_the_workbench_does(seed, database, postgres):
     world = bakery() if seed == 0 else messy(seed)
     files = world.files() | {"catalog": load(postgres, world.products)}
     ids, condition = list(world.taxonomy), world.rules[0][0]
@@ -64,22 +53,57 @@ def test_the_documented_query_answers_as_the_workbench_does(seed, database, post
     ):
         workbench.decide(decision, **files)
     # Without a catalog, a name in any language is found through its xx row.
-    workbench.export("out", full=True, **{name: files[name] for name in ("taxonomy", "rules")} if seed % 2 else files)
-    answer = documented_answers(database, postgres)
-    for found in workbench.product([each["barcode"] for each in world.products], **files):
-        assert {name: answer(found.barcode, name) for name in found.answers} == found.answers
+    workbench.export(
+        "exported", full=True, **{name: files[name] for name in ("taxonomy", "rules")} if seed % 2 else files
+    )
+    manual.load(postgres, manual.LOAD_VERDICTS)
+    barcodes = [each["barcode"] for each in world.products]
+    expected = {each.barcode: each.answers for each in workbench.product(barcodes, read_labels=False, **files)}
+    assert manual.answers(database, manual.ANSWER_FROM_TAGS, barcodes, expected[barcodes[0]]) == expected
 
 
-def test_the_summary_tells_who_decided_what_and_every_easing():
-    files = bakery().files()
-    workbench.decide(Decision.ignore("en:mystery"), curator="first", **files)
-    earlier = write("earlier.jsonl", Path("decisions.jsonl").read_text())
-    workbench.decide(Decision.give_verdict("en:flour", "ok", "gluten"), curator="second", **files)
-    workbench.export("out", full=True, before_decisions=earlier, **files)
-    summary = Path("out/summary.md").read_text()
-    assert ("1 new decision, by second (1)" in summary, "en:mystery" in summary) == (True, False)
-    assert "en:rye-flour, for gluten: from no verdict to ok" in summary
-    assert "gluten: from 9.5% to 10.1% of 2,046 lookups" in summary
+@pytest.mark.parametrize("trace_verdict", ["ok", "limit", "avoid"])
+def test_a_split_word_is_ok_only_if_all_its_parts_are(database, postgres, trace_verdict):
+    splits = pantry.SPLITS | {
+        "en:milk-and-rice": Split(("en:milk", "en:rice")),
+        "en:inulin-or-wheat": Split(("en:inulin", "en:wheat")),
+        "en:may-contain-sugar": Split(("en:sugar",), traces=True),
+        # The taxonomy has this word as a name of rice.
+        "fr:riz": Split(("en:rice", "en:wheat")),
+    }
+    products = [product(1000 + place, ["en:salt", tag]) for place, tag in enumerate(splits)]
+    files = pantry.world().files() | {"catalog": load(postgres, products)}
+    for tag, split in splits.items():
+        workbench.decide(Decision.split(tag, *split.parts, traces=split.traces), **files)
+    workbench.decide(Decision.give_trace_verdict(trace_verdict, "coeliac"), **files)
+    workbench.export("exported", full=True, **files)
+    manual.load(postgres, manual.LOAD_VERDICTS)
+    expected = {each.barcode: each.answers for each in workbench.product([own["barcode"] for own in products], **files)}
+    assert [own["coeliac"] for own in expected.values()][:4] == ["unknown", "ok", "avoid", trace_verdict]
+    assert manual.answers(database, manual.ANSWER_FROM_TAGS, expected, expected["1000"]) == expected
+    assert "fr" not in json.loads(Path("exported/app/taxonomy.full.json").read_text())["en:rice"]["synonyms"]
+
+
+def test_a_decided_word_in_any_language_does_not_name_its_twin(database, postgres):
+    files = pantry.world().files() | {"catalog": load(postgres, [product(1001, ["de:pura"])])}
+    workbench.decide(Decision.alias("xx:pura", "en:salt"), **files)
+    workbench.export("exported", full=True, **files)
+    manual.load(postgres, manual.LOAD_VERDICTS)
+    assert manual.answers(database, manual.ANSWER_FROM_TAGS, ["1001"], ["fodmap"]) == {"1001": {"fodmap": "unknown"}}
+
+
+def test_reasons_are_inherited_with_the_verdict():
+    files = pantry.world().files() | {"catalog": None}
+    rules = 'condition,ingredient,verdict,reason,portion\nc,en:milk,limit,lactose,"1,5 dl"\nc,en:salt,ok,,\n'
+    write(files["rules"], rules)
+    workbench.decide(Decision.give_verdict("en:onion", "avoid", "c", reason="=fructans"), **files)
+    workbench.export("out", full=True, **files)
+    assert Path("out/app/reasons.csv").read_text().splitlines() == [
+        "ingredient,condition,reason,portion",
+        'en:milk,c,lactose,"1,5 dl"',
+        'en:milk-powder,c,lactose,"1,5 dl"',
+        "en:onion,c,'=fructans,",
+    ]
 
 
 @pytest.mark.parametrize("crowded", [False, True])

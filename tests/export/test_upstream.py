@@ -105,6 +105,27 @@ def test_the_patch_applies_names_the_same_tags_and_leaves_the_rest_alone(newline
     assert Path("out/taxonomy.patch").read_bytes() == b""
 
 
+def test_what_is_local_or_split_stays_out_of_the_patch_with_all_that_rests_on_it():
+    files = source()
+    for decision in (
+        Decision.add("en:sallt", "en:salt", variants=("fr:sell",), local=True),
+        Decision.add("en:pink-sallt", "en:sallt"),
+        Decision.alias("en:saallt", "en:sallt"),
+        Decision.split("en:salt-and-gum", "en:salt", "en:gum"),
+    ):
+        workbench.decide(decision, **files)
+    workbench.export("out", full=True, **files)
+    assert Path("out/taxonomy.patch").read_bytes() == b""
+    left_out = Path("out/summary.md").read_text().partition("## Not in taxonomy.patch")[2]
+    assert re.findall(r"(?m)^- (\S+): (\w+ \w+ \w+|its)", left_out) == [
+        ("en:pink-sallt", "its"),
+        ("en:saallt", "its"),
+        ("en:sallt", "it is local"),
+        ("en:salt-and-gum", "it is split"),
+        ("fr:sell", "it is local"),
+    ]
+
+
 def test_the_patch_keeps_their_linter_s_order():
     files = {
         "taxonomy": write(

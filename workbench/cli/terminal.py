@@ -140,8 +140,11 @@ def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int]:
     """The widest column gives way first, but never so far that it breaks a number or a barcode."""
     widths = [min(max(map(cell_len, cells)), max(room, _UNBROKEN)) for cells in columns]
     least = [min(max(map(cell_len, " ".join(cells).split(" "))), _UNBROKEN) for cells in columns]
-    while sum(widths) > room and (loose := [place for place, width in enumerate(widths) if width > least[place]]):
-        widths[max(loose, key=widths.__getitem__)] -= 1
+    while sum(widths) > room:
+        loose = [place for place, width in enumerate(widths) if width > least[place]]
+        if not loose:
+            break
+        widths[max(loose, key=lambda place: widths[place])] -= 1
     return widths
 
 

@@ -1,6 +1,6 @@
 """app/answers.csv: every served product's answers, whether or not anyone has looked it up."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 
 from workbench import notices
 from workbench.answers.answer import Method
@@ -14,7 +14,7 @@ from workbench.sources.queries import Queries, Scope
 COLUMNS = ("barcode", "condition", "answer", "fingerprint")
 
 
-def chunks(catalog: Catalog, knowledge: Knowledge, settings: Settings) -> Iterator[bytes]:
+def chunks(catalog: Catalog, knowledge: Knowledge, settings: Settings) -> Generator[bytes, None, None]:
     """The file, a batch of products at a time, all from one transaction."""
     conditions, method = knowledge.rule_book.conditions, Method.of(settings)
     yield f"{','.join(COLUMNS)}\n".encode()

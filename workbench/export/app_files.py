@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from workbench.export.overlay import one_line
 from workbench.files import cells, spreadsheets
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Entry, Split, Taxonomy
@@ -96,7 +97,8 @@ def _of_other_words(knowledge: Knowledge) -> pl.DataFrame:
     for tag in filter(known.ignores, known.decided):
         rows += [(tag, condition, IGNORED, None) for condition in conditions]
     for tag, split in known.splits.items():
-        source = f"{'may contain' if split.traces else 'split into'} {' and '.join(split.parts)}"
+        relation = "may contain" if split.traces else "split into"
+        source = f"{relation} {' and '.join(split.parts)}"
         rows += [(tag, condition, _verdict_of_split(split, condition, knowledge), source) for condition in conditions]
     return spreadsheets.texts(rows, "tag", "condition", "verdict", "source")
 
@@ -134,7 +136,7 @@ def reasons(knowledge: Knowledge) -> bytes:
 
 def _cell(words: str) -> str | None:
     """On one line, and no formula. None is written as nothing at all, which PostgreSQL loads as null."""
-    return cells.defused(" ".join(words.replace("\0", " ").split())) or None
+    return cells.defused(one_line(words)) or None
 
 
 def _csv(rows: pl.DataFrame) -> bytes:

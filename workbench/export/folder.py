@@ -1,19 +1,22 @@
-"""The hand-over: which files an export has, and when it must not be made."""
+"""Which files an export has, and where they may be written."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from workbench.deciding.products import Products
 from workbench.errors import WorkbenchError
-from workbench.export import answers, app_files, overlay, summary, upstream
+from workbench.export import answers, app_files, obstacles, overlay, summary, upstream
 from workbench.files import folders, text
 from workbench.knowledge import taxonomy_files
-from workbench.log import standing
+from workbench.log import loading
 from workbench.log.ledger import Ledger
 from workbench.measurement.value import Measurement, measure
-from workbench.settings import Settings, resolve
+from workbench.settings import Settings, is_url, resolve
 
-_PATCH = "taxonomy.patch"
+_SUMMARY, _PATCH, _ANSWERS = "summary.md", "taxonomy.patch", "app/answers.csv"
 
 
 def export(
@@ -24,49 +27,76 @@ def export(
     `full` adds the app's own files and a patch for a .txt source. With `before_decisions`,
     the summary is of what is new.
     """
-    chosen = resolve(**settings).with_taxonomy()
-    measurement = measure(settings=chosen) if (full or before_decisions) and chosen.catalog else None
-    ledger = measurement.ledger if measurement else standing.load(chosen)
-    return write(Path(out), ledger, chosen, measurement, full, before_decisions)
+    # These two only choose what a curator looks at, and an export is for every condition.
+    chosen = replace(resolve(**settings).with_taxonomy(), condition=None, avoid_settles=False)
+    folder, compares = Path(out), full or before_decisions is not None
+    measurement = None
+    if compares and chosen.catalog:
+        measurement = measure(settings=chosen)
+        ledger = measurement.ledger
+    else:
+        ledger = loading.load(chosen)
+
+    contents: dict[str, bytes] = {}
+    remarks = summary.Remarks()
+    if full:
+        contents, remarks = _for_app_and_upstream(ledger, chosen, measurement)
+    if compares:
+        before = loading.earlier(ledger, chosen, None, None, before_decisions)
+        summed_up = summary.full(ledger, before, measurement, remarks)
+    else:
+        summed_up = summary.plain(ledger)
+    contents = {
+        _SUMMARY: summed_up.encode(),
+        "taxonomy.json": overlay.taxonomy(ledger).encode(),
+        "rules.csv": overlay.rule_table(ledger).encode(),
+        **contents,
+    }
+    if not (full and measurement):
+        return _write(folder, contents, chosen, full)
+    # Closing ends the catalog's transaction at once if the disk fills up.
+    with closing(answers.chunks(measurement.catalog, ledger.knowledge, chosen)) as chunks:
+        return _write(folder, {**contents, _ANSWERS: chunks}, chosen, full)
 
 
-def write(
-    folder: Path,
-    ledger: Ledger,
-    settings: Settings,
-    measurement: Measurement | None,
-    full: bool,
-    before_decisions: str | Path | None = None,
-) -> list[Path]:
-    contents: dict[str, str | bytes | Iterator[bytes]] = {
-        "taxonomy.json": overlay.taxonomy(ledger),
-        "rules.csv": overlay.rule_table(ledger),
+def write(folder: Path, ledger: Ledger, settings: Settings, measurement: Measurement | None, full: bool) -> list[Path]:
+    """The former name of `export`, until the desk has moved."""
+    return export(folder, full=full, settings=settings)
+
+
+def _for_app_and_upstream(
+    ledger: Ledger, settings: Settings, measurement: Measurement | None
+) -> tuple[dict[str, bytes], summary.Remarks]:
+    on_products, stored = [], []
+    if measurement:
+        on_products = Products(settings, measurement.catalog).conflicts(ledger)
+        stored = measurement.totals["tag"].to_list()
+    obstacles.stop_at_any(ledger, on_products)
+
+    drafts = taxonomy_files.read(settings.taxonomy, settings.encoding).entries
+    contents = {
+        "app/taxonomy.full.json": app_files.taxonomy(ledger.knowledge.taxonomy, drafts).encode(),
+        "app/verdicts.csv": app_files.verdicts(ledger.knowledge, stored),
+        "app/reasons.csv": app_files.reasons(ledger.knowledge),
     }
     unpatched: dict[str, str] = {}
-    if full:
-        if conflicts := standing.conflicts(ledger):
-            raise WorkbenchError("Nothing was exported. Settle each conflict by deciding again:", *conflicts)
-        drafts = taxonomy_files.read(settings.taxonomy, settings.encoding).entries
-        stored = measurement.totals["tag"] if measurement else ()
-        contents["app/taxonomy.full.json"] = app_files.taxonomy(ledger.knowledge.taxonomy, drafts)
-        contents["app/verdicts.csv"] = app_files.verdicts(ledger.knowledge, stored)
-        contents["app/reasons.csv"] = app_files.reasons(ledger.knowledge)
-        if measurement:
-            contents["app/answers.csv"] = b"".join(answers.chunks(measurement.catalog, ledger.knowledge, settings))
-        if sourced := [draft for draft in drafts if draft.path and not text.gzipped(draft.path)]:
-            contents[_PATCH], unpatched = upstream.patch(ledger, sourced, settings.taxonomy, settings.encoding)
-    if full or before_decisions:
-        before = standing.earlier(ledger, settings, None, None, before_decisions)
-        contents = {"summary.md": summary.full(ledger, before, measurement, unpatched), **contents}
-    else:
-        contents = {"summary.md": summary.plain(ledger), **contents}
+    patchable = [draft for draft in drafts if draft.path and not text.gzipped(draft.path)]
+    if patchable:
+        contents[_PATCH], unpatched = upstream.patch(ledger, patchable, settings.taxonomy, settings.encoding)
+    return contents, summary.Remarks(is_full=True, unpatched=unpatched)
 
-    read = {Path(path).resolve() for path in (*settings.taxonomy, *settings.rules)}
-    ours = (folder / "summary.md").is_file() and text.document(folder / "summary.md", "utf-8").startswith(summary.TITLE)
-    for path in (folder / name for name in contents):
-        if read & {path.resolve(), path.parent.resolve()} or (path.exists() and not ours):
+
+def _write(folder: Path, contents: Mapping[str, bytes | Iterable[bytes]], settings: Settings, full: bool) -> list[Path]:
+    named = (*settings.taxonomy, *settings.rules, settings.catalog, settings.scans)
+    inputs = {Path(path).resolve() for path in named if path and not is_url(path)}
+    is_export = (folder / _SUMMARY).is_file() and text.document(folder / _SUMMARY, "utf-8").startswith(summary.TITLE)
+    for name in contents:
+        path = folder / name
+        is_input = path.resolve() in inputs or path.parent.resolve() in inputs
+        if is_input or (path.exists() and not is_export):
             raise WorkbenchError(
                 f"Exporting would overwrite {path}, an input or a file of your own. Choose another --out folder."
             )
-    encoded = {name: each.encode() if isinstance(each, str) else each for name, each in contents.items()}
-    return folders.replace(folder, encoded, [_PATCH, "app/answers.csv"] if full and ours else [])
+    # Left from an earlier export, these would disagree with the new files.
+    stale = [_PATCH, _ANSWERS] if full and is_export else []
+    return folders.replace(folder, contents, stale)

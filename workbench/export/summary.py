@@ -2,110 +2,220 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import assert_never
 
 from workbench.analysis.coverage import coverage_by_condition
-from workbench.curation.preview import weighed
+from workbench.curation.easings import Easing, weighed
+from workbench.deciding.products import Products
 from workbench.figures import counted, percent
 from workbench.knowledge import easing
-from workbench.log import standing
+from workbench.knowledge.products import ANSWER_CAUTION
+from workbench.knowledge.rules import CAUTIOUS
+from workbench.log import faults, kinds, statuses
 from workbench.log.kinds import Record
 from workbench.log.ledger import Ledger
+from workbench.log.statuses import Status
+from workbench.measurement.changes import changed_answers
 from workbench.measurement.value import Measurement
 
 TITLE = "# Exported decisions"
-_HEADINGS = {
-    "add": "New ingredients",
-    "alias": "New names",
-    "ignore": "Not ingredients",
-    "verdict": "Verdicts",
-    "defer": "Deferred (these stay in the log)",
-}
+_HOLDING = (Status.STANDING, Status.CONFLICT)
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>&|#~]")
+
+
+@dataclass(frozen=True)
+class Remarks:
+    """What only the making of the other files can tell."""
+
+    is_full: bool = False
+    # Why each word that is not in taxonomy.patch was left out.
+    unpatched: Mapping[str, str] = field(default_factory=dict)
 
 
 def plain(ledger: Ledger) -> str:
-    applied = _applied(ledger, ("standing", "superseded", "conflict"))
-    lines = [TITLE, "", f"Standing decisions: {len(applied):,}. Of two about the same word, the later one holds."]
-    return "\n".join([*lines, *_decisions(applied), *_left_out(ledger)]) + "\n"
+    applied = _applied(ledger, (*_HOLDING, Status.SUPERSEDED))
+    opening = f"Standing decisions: {len(applied):,}. Of two about the same word, the later one holds."
+    return _document([opening, *_decisions(applied), *_only_in_log(applied), *_left_out(ledger)])
 
 
-def full(ledger: Ledger, before: Ledger, measurement: Measurement | None, unpatched: Mapping[str, str]) -> str:
+def full(ledger: Ledger, before: Ledger, measurement: Measurement | None, remarks: Remarks) -> str:
     """Of what `before` did not have."""
-    had = {each.id: each for each in _applied(before, ("standing", "conflict"))}
-    has = _applied(ledger, ("standing", "conflict"))
-    new = [each for each in has if each.id not in had]
-    authors = ", ".join(f"{name} ({count:,})" for name, count in Counter(each.curator for each in new).most_common())
-    lines = [
-        TITLE,
-        "",
-        _inert(f"{counted(len(new), 'new decision' if had else 'decision')}{f', by {authors}' * bool(new)}."),
-    ]
-    lines += _easings(before, ledger, measurement) + _demand(before, measurement) + _decisions(new)
-    standing_ids = {each.id for each in has}
-    lines += _section("Taken back or replaced", [_line(each) for key, each in had.items() if key not in standing_ids])
-    lines += _section("Not in taxonomy.patch", [_inert(f"{tag}: {why}") for tag, why in sorted(unpatched.items())])
-    return "\n".join([*lines, *_left_out(ledger)]) + "\n"
+    had = {each.id: each for each in _applied(before, _HOLDING)}
+    has = {each.id: each for each in _applied(ledger, _HOLDING)}
+    new = [record for key, record in has.items() if key not in had]
+    gone = [record for key, record in had.items() if key not in has]
+    earlier = measurement.under(before) if measurement else None
+
+    parts = [_opening(new, since_earlier=bool(had))]
+    easings = _easings(before, ledger, measurement) + _eased_by_hand([*new, *gone], before, measurement)
+    if earlier and measurement:
+        easings += _eased_answers(earlier, measurement)
+    parts += _section("Easings: what now looks safer", easings) or ["No easing: nothing looks safer."]
+    if earlier and measurement and measurement.scans.lookups:
+        parts += _section("Demand answered", _demand(earlier, measurement))
+    else:
+        parts.append("Demand answered is not known, as there are no lookups to count.")
+    parts += _decisions(new)
+    parts += _section("Taken back or replaced", map(_line, gone))
+    parts += _section("Not in taxonomy.patch", (f"{tag}: {why}" for tag, why in sorted(remarks.unpatched.items())))
+    if remarks.is_full and not measurement:
+        parts.append("No catalog was given, so there is no app/answers.csv.")
+    return _document([*parts, *_only_in_log(has.values()), *_left_out(ledger)])
 
 
-def _applied(ledger: Ledger, statuses: Sequence[str]) -> list[Record]:
-    return [each for each, status in standing.listed(ledger) if status in statuses and each.id not in ledger.refused][
-        ::-1
-    ]
+def _applied(ledger: Ledger, wanted: Collection[Status]) -> list[Record]:
+    """Oldest first."""
+    found = [record for record, status in statuses.listed(ledger) if status in wanted]
+    return [record for record in reversed(found) if record.id not in ledger.refused]
+
+
+def _opening(new: Sequence[Record], since_earlier: bool) -> str:
+    number = counted(len(new), "new decision" if since_earlier else "decision")
+    if not new:
+        return f"{number}."
+    authors = Counter(each.curator for each in new).most_common()
+    return _inert(f"{number}, by {', '.join(f'{name} ({count:,})' for name, count in authors)}.")
 
 
 def _easings(before: Ledger, after: Ledger, measurement: Measurement | None) -> list[str]:
-    items = [
-        f"{each.subject}, for {each.condition}: from {each.before or 'no verdict'} to "
-        + ("ignored" if each.ignored else each.after or "no verdict")
-        + (f"; {each.reason}" if each.reason else "")
-        + ("" if each.products is None else f" ({counted(each.products, 'product')})")
-        for each in weighed(easing.easings(before.knowledge, after.knowledge), measurement)
+    return [_said(each) for each in weighed(easing.easings(before.knowledge, after.knowledge), measurement)]
+
+
+def _said(eased: Easing) -> str:
+    after = eased.after or "no verdict"
+    if eased.ignored:
+        after = "set aside" if eased.about == "rule" else "ignored"
+    said = f"{eased.subject}, for {eased.condition}: from {eased.before or 'no verdict'} to {after}"
+    if eased.reason:
+        said += f"; {eased.reason}"
+    if eased.products is not None:
+        said += f" ({counted(eased.products, 'product')})"
+    return said
+
+
+def _eased_by_hand(changed: Iterable[Record], before: Ledger, measurement: Measurement | None) -> list[str]:
+    """What the decisions on single products do, all else being as it is now."""
+    barcodes = {record.act.barcode for record in changed if isinstance(record.act, kinds.OnProduct)}
+    if not barcodes:
+        return []
+    if not measurement:
+        return [f"Without a catalog, nothing is known of the decisions on {counted(len(barcodes), 'product')}."]
+    now, then = measurement.knowledge, before.knowledge
+    without = replace(now, corrections=then.corrections, given_answers=then.given_answers)
+    eased = Products(measurement.settings, measurement.catalog).easings(barcodes, without, now)
+    return [f"product {each.subject}, for {each.condition}: from {each.before} to {each.after}" for each in eased]
+
+
+def _eased_answers(earlier: Measurement, measurement: Measurement) -> list[str]:
+    """A new name can account for a declared allergen, and so ease a product though no verdict has eased.
+
+    Only their number is given, since their barcodes would tell what was looked up.
+    """
+    changed = changed_answers(earlier, measurement, earlier.conditions).select("condition", "before", "after")
+    eased = Counter(
+        condition
+        for condition, was, now in changed.iter_rows()
+        if was in CAUTIOUS and ANSWER_CAUTION[now] < ANSWER_CAUTION[was]
+    )
+    return [
+        f"In all, for {condition}: {counted(count, 'looked-up product')} went from limit or avoid to less"
+        for condition, count in sorted(eased.items())
     ]
-    return _section("Easings: what now looks safer", list(map(_inert, items))) or [
-        "",
-        "No easing: nothing looks safer.",
+
+
+def _demand(earlier: Measurement, measurement: Measurement) -> list[str]:
+    shares = {name: percent(own.share or 0) for name, own in coverage_by_condition(earlier).items()}
+    return [
+        f"{name}: from {shares.get(name, 'none')} to {percent(own.share or 0)} of {counted(own.lookups, 'lookup')}"
+        for name, own in coverage_by_condition(measurement).items()
     ]
 
 
-def _demand(before: Ledger, measurement: Measurement | None) -> list[str]:
-    if not measurement or not measurement.scans.lookups:
-        return ["", "Demand answered is not known, as there are no lookups to count."]
-    was, now = coverage_by_condition(measurement.under(before)), coverage_by_condition(measurement)
-    items = [
-        f"{_inert(name)}: from {percent(was[name].share or 0) if name in was else 'none'} to {percent(own.share or 0)} "
-        f"of {counted(own.lookups, 'lookup')}"
-        for name, own in now.items()
+def _decisions(records: Iterable[Record]) -> list[str]:
+    groups: dict[tuple[int, str], list[str]] = {}
+    for record in records:
+        groups.setdefault(_heading(record.act), []).append(_line(record))
+    return [part for (_, heading), lines in sorted(groups.items()) for part in _section(heading, lines)]
+
+
+def _heading(act: kinds.Act) -> tuple[int, str]:
+    """With its place among the others."""
+    match act:
+        case kinds.Addition():
+            return 1, "New ingredients"
+        case kinds.Alias():
+            return 2, "New names"
+        case kinds.Splitting():
+            return 3, "Words that are several ingredients, or a warning of traces"
+        case kinds.Ignoring():
+            return 4, "Not ingredients"
+        case kinds.Verdict():
+            return 5, "Verdicts"
+        case kinds.TraceVerdict():
+            return 6, "Trace verdicts"
+        case kinds.ProductCorrection():
+            return 7, "Corrected products"
+        case kinds.ProductAnswer():
+            return 8, "Answers for one product"
+        case kinds.SettingAside():
+            return 9, "Rules set aside"
+        case kinds.Deferral():
+            return 10, "Deferred (these stay in the log)"
+        case kinds.Undo() | kinds.Approval() | kinds.Rejection():
+            return 11, "Reviews in conflict"
+        case _:
+            assert_never(act)
+
+
+def _only_in_log(records: Iterable[Record]) -> list[str]:
+    count = sum(isinstance(each.act, kinds.OnProduct | kinds.TraceVerdict | kinds.SettingAside) for each in records)
+    if not count:
+        return []
+    return [
+        f"Not in taxonomy.json or rules.csv: {counted(count, 'decision')} on single products, on traces or on rules to "
+        "set aside. The workbench needs the log for those, and the app needs app/answers.csv."
     ]
-    return _section("Demand answered", items)
-
-
-def _decisions(records: Sequence[Record]) -> list[str]:
-    own = {
-        heading: [_line(each) for each in records if each.act.action == action] for action, heading in _HEADINGS.items()
-    }
-    return [line for heading, items in own.items() for line in _section(heading, items)]
 
 
 def _left_out(ledger: Ledger) -> list[str]:
-    refused = [f"{key}: {_inert(why)}" for key, why in sorted(standing.unapplied(ledger).items())]
-    conflicts = [_inert(str(each)) for each in standing.conflicts(ledger)]
-    waiting = len(ledger.history.waiting)
-    return [
-        *_section("Left out, because they no longer apply", refused),
-        *_section("In conflict, so the more cautious side is exported", conflicts),
-        *(["", f"Not exported: {counted(waiting, 'proposal')} waiting for review."] if waiting else []),
-    ]
+    unapplied = [f"{key}: {why}" for key, why in sorted(faults.unapplied(ledger).items())]
+    parts = _section("Left out, because they no longer apply", unapplied)
+    parts += _section("Left out, because they are torn", faults.torn(ledger))
+    parts += _section("In conflict, so the more cautious side is exported", map(str, faults.conflicts(ledger)))
+    unplaced = [rule for rule in ledger.knowledge.rule_book.still_unplaced() if rule.verdict in CAUTIOUS]
+    parts += _section(
+        "Rules that score nothing, because the taxonomy lacks their ingredient",
+        (f"{rule.ingredient}: {rule.verdict} for {rule.condition}" for rule in unplaced),
+    )
+    if ledger.history.waiting:
+        parts.append(f"Not exported: {counted(len(ledger.history.waiting), 'proposal')} waiting for review.")
+    return parts
 
 
 def _line(record: Record) -> str:
-    remarks = [f"{record.curator}, {record.at[:10]}", record.source and f"source: {record.source}", record.note]
-    return f"{_inert(str(record.act))} ({_inert('; '.join(filter(None, remarks)))})"
+    day, _, _ = record.at.partition("T")
+    remarks = [f"{record.curator}, {day}"]
+    if record.source:
+        remarks.append(f"source: {record.source}")
+    if record.note:
+        remarks.append(record.note)
+    return f"{record.act} ({'; '.join(remarks)})"
 
 
-def _section(heading: str, items: Sequence[str]) -> list[str]:
-    return ["", f"## {heading}", "", *(f"- {item}" for item in items)] if items else []
+def _section(heading: str, items: Iterable[str]) -> list[str]:
+    """Its paragraphs, or none if it has no items."""
+    listed = "\n".join(f"- {_inert(item)}" for item in items)
+    if not listed:
+        return []
+    return [f"## {heading}", listed]
+
+
+def _document(paragraphs: Iterable[str]) -> str:
+    return "\n\n".join([TITLE, *paragraphs]) + "\n"
 
 
 def _inert(words: str) -> str:
     """Text that Markdown shows as it is."""
-    return re.sub(r"[\\`*_\[\]<>&|#~]", r"\\\g<0>", " ".join(words.split()))
+    return _MARKDOWN.sub(r"\\\g<0>", " ".join(words.split()))

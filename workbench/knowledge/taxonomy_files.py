@@ -45,8 +45,10 @@ def _in_checkout(folder: Path) -> list[Path]:
         return []
     found = []
     for name in _BUILD_ORDER:
-        if (path := folder / "food" / f"{name}.txt").is_file() or (path := folder / f"{name}.txt").is_file():
-            found.append(path)
+        for path in (folder / "food" / f"{name}.txt", folder / f"{name}.txt"):
+            if path.is_file():
+                found.append(path)
+                break
     return found
 
 

@@ -1,0 +1,58 @@
+"""What stops a full export: anything in the log that could hide a `limit` or an `avoid` from the app."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from workbench.errors import WorkbenchError
+from workbench.log import faults, kinds
+from workbench.log.faults import Conflict
+from workbench.log.ledger import Ledger
+
+_SHOWN = 20
+
+
+def stop_at_any(ledger: Ledger, on_products: Sequence[Conflict]) -> None:
+    """A torn line or batch always stops it, since nobody can tell what the missing part said."""
+    records = ledger.history.records
+    conflicts = [*faults.conflicts(ledger), *on_products]
+    unapplied = {key: why for key, why in faults.unapplied(ledger).items() if _could_warn(records[key].act)}
+    torn_batches = list(ledger.history.torn.values())
+    named = {*unapplied, *(record.id for record in torn_batches)}
+    named.update(record.id for conflict in conflicts for record in conflict.records)
+    places = ledger.store.places(named) if named else {}
+
+    found = list(ledger.store.damaged)
+    for first in torn_batches:
+        place, present = places.get(first.id, ledger.store.path), len(ledger.history.batches[first.batch])
+        found.append(
+            f"{place}: the batch {first.batch} has {present:,} of its {first.size:,} lines, so none of it is applied. "
+            "Delete its lines, and apply it again."
+        )
+    for key, why in unapplied.items():
+        place = places.get(key, ledger.store.path)
+        found.append(f"{place}: “{records[key].act}” is not applied. {why} Decide it anew, or undo {key}.")
+    for conflict in conflicts:
+        lines = [places[record.id] for record in conflict.records if record.id in places]
+        found.append(f"{' and '.join(lines) or 'The rules'}: a conflict; {conflict}. Settle it by deciding again.")
+    if len(found) > _SHOWN:
+        found = [*found[:_SHOWN], f"... and {len(found) - _SHOWN:,} more, which `workbench check` counts."]
+    if found:
+        raise WorkbenchError("Nothing was exported, since this could hide a limit or an avoid from the app:", *found)
+
+
+def _could_warn(act: kinds.Act) -> bool:
+    """Whether a product might be more cautious if this decision applied."""
+    match act:
+        case kinds.Verdict():
+            return act.verdict != "ok"
+        case kinds.Deferral():
+            return False
+        case kinds.Alias() | kinds.Addition() | kinds.Splitting() | kinds.ProductCorrection():
+            # It leads to an ingredient that has gone, so nobody knows its verdicts.
+            return True
+        case kinds.Ignoring() | kinds.TraceVerdict() | kinds.SettingAside() | kinds.ProductAnswer():
+            return True
+        case kinds.Undo() | kinds.Approval() | kinds.Rejection():
+            return True
+        case _:
+            assert_never(act)
