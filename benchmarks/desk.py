@@ -12,7 +12,8 @@ from tests import servers
 _MOVE = """async (step) => {
   const slider = document.querySelector('[aria-label="Weight slider"]');
   const list = document.querySelector(".list");
-  const changed = new Promise((done) => new MutationObserver(done).observe(list, { childList: true }));
+  const watched = { childList: true, subtree: true, characterData: true };
+  const changed = new Promise((done) => new MutationObserver(done).observe(list, watched));
   const start = performance.now();
   slider.value = step;
   slider.dispatchEvent(new Event("input"));
@@ -32,12 +33,18 @@ _WATCH = """() => {
 }"""
 
 
+def _flag(name: str, value: Any) -> str:
+    flag = name.replace("_", "-")
+    if value is True:
+        return f"--{flag}"
+    if value is False:
+        return f"--no-{flag}"
+    return f"--{flag}={value}"
+
+
 @contextmanager
 def _opened(settings: Mapping[str, Any]) -> Iterator[Page]:
-    flags = [f"--{name}={value}" for name, value in settings.items() if not isinstance(value, bool)]
-    flags += [
-        f"--{'' if on else 'no-'}{name.replace('_', '-')}" for name, on in settings.items() if isinstance(on, bool)
-    ]
+    flags = [_flag(name, value) for name, value in settings.items()]
     with servers.workbench_server("open", *flags) as url, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=servers.chromium()).new_page()
         page.goto(url, timeout=120_000)
@@ -58,8 +65,8 @@ def next_row(settings: Mapping[str, Any], rows: int) -> list[float]:
             page.keyboard.press("1")
             page.wait_for_timeout(400)
             # An easing asks first, which is no measure of speed.
-            proposal = page.locator(".proposal")
-            if not proposal.locator(".save:enabled").is_visible() or "looks safer" in proposal.inner_text().lower():
+            draft = page.locator(".draft")
+            if not draft.locator(".save:enabled").is_visible() or "safer" in draft.inner_text():
                 page.keyboard.press("Escape")
                 page.keyboard.press("ArrowDown")
                 continue

@@ -1,71 +1,16 @@
 import contextlib
 import socket
 import threading
-import urllib.error
-import urllib.request
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import pytest
 from playwright.sync_api import expect
 
 import workbench
 from tests import servers
-from tests.worlds import TINY, World, bakery, flags, product, tiny_live, write
+from tests.desk.driving import PAUSE, choose, opened, row, said, serving, shows, status, typist_s_world
+from tests.worlds import TINY, World, bakery, product, tiny_live, write
 from workbench import Decision
-
-expect.set_options(timeout=30_000)
-
-
-def serving(command, **settings):
-    return servers.workbench_server(command, *flags(settings))
-
-
-def row(page, tag):
-    return page.locator(f'.queue tr[data-tag="{tag}"]')
-
-
-def choose(page, tag):
-    row(page, tag).locator(".name").click()
-    expect(page.locator(".actions .id").first).to_have_text(tag)
-
-
-def status(page, text):
-    expect(page.locator(".status")).to_contain_text(text)
-
-
-def said(files):
-    return [str(each) for each in workbench.decisions(**files)]
-
-
-def opened(page, url, tab=None):
-    page.goto(url)
-    expect(page.locator(".actions .id")).to_be_visible()
-    if tab:
-        page.get_by_role("tab", name=tab).click()
-    return page
-
-
-def typist_s_world():
-    names = [
-        "almond",
-        "basil",
-        "carrot",
-        "fennel",
-        "garlic",
-        "hazelnut",
-        "lentil",
-        "mustard",
-        "nutmeg",
-        "oregano",
-        "parsley",
-        "quinoa",
-    ]
-    products = [product(1000 + place, [f"en:{name}s", f"en:{name}"], 99 - place) for place, name in enumerate(names)]
-    rules = [(condition, "en:salt", "ok", "self") for condition in ("first", "second")]
-    return names, World(
-        products, [], {f"en:{name}": {"name": {"en": name}} for name in [*names, "salt"]}, rules
-    ).files()
 
 
 def test_keys_typed_with_no_pause_all_land_on_the_rows_that_were_meant(page):
@@ -92,13 +37,14 @@ def test_an_easing_stops_the_keys_typed_ahead_and_needs_a_second_yes(page, acces
     with serving("open", **files) as url:
         opened(page, url).keyboard.type("i\n\n\n")
         status(page, "look safer")
-        expect(page.locator(".proposal")).to_contain_text("mentions rye")
+        expect(page.locator(".draft")).to_contain_text("mentions rye")
         assert said(files) == []
         for scheme, width in (("light", 1366), ("dark", 960), ("light", 390)):
             page.emulate_media(color_scheme=scheme)
             page.set_viewport_size({"width": width, "height": 640})
             expect(page.get_by_role("button", name="Yes, it is safe")).to_be_in_viewport(ratio=1)
             accessible(page)
+        page.wait_for_timeout(PAUSE)
         page.keyboard.press("Enter")
         status(page, "Saved")
     assert said(files) == ["de:roggenschrot: not an ingredient"]
@@ -178,6 +124,28 @@ def test_a_lost_connection_shows_mends_itself_and_loses_or_doubles_nothing(page)
     assert said(files) == [f"en:{name}s: another name for en:{name}" for name in names[:4]]
 
 
+def test_a_save_that_waits_arrives_after_a_restart_and_is_kept_if_the_page_is_turned_away(page, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path / "runtime"))
+    _, files = typist_s_world()
+    same = files | {"port": servers.free_port()}
+    with serving("open", **same) as url:
+        shows(opened(page, url), "en:almonds")
+    expect(page.get_by_text("The connection is lost")).to_be_visible()
+    page.keyboard.type("1\n")
+    with serving("open", **same):
+        status(page, "Saved. en:almonds")
+        shows(page, "en:basils")
+    page.keyboard.type("1\n")
+    (tmp_path / "runtime/workbench_desk_key").unlink()
+    with serving("open", **same) as another:
+        expect(page.get_by_text("nothing is being saved")).to_be_visible()
+        page.on("dialog", lambda dialog: dialog.accept())
+        expect(opened(page, another).locator(".draft")).to_contain_text("“basils” is another name")
+        page.keyboard.press("Enter")
+        status(page, "Saved. en:basils")
+    assert len(said(files)) == 2
+
+
 def test_a_batch_a_sheet_review_history_and_a_product(page, accessible):
     files = bakery().files()
     with serving("open", **files, reviewer=["first", "second"], curator="first") as url:
@@ -193,7 +161,7 @@ def test_a_batch_a_sheet_review_history_and_a_product(page, accessible):
         page.get_by_label("A filled-in sheet").set_input_files(
             write("s.csv", "tag;action;note\nde:roggenschrot;ignore;a heading\n")
         )
-        expect(page.locator(".proposal")).to_contain_text("0 rows applied, 1 proposed")
+        expect(page.locator(".draft")).to_contain_text("0 rows applied, 1 proposed")
         page.get_by_role("button", name="Propose").click()
         page.get_by_role("button", name="Yes, it is safe").click()
         page.get_by_role("tab", name="Review 1").click()
@@ -268,7 +236,7 @@ def test_exploring_live_servers(page, postgres, redis_url, store, monkeypatch, a
         expect(page.get_by_role("alert")).to_contain_text("unavailable")
 
 
-def test_variants_can_be_left_out_labels_stay_text_and_a_token_is_needed(page):
+def test_variants_can_be_left_out_and_labels_stay_text(page):
     markup = "<img src=x onerror=alert(1)>"
     spellings = ["en:tigernut-flour", "en:tigernut-flours", "en:tiger-nut-flour"]
     products = [
@@ -279,9 +247,6 @@ def test_variants_can_be_left_out_labels_stay_text_and_a_token_is_needed(page):
     ]
     settings = World(products, taxonomy={"en:tuber": {"name": {"en": "tuber"}}}).files()
     with serving("open", **settings) as url:
-        for wrong, data in ((url.partition("?")[0], None), (url + "x", None), (url + "x", b"{}")):
-            with pytest.raises(urllib.error.HTTPError, match="403"):
-                urllib.request.urlopen(wrong, data)
         expect(opened(page, url).locator(".evidence")).to_contain_text(markup)
         page.get_by_label(spellings[2]).uncheck()
         page.get_by_label("Find an ingredient").fill("tub")

@@ -7,11 +7,14 @@ import socket
 import stat
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 
+import workbench
 from tests import servers
 from tests.worlds import TINY, flags, write
 from workbench.desk import ticket
@@ -106,6 +109,21 @@ def test_a_ticket_is_not_for_another_user(monkeypatch):
     for user, status in ((os.getuid() + 1, 403), (os.getuid(), 302)):
         monkeypatch.setattr(ticket, "owner", lambda _, user=user: user)
         assert fetch(entrance)[0] == status
+
+
+def test_400_saves_at_once_all_arrive():
+    with servers.workbench_server("open", *flags(TINY)) as url, ThreadPoolExecutor(400) as threads:
+        asking, together = url.replace("/?", "/ask?"), threading.Barrier(400)
+        version = json.loads(fetch(asking, message("look"))[1])["version"]
+
+        def save(number):
+            asked = {"action": "ignore", "tags": [f"en:word-{number}"]}
+            together.wait()
+            return json.loads(fetch(asking, message("save", f"key-{number}", asked=asked, version=version))[1])
+
+        answers = list(threads.map(save, range(400)))
+    assert [answer["error"] for answer in answers if "error" in answer] == []
+    assert len(workbench.decisions(**TINY)) == 400
 
 
 def test_on_a_socket_it_is_private_and_a_failure_to_open_reaches_the_page():

@@ -1,47 +1,17 @@
-import base64
-import itertools
 import json
 from pathlib import Path
 
 import pytest
 
 import workbench
+from tests.desk.driving import said
+from tests.desk.tabs import Tab, desk_on, downloaded, sheet, verdict
 from tests.worlds import World, bakery, product, write
 from workbench import Decision
-from workbench.desk.lists import PAGE
+from workbench.desk.listing import PAGE
+from workbench.desk.product_details import marked
 from workbench.desk.requests import Dispatcher
-from workbench.desk.session import Desk
-
-KEYS = itertools.count()
-
-
-class Tab:
-    def __init__(self, dispatch, **view):
-        self.dispatch, self.view = dispatch, view
-
-    def __getattr__(self, request):
-        def ask(**arguments):
-            return self.dispatch({"key": next(KEYS), "request": request, "view": self.view, "arguments": arguments})
-
-        return ask
-
-    def tags(self, **view):
-        self.view |= view
-        return [row["tag"] for row in self.look()["rows"]]
-
-    def do(self, confirm=False, **asked):
-        shown = self.preview(asked=asked)
-        return self.save(asked=asked, version=self.poll()["version"], confirmed=shown["mark"] if confirm else None)
-
-
-def verdict(key, value, **more):
-    return {
-        "action": "verdict",
-        "tags": [f"en:{key}"],
-        "verdict": value,
-        "condition": "gluten",
-        "scope": "family",
-    } | more
+from workbench.desk.session import TABS, Desk
 
 
 @pytest.fixture
@@ -49,17 +19,9 @@ def files():
     return bakery().files()
 
 
-def desk_on(files, **settings):
-    return Tab(Dispatcher(Desk(workbench.measure(shelf=True, **files | settings))))
-
-
 @pytest.fixture
 def tab(files):
     return desk_on(files)
-
-
-def said(files):
-    return [str(each) for each in workbench.decisions(**files)]
 
 
 @pytest.mark.parametrize("search", ["", "flour"])
@@ -107,8 +69,7 @@ def test_an_action_on_a_row_that_has_changed_is_refused_with_what_changed(tab, f
     inheriting = tab.save(asked={"action": "alias", "tags": ["en:mystery"], "id": "en:rice-flour"}, version=version)
     assert "rice flour is now avoid" in inheriting["error"]
     assert "saved" in tab.save(asked=verdict("buckwheat", "ok"), version=version)
-    tab.export(full=False)
-    assert "en:rice-flour,avoid" in Path("exported-decisions/rules.csv").read_text()
+    assert "en:rice-flour,avoid" in tab.exported()["rules.csv"]
 
 
 def test_a_message_that_is_sent_again_is_done_once(tab, files):
@@ -116,21 +77,25 @@ def test_a_message_that_is_sent_again_is_done_once(tab, files):
         "key": "k",
         "request": "save",
         "view": {},
-        "arguments": {"asked": verdict("buckwheat", "ok"), "version": 0},
+        "arguments": {"asked": verdict("buckwheat", "ok"), "version": tab.poll()["version"]},
     }
     assert tab.dispatch(message) == tab.dispatch(json.loads(json.dumps(message)))
     assert len(said(files)) == 1
 
 
+def members(tab, asked):
+    [family] = tab.preview(asked=asked)["families"]
+    return family["members"]
+
+
 def test_suspects_are_left_out_until_ticked_and_only_an_easing_needs_confirming(tab, files):
-    members = tab.preview(asked=verdict("flour", "ok"))["members"]
-    assert [(each["id"], each["covered"], bool(each["reason"])) for each in members] == [
-        ("en:rice-flour", True, False),
-        ("en:rye-flour", False, True),
-        ("en:wheat-flour", True, False),
-        ("en:dark-flour", False, False),
+    assert [(each["id"], each["after"], bool(each["suspect"])) for each in members(tab, verdict("flour", "ok"))] == [
+        ("en:rice-flour", "ok", False),
+        ("en:rye-flour", None, True),
+        ("en:wheat-flour", "avoid", False),
+        ("en:dark-flour", None, False),
     ]
-    assert all(each["covered"] for each in tab.preview(asked=verdict("flour", "avoid"))["members"])
+    assert {each["after"] for each in members(tab, verdict("flour", "avoid"))} == {"avoid"}
     assert "saved" in tab.do(**verdict("flour", "ok"))
     ticked = verdict("flour", "ok", ticks={"en:rye-flour": True})
     other = tab.preview(asked=verdict("wheat", "ok"))["mark"]
@@ -163,7 +128,7 @@ def test_history_has_every_decision_and_can_be_searched(tab):
 def test_review_shows_who_why_and_the_effect(files):
     first = desk_on(files, reviewers=["first", "second"], curator="first")
     assert "Proposed" in first.do(confirm=True, action="ignore", tags=["de:roggenschrot"], note="a heading")["message"]
-    assert [row["status"] for row in first.look()["rows"]] == ["proposed", ""]
+    assert [row.get("status") for row in first.look()["rows"]] == ["proposed", None]
     second = Tab(first.dispatch, curator="second", tab="review")
     [key] = second.tags()
     mine, theirs = (each.select(tag=key, kind="decision") for each in (first, second))
@@ -181,11 +146,11 @@ def test_a_conflict_is_settled_by_keeping_a_side(tab, files):
     for name, value in (("decisions.jsonl", "avoid"), ("theirs.jsonl", "ok")):
         workbench.decide(Decision.give_verdict("en:buckwheat", value, "gluten"), decisions=name, **files)
     write("decisions.jsonl", Path("decisions.jsonl").read_text() + Path("theirs.jsonl").read_text())
-    sides = tab.select(tag=tab.tags(tab="review")[0], kind="decision")["decisions"]
+    sides = tab.select(tag=tab.tags(tab="review")[0], kind="conflict")["decisions"]
     assert "Settle each conflict" in tab.export(full=True)["error"]
     assert tab.do(action="again", key=sides[1]["id"])["refused"] == "unconfirmed"
     tab.do(action="again", key=sides[0]["id"])
-    assert (tab.tags(), "verdicts.csv" in tab.export(full=True)["message"]) == ([], True)
+    assert (tab.tags(), "app/verdicts.csv" in tab.exported(full=True)) == ([], True)
 
 
 def test_a_plan_is_worked_down_and_keeps_its_order_until_it_is_made_again(tab):
@@ -199,25 +164,173 @@ def test_a_condition_is_added_without_a_restart(tab, files):
     assert "en:salt" in tab.tags(tab="unscored", condition=" Low  Salt")
     assert "new condition" in tab.preview(asked=verdict("salt", "avoid", condition="low salt"))["warnings"][0]
     tab.do(**verdict("salt", "avoid", condition="low salt"))
-    assert tab.select(tag="1007", kind="product")["answers"] == {"gluten": "ok", "low salt": "avoid"}
+    answers = tab.select(tag="1007", kind="product")["answers"]
+    assert {each["condition"]: each["answer"] for each in answers} == {"gluten": "ok", "low salt": "avoid"}
 
 
 def test_a_sheet_goes_out_and_comes_back(tab, files):
-    content = base64.b64decode(tab.sheet(kind=".csv", tags=["en:mystery"])["content"]).decode("utf-8-sig")
-    assert "roggenschrot" not in content
-    filled = base64.b64encode(b"tag,action\nen:mystery,ignore\nen:x,\n").decode()
-    assert (
-        "1 row applied, 0 proposed and 1 skipped"
-        in tab.preview(asked={"action": "sheet", "name": "s.csv", "content": filled})["effects"][0]
-    )
-    tab.do(action="sheet", name="s.csv", content=filled)
+    content = downloaded(tab.sheet(kind=".csv", keys=["en:mystery"]))
+    assert ("en:mystery" in content, "roggenschrot" in content) == (True, False)
+    filled = sheet("tag,action\nen:mystery,ignore\nen:x,\n")
+    assert "1 row applied, 0 proposed and 1 skipped" in tab.preview(asked=filled)["effects"][0]
+    tab.do(**filled)
     assert said(files) == ["en:mystery: not an ingredient"]
-    assert tab.preview(asked={"action": "sheet", "name": "../s.csv", "content": ""})["error"].startswith(
-        "s.csv is empty"
+    assert tab.preview(asked=sheet("", "../s.csv"))["error"].startswith("s.csv is empty")
+
+
+def test_a_sheet_of_which_one_row_eases_says_what_is_live_and_what_waits(files):
+    tab = desk_on(files, reviewers=["other"])
+    filled = sheet("tag,action\nen:mystery,ignore\nde:roggenschrot,ignore\nen:riddle,ignore\n")
+    shown = tab.preview(asked=filled)
+    assert [line["proposed"] for line in shown["lines"]] == [False, True, False]
+    message = tab.do(confirm=True, **filled)["message"]
+    assert "2 applied, 1 proposed" in message
+    assert not message.endswith("changes nothing until approved.")
+    assert tab.tags() == ["de:roggenschrot"]
+
+
+def test_new_rules_are_followed_and_what_they_ease_is_told(tab, files):
+    shown, rules = tab.look(), files["rules"].read_text()
+    assert shown["banners"] == []
+    write(files["rules"], "condition,ingredient,verdict\ngluten,en:salt,fine\n")
+    assert "Nothing can be saved" in tab.look()["banners"][0]
+    assert "fine" in tab.save(asked=verdict("buckwheat", "ok"), version=shown["version"])["error"]
+    write(files["rules"], rules.replace("en:onion,limit", "en:onion,ok"))
+    [banner] = tab.look()["banners"]
+    assert "onion would go from limit to ok" in banner
+    assert "onion is now ok" in tab.save(asked=verdict("onion", "limit"), version=shown["version"])["error"]
+
+
+def test_what_a_page_showed_is_still_known_after_a_restart(tab, files):
+    tab.do(**verdict("buckwheat", "ok"))
+    version = tab.poll()["version"]
+    tab.do(**verdict("rice-flour", "avoid"))
+    restarted = desk_on(files)
+    assert restarted.save(asked=verdict("rice-flour", "avoid"), version=version)["refused"] == "stale"
+    assert "saved" in restarted.save(asked=verdict("buckwheat", "limit"), version=version)
+    assert restarted.save(asked=verdict("onion", "avoid"), version="never shown")["refused"] == "stale"
+
+
+def nuts():
+    def kind(*parents):
+        return {"parents": [f"en:{parent}" for parent in parents]}
+
+    taxonomy = {
+        "en:nut": kind(),
+        "en:hazelnut": kind("nut"),
+        "en:hazelnut-paste": kind("hazelnut"),
+        "en:cashew": kind("nut"),
+        "en:cashew-paste": kind("cashew"),
+    }
+    rules = [("gluten", "en:hazelnut", "ok", "family")]
+    return World([product(1000, list(taxonomy))], taxonomy=taxonomy, rules=rules).files()
+
+
+@pytest.mark.parametrize(
+    ("ticks", "not_avoid"),
+    [
+        ({}, {"en:hazelnut": "ok", "en:hazelnut-paste": "ok"}),
+        ({"en:hazelnut": True}, {}),
+        ({"en:hazelnut-paste": True}, {"en:hazelnut": "ok"}),
+        ({"en:hazelnut": True, "en:hazelnut-paste": False}, {"en:hazelnut-paste": "ok"}),
+        ({"en:hazelnut": True, "en:cashew": False, "en:cashew-paste": True}, {"en:cashew": None}),
+    ],
+)
+def test_each_kind_becomes_what_the_draft_says(ticks, not_avoid):
+    files = nuts()
+    tab, asked = desk_on(files), verdict("nut", "avoid", ticks=ticks)
+    promised = {each["id"]: each["after"] for each in members(tab, asked)}
+    assert {key: becomes for key, becomes in promised.items() if becomes != "avoid"} == not_avoid
+    tab.do(**asked)
+    saved = dict(workbench.verdicts(**files).verdicts.select("ingredient", "verdict").rows())
+    assert {key: saved.get(key) for key in promised} == promised
+
+
+def test_only_its_author_or_a_reviewer_can_withdraw_a_proposal_and_history_says_who_rejected(files):
+    author = desk_on(files, reviewers=["judge"], curator="author")
+    key = author.do(confirm=True, action="ignore", tags=["de:roggenschrot"])["saved"]
+    other, judge = (Tab(author.dispatch, curator=name) for name in ("other", "judge"))
+    assert [each.select(tag=key, kind="decision")["decisions"][0]["undo"] for each in (author, other, judge)] == [
+        "Withdraw",
+        None,
+        "Withdraw",
+    ]
+    assert (
+        "Only its author" in other.save(asked={"action": "undo", "key": key}, version=other.poll()["version"])["error"]
+    )
+    judge.do(action="reject", key=key, note="it is rye")
+    [told] = other.select(tag=key, kind="decision")["decisions"][0]["since"]
+    assert (told[:17], told[-11:]) == ("Rejected by judge", ": it is rye")
+    assert other.tags(tab="history", search="judge") == [key]
+
+
+def test_an_undone_batch_offers_no_undo(tab):
+    batch = tab.do(action="defer", tags=["en:mystery", "de:roggenschrot"], until="2999-01-01")["saved"]
+    line = tab.tags(tab="history")[0]
+    assert tab.select(tag=line, kind="decision")["batch"] == {"key": batch, "size": 2}
+    tab.do(action="undo", key=batch)
+    detail = tab.select(tag=line, kind="decision")
+    assert (detail["batch"], detail["decisions"][0]["undo"]) == (None, None)
+
+
+def test_deferred_rows_are_listed_and_found(tab):
+    tab.do(action="defer", tags=["en:mystery"], until="2999-01-01", note="ask the maker")
+    assert tab.tags() == ["de:roggenschrot"]
+    assert tab.tags(search="myst") == tab.tags(tab="deferred", search="maker") == ["en:mystery"]
+
+
+def test_downloads_follow_the_search_and_no_switch_reaches_an_export(tab):
+    tab.do(**verdict("rye-flour", "avoid"))
+    summary = tab.exported(full=True)["summary.md"]
+    tab.view |= {"search": "myst", "condition": "gluten", "avoid_settles": True}
+    assert len(downloaded(tab.download(kind=".csv")).splitlines()) == 2
+    assert tab.exported(full=True)["summary.md"] == summary
+    assert list(Path().glob("exported*")) == []
+
+
+def test_suspects_are_worked_as_a_list(files):
+    workbench.decide(Decision.give_verdict("en:flavouring", "ok", "gluten"), **files)
+    tab = desk_on(files)
+    assert tab.tags(tab="suspects") == ["en:barley-malt-flavouring", "en:rye-flour"]
+    assert tab.counts()["counts"]["suspects"] == 2
+    assert "en:rye-flour" in downloaded(tab.sheet(kind=".csv"))
+    tab.do(**verdict("barley-malt-flavouring", "avoid", scope="self"))
+    assert tab.tags() == ["en:rye-flour"]
+
+
+def test_rules_that_are_not_placed_are_placed_or_set_aside(files):
+    write(files["rules"], files["rules"].read_text() + "gluten,Toast soup,ok,\ngluten,Flour (rye),avoid,\n")
+    tab = desk_on(files)
+    assert tab.tags(tab="rules") == ["en:flour-rye", "en:toast-soup"]
+    assert "Toast soup" in downloaded(tab.sheet(kind=".csv"))
+    assert "en:rye-flour" in [each["id"] for each in tab.select(tag="en:flour-rye", kind="rule")["suggestions"]]
+    tab.do(action="alias", tags=["en:flour-rye"], id="en:rye-flour")
+    tab.do(action="aside", tags=["en:toast-soup"], condition="gluten")
+    assert tab.tags() == []
+    [why] = tab.select(tag="en:dark-flour")["verdicts"]
+    assert (why["verdict"], why["ancestor"]["id"], "rules.csv, line 8" in why["origin"]) == (
+        "avoid",
+        "en:rye-flour",
+        True,
     )
 
 
-def test_a_change_to_the_rules_on_the_disk_is_announced(tab, files):
-    assert tab.look()["banners"] == []
-    write(files["rules"], files["rules"].read_text())
-    assert "changed on the disk" in tab.look()["banners"][0]
+@pytest.mark.parametrize(
+    ("barcode", "advice"), [("1010", "Add the product"), ("4006381333931", "nobody has"), ("4006381333932", "mistyped")]
+)
+def test_only_a_barcode_that_people_look_up_is_to_be_added(tab, barcode, advice):
+    assert advice in tab.select(tag=barcode, kind="product")["advice"]
+
+
+@pytest.mark.parametrize("name", TABS)
+def test_a_barcode_opens_its_product_from_every_tab(tab, name):
+    tab.view |= {"tab": name, "search": "10 07"}
+    assert [(row["kind"], row["tag"]) for row in tab.look()["rows"]] == [("product", "1007")]
+
+
+def test_marks_count_characters_as_python_does():
+    assert [(run["words"], run["doubted"]) for run in marked("🥛 milk, rice", [(2, 6), (3, 5)])] == [
+        ("🥛 ", False),
+        ("milk", True),
+        (", rice", False),
+    ]

@@ -1,130 +1,154 @@
-"""What the page shows of one row: a word, an ingredient, a product, a decision or a conflict."""
+"""What the page shows of a word, an ingredient, a rule that is not placed, and the trace verdicts."""
 
-from dataclasses import asdict
-from datetime import timedelta
 from typing import Any
 
-from workbench import months, notices
+from workbench import notices
 from workbench.analysis.names import named
-from workbench.curation import explain, products
-from workbench.curation.preview import effect
-from workbench.deciding import saving, trial
-from workbench.desk import lists, wishes
-from workbench.desk.session import Desk
-from workbench.errors import WorkbenchError
+from workbench.curation import explain
+from workbench.curation.unplaced import likely_entries, unplaced_names
+from workbench.desk.decision_details import lines
+from workbench.knowledge.rules import Given, Rule
 from workbench.knowledge.state import Knowledge
-from workbench.log import standing
-from workbench.log.kinds import Approval, Record
 from workbench.log.ledger import Ledger
+from workbench.log.subjects import Subject, Topic, word
 from workbench.measurement.value import Measurement
-from workbench.settings import with_values
+from workbench.suggestions import Suggester, Suggestion
 from workbench.wording import titles
 
 Detail = dict[str, Any]
+_SUGGESTED = 5
 _LEAST_CONFIDENCE = 0.01
-_DEFERRAL = timedelta(days=30)
-_LISTED = 50
+_LABELS = 6
 
 
-def of_gap(desk: Desk, measurement: Measurement, tag: str) -> Detail:
-    knowledge, ledger = measurement.knowledge, measurement.ledger
+def of_gap(tag: str, measurement: Measurement, suggester: Suggester) -> Detail:
+    knowledge = measurement.knowledge
     ingredient = knowledge.taxonomy.identify(tag)
-    conditions = [measurement.condition] if measurement.condition else measurement.conditions
-    records = [record for subject in wishes.subjects_of(ledger, tag) for record in ledger.on(subject)]
+    in_view = [measurement.condition] if measurement.condition else measurement.conditions
+    suspicions = {condition: knowledge.tag_suspicion(tag, condition) for condition in in_view}
     detail = {
         "name": knowledge.taxonomy.label(ingredient or tag),
-        "until": str(months.today() + _DEFERRAL),
-        "state": titles.STATES[explain.state(measurement, ingredient or tag, ingredient)],
-        "decisions": decisions(ledger, records),
-        "suspect": [
-            f"Suspect for {name}: {why}." for name in conditions if (why := knowledge.tag_suspicion(tag, name))
-        ],
+        "decisions": lines(measurement.ledger.on_row(tag), measurement),
+        "suspect": [f"Suspect for {condition}: {why}." for condition, why in suspicions.items() if why],
     }
     if ingredient:
-        return detail | {
-            "kind": "ingredient",
-            "ingredient": ingredient,
-            "verdicts": knowledge.verdicts(tag),
-            "relatives": explain.relatives(knowledge, ingredient).to_dicts(),
-            "spellings": measurement.spellings(ingredient),
-        }
-    found = [each for each in desk.suggester.suggest(tag, 5, knowledge) if each.confidence >= _LEAST_CONFIDENCE]
-    suggestions = [asdict(each) | entry(knowledge, each.id) for each in found]
-    return detail | {"kind": "word", "suggestions": suggestions, "variants": explain.variants(measurement, tag)}
-
-
-def entry(knowledge: Knowledge, key: str | None) -> Detail:
-    if key is None:
-        return {}
-    label = knowledge.taxonomy.label
-    verdicts = {name: rule.verdict for name, rule in knowledge.rule_book.verdicts(key).items()}
-    return {
-        "id": key,
-        "name": label(key),
-        "parents": list(map(label, knowledge.taxonomy.entries[key].parents)),
-        "verdicts": verdicts,
+        return detail | _of_ingredient(ingredient, measurement)
+    found = suggester.suggest(tag, _SUGGESTED, knowledge)
+    return detail | {
+        "kind": "word",
+        "suggestions": [_suggestion(each, knowledge) for each in found if each.confidence >= _LEAST_CONFIDENCE],
+        "variants": explain.variants(measurement, tag),
     }
 
 
-def evidence(measurement: Measurement, tag: str, weight: float) -> Detail:
+def of_rule(tag: str, measurement: Measurement, suggester: Suggester) -> Detail:
+    """A rule is placed by giving its name a meaning, as for any word."""
+    knowledge, ledger = measurement.knowledge, measurement.ledger
+    name = next((each for each in unplaced_names(knowledge) if each.tag == tag), None)
+    if name is None:
+        return of_gap(tag, measurement, suggester)
+    subjects = [word(tag), *(Subject(Topic.RULE, tag, rule.condition) for rule in name.rules)]
+    return {
+        "kind": "word",
+        "name": name.spelled,
+        "decisions": lines([record for each in dict.fromkeys(subjects) for record in ledger.on(each)], measurement),
+        "suspect": [f"For {rule.condition}, {rule}." for rule in name.rules],
+        "suggestions": [
+            entry(each.id, knowledge) | {"action": each.action, "reason": each.reason}
+            for each in likely_entries(name, knowledge, suggester)
+        ],
+        "variants": [],
+    }
+
+
+def _of_ingredient(ingredient: str, measurement: Measurement) -> Detail:
+    rules = measurement.knowledge.rule_book.verdicts(ingredient)
+    verdicts = []
+    for condition in _conditions(measurement):
+        if condition in rules:
+            verdicts.append(_why(rules[condition], ingredient, measurement.ledger))
+        else:
+            verdicts.append({"condition": condition, "verdict": None})
+    return {
+        "kind": "ingredient",
+        "ingredient": ingredient,
+        "state": titles.STATES[explain.state(measurement, ingredient, ingredient)],
+        "verdicts": verdicts,
+        "relatives": [
+            row
+            for row in explain.relatives(measurement.knowledge, ingredient).to_dicts()
+            if row["relation"] != "itself"
+        ],
+        "spellings": measurement.spellings(ingredient),
+    }
+
+
+def _conditions(measurement: Measurement) -> list[str]:
+    """The one in view may be new."""
+    return [name for name in dict.fromkeys([*measurement.conditions, measurement.condition]) if name]
+
+
+def _why(rule: Rule, ingredient: str, ledger: Ledger) -> Detail:
+    if isinstance(rule, Given):
+        record = ledger.history.records[rule.decision]
+        origin = f"Decided by {record.curator} on {record.at[:10]}"
+    else:
+        origin = f"The rule in {rule.origin}"
+    ancestor = None
+    if rule.ingredient != ingredient:
+        ancestor = with_name(rule.ingredient, ledger.knowledge)
+    return {
+        "condition": rule.condition,
+        "verdict": rule.verdict,
+        "origin": origin,
+        "ancestor": ancestor,
+        "source": rule.source,
+        "reason": rule.reason,
+        "portion": rule.portion,
+    }
+
+
+def of_traces(measurement: Measurement) -> Detail:
+    ledger = measurement.ledger
+    verdicts, records = [], []
+    for condition in measurement.conditions:
+        subject = Subject(Topic.TRACES, "traces", condition)
+        records += ledger.on(subject)
+        deciders = " and ".join(each.curator for each in ledger.standing(subject))
+        origin = f"Decided by {deciders}" if deciders else "Nobody has decided otherwise"
+        verdicts.append(
+            {"condition": condition, "verdict": ledger.knowledge.trace_verdict(condition), "origin": origin}
+        )
+    return {"kind": "traces", "name": "Traces", "verdicts": verdicts, "decisions": lines(records, measurement)}
+
+
+def with_name(key: str, knowledge: Knowledge) -> dict[str, str]:
+    return {"id": key, "name": knowledge.taxonomy.label(key)}
+
+
+def entry(key: str, knowledge: Knowledge) -> Detail:
+    taxonomy = knowledge.taxonomy
+    parents = [taxonomy.label(parent) for parent in taxonomy.entries[key].parents]
+    return {**with_name(key, knowledge), "parents": parents, "verdicts": knowledge.verdicts(key)}
+
+
+def _suggestion(found: Suggestion, knowledge: Knowledge) -> Detail:
+    shown = {"action": found.action, "confidence": found.confidence, "reason": found.reason, "warnings": found.warnings}
+    if found.id is None:
+        return shown
+    shown |= entry(found.id, knowledge)
+    if found.action == "split":
+        parts = [with_name(part, knowledge) for part in found.parts]
+        name = " and ".join(part["name"] for part in parts)
+        shown |= {"name": name, "parents": [], "parts": parts, "traces": found.traces}
+    return shown
+
+
+def evidence(tag: str, measurement: Measurement, weight: float) -> Detail:
     with notices.collected() as warnings, notices.silenced():
-        products, neighbours = explain.evidence(measurement, tag, weight, 6)
+        products, neighbours = explain.evidence(measurement, tag, weight, _LABELS)
     return {
         "products": products.to_dicts(),
         "neighbours": named(measurement, neighbours).to_dicts(),
         "warnings": warnings,
-    }
-
-
-def of_product(measurement: Measurement, barcode: str) -> Detail:
-    # Every condition is shown, whichever is in view.
-    [found] = products.product(barcode, measurement.for_condition(None))
-    return asdict(found) | {"kind": "product", "name": found.product_name or barcode}
-
-
-def decisions(ledger: Ledger, records: list[Record]) -> list[Detail]:
-    return [
-        {
-            "id": each.id,
-            "said": standing.said(ledger, each),
-            "who": each.curator,
-            "date": each.at[:10],
-            "status": status,
-        }
-        | {"note": each.note, "source": each.source, "batch": each.batch, "size": each.size}
-        for each, status in standing.statuses(ledger, records[:_LISTED])
-    ]
-
-
-def of_decision(measurement: Measurement, key: str) -> Detail:
-    """A line of the log, a batch, or a conflict."""
-    ledger = measurement.ledger
-    if key.startswith("conflict "):
-        for conflict in (each for each in standing.conflicts(ledger) if lists.conflict_key(each) == key):
-            rule = conflict.rule and {"said": str(conflict.rule), **asdict(conflict.rule)}
-            detail: Detail = {
-                "kind": "conflict",
-                "name": ledger.knowledge.taxonomy.label(conflict.subject),
-                "rule": rule,
-            }
-            return detail | {"subject": conflict.subject, "decisions": decisions(ledger, list(conflict.records))}
-        return {"kind": "conflict", "name": "This conflict has been settled.", "decisions": []}
-    records = list(saving.named(ledger, key))
-    waiting = [each for each in records if each.id in ledger.history.waiting]
-    detail = {"kind": "decision", "name": "A decision", "decisions": decisions(ledger, waiting or records)}
-    if not waiting:
-        return detail
-    try:
-        # Whoever looks sees what an approval would do, even its author.
-        anyone = with_values(measurement.settings, curator=f"not {waiting[0].curator}")
-        outcome = trial.controls(ledger, anyone, [Record(Approval(each.id)) for each in waiting])
-        shown = wishes.shown(effect(outcome, measurement), outcome, measurement)
-    except WorkbenchError as error:
-        shown = {"error": str(error)}
-    name = "A proposal" if len(waiting) == 1 else f"A batch of {len(waiting):,} proposals"
-    return detail | {
-        "kind": "proposal",
-        "name": name,
-        "effect": shown,
-        "barred": saving.cannot_review(waiting[0], measurement.settings),
     }

@@ -1,186 +1,169 @@
-"""The rows of each tab, a page at a time. Every row has a `tag`, by which the page names it."""
+"""The list of each tab. Those that show a queue or the plan are in queue_lists.py."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
-import numpy as np
-import polars as pl
-
-from workbench import barcodes, figures
-from workbench.analysis.names import labels
-from workbench.desk.session import Desk, View
-from workbench.language.tags import SPELT_OUT, plain, split_tag, unaccented
-from workbench.log import standing
-from workbench.log.kinds import Record, ids_used
+from workbench import barcodes
+from workbench.curation import list_sheets
+from workbench.curation.unplaced import unplaced_names
+from workbench.curation.verdicts import Suspect
+from workbench.desk import decision_details, queue_lists
+from workbench.desk.listing import Listing, Row, matches, row
+from workbench.desk.session import Desk, State, View
+from workbench.errors import WorkbenchError
+from workbench.log import faults, statuses
+from workbench.log.faults import Conflict
+from workbench.log.kinds import Deferral, Record, SettingAside, ids_used
 from workbench.log.ledger import Ledger
-from workbench.log.standing import said
-from workbench.measurement import order
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
-from workbench.notices import some
-from workbench.wording import about_plan, titles
-from workbench.wording.tables import for_table
 
-PAGE = 25
-Row = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Listing:
-    total: int
-    # The rows of a slice.
-    rows: Callable[[slice], list[Row]]
-    about: str = ""
-
-    @classmethod
-    def of(cls, rows: Sequence[Row], search: str, about: str = "") -> "Listing":
-        words = plain(search).split()
-        kept = [row for row in rows if _holds(words, *map(str, row.values()))] if words else list(rows)
-        return cls(len(kept), kept.__getitem__, about)
-
-    def page(self, wanted: int) -> dict[str, Any]:
-        pages = max(-(-self.total // PAGE), 1)
-        page = min(wanted, pages - 1)
-        rows = self.rows(slice(page * PAGE, (page + 1) * PAGE))
-        return {"rows": rows, "total": self.total, "page": page, "pages": pages, "about": self.about}
+_ABOUT = {
+    "suspects": "Each may hold something to limit or avoid, and has no verdict of its own. The ok ones lead.",
+    "rules": "No ingredient has these rules' names, so they score nothing. The cautious ones lead.",
+    "deferred": "Each comes back on its date, and is a gap meanwhile. You can decide on it now.",
+    "review": "A proposal changes nothing until a colleague approves it. In a conflict, the cautious side holds.",
+}
 
 
-def listing(desk: Desk, view: View, measurement: Measurement) -> Listing:
-    if view.tab in GAP_QUEUES:
-        return _gaps(measurement, view)
-    if view.tab == "plan":
-        return _plan(desk, view, measurement)
-    if view.tab == "review":
-        about = "Proposals change nothing until a colleague approves them. In a conflict, the cautious side holds."
-        return Listing.of(review(measurement.ledger), view.search, about)
-    return _products(measurement, view.search) if view.tab == "products" else _history(measurement.ledger, view.search)
+def listing(desk: Desk, state: State, view: View) -> Listing:
+    """With what else the search finds: deferred rows, and the product of a barcode."""
+    found = own_listing(desk, state, view)
+    if view.tab in GAP_QUEUES and view.search.strip():
+        hidden = Listing.of([each for each in deferred(state.measurement) if each["queue"] == view.tab], view.search)
+        rows = hidden.rows(0, hidden.total)
+        found = found.followed_by([each | {"status": "deferred", "queue": None} for each in rows])
+    barcode = barcode_in(view.search)
+    if barcode and not any(each["tag"].lstrip("0") == barcode.lstrip("0") for each in found.page(0)["rows"]):
+        found = found.followed_by([row("product", barcode, barcode, remark="Open this product")])
+    return found
 
 
-def review(ledger: Ledger) -> list[Row]:
-    rows = [
-        {
-            "tag": conflict_key(each),
-            "name": f"{ledger.knowledge.taxonomy.label(each.subject)}"
-            + f", for {each.condition}" * bool(each.condition),
-            "who": " and ".join(
-                [*dict.fromkeys(record.curator for record in each.records), *["the rules"] * bool(each.rule)]
-            ),
-            "status": "conflict",
-        }
-        for each in standing.conflicts(ledger)
-    ]
-    batches: dict[str, list[Record]] = {}
-    for record in sorted(ledger.history.waiting.values(), key=lambda each: each.order):
-        batches.setdefault(record.batch or record.id, []).append(record)
-    for key, own in batches.items():
-        more = f", and {len(own) - 1:,} more in its batch" * (len(own) > 1)
-        rows.append(_record(ledger, own[0], "proposed") | {"tag": key, "name": said(ledger, own[0]) + more})
+def barcode_in(search: str) -> str | None:
+    """It may be typed in groups, as it is printed."""
+    digits = "".join(search.replace("-", " ").split())
+    return digits if barcodes.is_valid(digits) else None
+
+
+def own_listing(desk: Desk, state: State, view: View) -> Listing:
+    measurement = state.measurement
+    match view.tab:
+        case "unnamed" | "unscored":
+            return queue_lists.gaps(measurement, view)
+        case "products":
+            return queue_lists.products(measurement, view)
+        case "doubts":
+            return queue_lists.doubts(measurement, view)
+        case "plan":
+            return queue_lists.plan(desk.plan(view), measurement, view)
+        case "history":
+            return _history(measurement.ledger, view.search)
+        case "suspects":
+            rows = [_suspect(each, measurement) for each in suspects(desk, state, view)]
+        case "rules":
+            rows = _rules(measurement)
+        case "deferred":
+            rows = deferred(measurement)
+        case _:
+            rows = _review(conflicts(desk, state), measurement.ledger)
+    return Listing.of(rows, view.search, _ABOUT[view.tab])
+
+
+def suspects(desk: Desk, state: State, view: View) -> list[Suspect]:
+    measurement = replace(state.measurement, settings=replace(state.measurement.settings, weight=view.weight))
+    in_view = [view.condition] if view.condition else measurement.conditions
+    key = "suspects", state.version, view.condition, view.weight
+    return desk.derived.get(key, lambda: list_sheets.ranked_suspects(measurement.knowledge, in_view, measurement))
+
+
+def _suspect(suspect: Suspect, measurement: Measurement) -> Row:
+    taxonomy = measurement.knowledge.taxonomy
+    shown = row("gap", suspect.subject, taxonomy.label(suspect.subject), suspect.condition)
+    shown |= {"verdict": suspect.verdict, "remark": suspect.reason}
+    # A word can have no verdict of its own, so it is mended by taking its decision back.
+    if suspect.subject in taxonomy.entries:
+        shown |= {"queue": "unscored", "scope": "self"}
+    return shown
+
+
+def _rules(measurement: Measurement) -> list[Row]:
+    proposed = measurement.proposed | {
+        record.act.rule
+        for record in measurement.ledger.history.waiting.values()
+        if isinstance(record.act, SettingAside)
+    }
+    rows = []
+    for name in unplaced_names(measurement.knowledge):
+        if any(measurement.condition in (None, rule.condition) for rule in name.rules):
+            shown = row("rule", name.tag, name.spelled, queue="unnamed", says=name.says)
+            if name.tag in proposed:
+                shown["status"] = "proposed"
+            rows.append(shown)
     return rows
 
 
-def conflict_key(conflict: standing.Conflict) -> str:
-    return f"conflict {conflict.subject} {conflict.condition} {bool(conflict.rule)}"
+def deferred(measurement: Measurement) -> list[Row]:
+    ledger, taxonomy = measurement.ledger, measurement.knowledge.taxonomy
+    rows = []
+    for tag in ledger.hidden():
+        record = ledger.deferrals[tag]
+        assert isinstance(record.act, Deferral)
+        queue = "unscored" if taxonomy.identify(tag) else "unnamed"
+        shown = row("gap", tag, taxonomy.label(tag), queue=queue, remark=record.note or tag)
+        rows.append(shown | {"who": record.curator, "until": record.act.until})
+    return sorted(rows, key=lambda each: (each["until"], each["tag"]))
 
 
-def _record(ledger: Ledger, record: Record, status: str) -> Row:
-    return {
-        "tag": record.id,
-        "name": said(ledger, record),
-        "who": record.curator,
-        "date": record.at[:10],
-        "status": status,
-    }
+def conflicts(desk: Desk, state: State) -> list[Conflict]:
+    def find() -> list[Conflict]:
+        ledger = state.measurement.ledger
+        try:
+            return [*faults.conflicts(ledger), *desk.answered.conflicts(ledger)]
+        except WorkbenchError:
+            # Work on words goes on while the catalog is down, and the cautious side holds anyway.
+            return faults.conflicts(ledger)
+
+    return desk.derived.get(("conflicts", state.version), find)
+
+
+def _review(found: Sequence[Conflict], ledger: Ledger) -> list[Row]:
+    rows = []
+    for conflict in found:
+        sides = list(dict.fromkeys(record.curator for record in conflict.records))
+        if conflict.rule:
+            sides.append("the rules")
+        key, name = decision_details.conflict_key(conflict), decision_details.conflict_name(conflict, ledger)
+        rows.append(row("conflict", key, name, who=" and ".join(sides), status="conflict"))
+    batches: dict[str, list[Record]] = {}
+    for record in sorted(ledger.history.waiting.values(), key=lambda each: each.order):
+        batches.setdefault(record.batch or record.id, []).append(record)
+    for key, (first, *others) in batches.items():
+        shown = _decision(first, "proposed", ledger) | {"key": key, "tag": key}
+        if others:
+            shown["name"] += f", and {len(others):,} more in its batch"
+        rows.append(shown)
+    return rows
+
+
+def _decision(record: Record, status: str, ledger: Ledger) -> Row:
+    shown = row("decision", record.id, statuses.said(ledger, record), who=record.curator, status=status)
+    return shown | {"date": record.at[:10], "remark": " ".join(decision_details.since(record, ledger))}
 
 
 def _history(ledger: Ledger, search: str) -> Listing:
-    records, words = list(standing.decided(ledger)), plain(search).split()
-    if words:
-        label = ledger.knowledge.taxonomy.label
+    def fits(record: Record, status: str) -> bool:
+        if search.strip() in (record.id, record.batch):
+            return True
+        shown = _decision(record, status, ledger)
+        names = map(ledger.knowledge.taxonomy.label, ids_used(record.act))
+        texts = [shown["name"], shown["who"], shown["date"], shown["remark"], status, record.note, record.source]
+        return matches(search, *texts, *names)
 
-        def fits(record: Record, status: str) -> bool:
-            texts = (said(ledger, record), record.curator, record.at[:10], record.note, record.source, status)
-            return search.strip() in (record.id, record.batch) or _holds(
-                words, *texts, *map(label, ids_used(record.act))
-            )
+    records = list(statuses.decided(ledger))
+    if search.strip():
+        records = [record for record, status in statuses.of(ledger, records) if fits(record, status)]
 
-        records = [each for each, status in standing.statuses(ledger, records) if fits(each, status)]
-    return Listing(
-        len(records), lambda page: [_record(ledger, *each) for each in standing.statuses(ledger, records[page])]
-    )
+    def rows(start: int, stop: int) -> list[Row]:
+        return [_decision(record, status, ledger) for record, status in statuses.of(ledger, records[start:stop])]
 
-
-def _holds(words: Sequence[str], *texts: str) -> bool:
-    text = plain(" ".join(texts))
-    return all(word in text for word in words)
-
-
-def _products(measurement: Measurement, search: str) -> Listing:
-    rows, search = measurement.queue("products", limit=None), "".join(search.split())
-    rows = rows.filter(pl.col("barcode").str.contains(search.lstrip("0"), literal=True))
-    rows = rows.select(
-        "rank", "live", tag="barcode", name="barcode", problem=pl.col("problem").replace(titles.BUCKET_TITLES)
-    )
-    if barcodes.is_valid(search) and search.lstrip("0") not in rows["tag"].str.strip_chars_start("0"):
-        asked = pl.DataFrame({"tag": [search], "name": [search], "problem": ["Look this barcode up"]})
-        rows = pl.concat([rows, asked], how="diagonal")
-    return Listing(rows.height, lambda page: rows[page].to_dicts(), "Search for any whole barcode to see its answers.")
-
-
-def _gaps(measurement: Measurement, view: View) -> Listing:
-    standings = measurement.standings(view.tab, GAP_QUEUES)
-
-    def shown(rows: pl.DataFrame) -> list[Row]:
-        rows = for_table(measurement, view.tab, measurement.with_only_gap(rows, view.weight), view.weight)
-        return [
-            row
-            | {name: figures.number(row[name]) for name in ("products", "seed", "live", "score", "only_gap")}
-            | {"status": "proposed" * (row["tag"] in measurement.proposed), "queue": view.tab}
-            for row in rows.iter_rows(named=True)
-        ]
-
-    if not view.search.strip():
-        return Listing(standings.rows.height, lambda page: shown(standings.top(view.weight, page.stop)[page]))
-    lines = standings.everyone
-    ranked = lines.order(view.weight)
-    places = np.flatnonzero(_matching(measurement, lines.rows["tag"], view)[ranked])
-
-    def found(page: slice) -> list[Row]:
-        chosen = ranked[places[page]]
-        scores = order.scores(lines.seed[chosen], lines.live[chosen], view.weight)
-        return shown(lines.rows[chosen].with_columns(rank=pl.Series(places[page] + 1), score=pl.Series(scores)))
-
-    return Listing(len(places), found)
-
-
-def _matching(measurement: Measurement, tags: pl.Series, view: View) -> np.ndarray:
-    search = view.search.strip().lower()
-    bare = (
-        tags.str.to_lowercase().str.normalize("NFKD").str.replace_all("[\u0300-\u036f]", "").str.replace_many(SPELT_OUT)
-    )
-    found = bare.str.contains(unaccented(search), literal=True)
-    if not split_tag(search)[0] and (words := plain(search).split()):
-        found |= pl.select(pl.all_horizontal(bare.str.contains(word, literal=True) for word in words)).to_series()
-    if view.tab == "unscored":
-        found |= tags.is_in(measurement.knowledge.taxonomy.search(search))
-    return found.to_numpy()
-
-
-def _plan(desk: Desk, view: View, measurement: Measurement) -> Listing:
-    found = desk.plan(view)
-    gaps = measurement.gaps.filter(pl.col("tag").is_in(found.steps["closes"].explode().implode()))
-    still_open = set(gaps["tag"]) - set(measurement.ledger.hidden()) - measurement.proposed
-    rows = []
-    for step in (each for each in found.steps.iter_rows(named=True) if not still_open.isdisjoint(each["closes"])):
-        why = f"Step {step['step']} unlocks a demand of {figures.number(step['unlocks'])}"
-        why += f", with {some(labels(measurement, step['goes_with']))}." if step["goes_with"] else "."
-        rows.append(
-            {name: step[name] for name in ("tag", "step", "queue", "family")}
-            | {"name": labels(measurement, [step["tag"]])[0], "unlocks": figures.number(step["unlocks"])}
-            | {"closes": len(step["closes"]), "why": why}
-        )
-    done = f"{found.steps.height - len(rows):,} of {found.steps.height:,} done."
-    hint = " Family steps and settled products need a condition." * (
-        (view.families or view.avoid_settles) and not view.condition
-    )
-    return Listing.of(rows, view.search, f"{done} {about_plan.plan(found)}{hint}")
+    return Listing(len(records), rows)

@@ -27,7 +27,7 @@ class DeskWidget(anywidget.AnyWidget):
     @property
     def measurement(self) -> Measurement:
         self._desk.catch_up()
-        return self._desk.seen(self._desk.last_view)[1]
+        return self._desk.seen(self._desk.last_view).measurement
 
     @property
     def weight(self) -> float:

@@ -1,105 +1,102 @@
-// One tab of the desk: what it is looking at, what is selected, and how each action changes that.
-import { evidence, gap, makeFinder, product, tickedRows } from "./detail.js";
-import { button, counted, fill, h, latest, redraw } from "./elements.js";
-import { listen, Turns } from "./keys.js";
+// One tab of the desk: what it is looking at, and how each move changes that. Every change ends by drawing it all.
+import { Drafts } from "./drafts.js";
+import { counted, render } from "./elements.js";
+import { Finder } from "./finder.js";
+import { Hold } from "./hold.js";
+import { listen } from "./keys.js";
 import { Link } from "./link.js";
-import { kindOf, pager, rowList } from "./list.js";
-import { Draft } from "./proposal.js";
-import { decision } from "./review.js";
-import { shortcuts } from "./shortcuts.js";
-import { makeTop } from "./top.js";
+import { blankMemory, placeOf, recall, remember } from "./memory.js";
+import { screen } from "./screen.js";
+import { Ticks } from "./ticks.js";
+import { latest, Turns } from "./turns.js";
 
-const HELP = "↑ ↓ choose a row · ← → turn the page · X ticks a row · Enter saves · Esc cancels. ";
+// Labels are a query, which is not worth making for a row that is only passed through.
+const LABELS_DELAY = 200;
+// Some tabs take long to count, so they are counted only once the keys rest.
+const COUNTS_DELAY = 1500;
+const CHANGES_THE_LIST = ["tab", "search", "page"];
+const CHANGES_THE_PLAN = ["weight", "condition", "avoid_settles", "families", "budget", "round"];
 
 export class Desk {
-  root = h(".wb.desk", { tabIndex: -1, "data-lm-suppress-shortcuts": "true" });
-  view = /** @type {View} */ ({});
-  state = /** @type {State} */ ({});
-  /** @type {{tag: string, kind: Kind} | null} */
-  selected = null;
+  root = document.createElement("div");
+  /** What the curator has chosen. */
+  memory = blankMemory(/** @type {View} */ ({}), []);
+
+  // What Python has answered. None of it is stored.
+  /** @type {Start | null} */
+  started = null;
+  list = /** @type {List} */ ({ rows: /** @type {Row[]} */ ([]), unlisted: /** @type {string[]} */ ([]) });
   /** @type {Detail | null} */
   detail = null;
-  /** @type {Map<string, Row>} */
-  ticked = new Map();
-  /** The spelling variants that a decision is not to cover. @type {Set<string>} */
-  unticked = new Set();
-  /** @type {Saved["further"]} */
-  further = null;
+  /** @type {Evidence | null} */
+  evidence = null;
+  /** By tab, the counts that come later than the list. @type {Record<string, number>} */
+  counts = {};
+  /** @type {Status} */
+  status = { text: "Opening the desk. A large catalog can take a minute." };
+
+  /** The text in boxes whose value counts only once they are left. @type {Record<string, string>} */
+  typed = {};
+  /** @type {Hold | null} */
+  hold = null;
   turns = new Turns((error) => this.stop(`Something went wrong: ${error}. Reload the page.`));
-  draft = new Draft(this);
-  finder = makeFinder(this);
-  /** @type {ReturnType<typeof makeTop> | null} */
-  top = null;
-  /** What this tab can undo, oldest first. @type {string[]} */
-  #mine = [];
-  /** The row at which work goes on, while the selection is something that the list does not have. */
-  #anchor = "";
-  #tickedAt = 0;
-  #moved = true;
-  #loading = Promise.resolve();
+  drafts = new Drafts(this);
+  ticks = new Ticks(this);
+  finder = new Finder(this);
+  /** Where the selection goes when the list next arrives. @type {"first" | "anchor" | null} */
+  #reselect = null;
   #looking = Promise.resolve();
-  #evidenceTimer = 0;
-  #parts = {
-    status: h("p.status", { role: "status" }, "Loading…"),
-    lost: h(
-      "p.banner.lost",
-      { role: "alert", hidden: true },
-      "The connection is lost. What you do now waits, and is saved once it is back. Is the workbench still running?",
-    ),
-    list: h(".list", { tabIndex: 0 }),
-    pager: h(".controls.pager"),
-    back: button("← Back to the list", () => this.turns.take(() => this.step(0)), "", "link.back"),
-    actions: h(".actions"),
-    evidence: h(".evidence"),
-    footer: h("footer"),
-  };
+  #loading = Promise.resolve();
+  #labelsTimer = 0;
+  #countsTimer = 0;
 
   /** @param {Transport} transport */
   constructor(transport) {
-    this.link = new Link(transport, (lost, version) => {
-      this.#parts.lost.hidden = !lost;
-      if (this.top && version !== undefined && version > this.state.version && this.turns.idle) {
-        this.turns.take(() => this.catchUp());
-      }
+    Object.assign(this.root, { className: "wb desk", tabIndex: -1 });
+    this.root.dataset.lmSuppressShortcuts = "true";
+    this.link = new Link(transport, () => this.draw(), (version) => {
+      const isNew = this.list.version && version !== this.list.version;
+      if (isNew && this.turns.idle) this.turns.take(() => this.catchUp());
     });
-    fill(this.root, this.#parts.lost, this.#parts.status);
   }
 
   /** @param {HTMLElement | Document} listener what takes the keys */
   start(listener) {
-    listen(this.root, listener, this.turns, shortcuts(this));
+    listen(this, listener);
+    this.draw();
     return this.turns.take(async () => {
-      /** @type {{view: View, mine: string[], steps: number[], error?: string}} */
-      const first = await this.ask("start");
-      if (first.error) return this.stop(first.error);
-      [this.view, this.#mine] = [first.view, first.mine];
-      this.top = makeTop(this, first.steps);
-      const { status, lost, list, pager, back, actions, evidence, footer } = this.#parts;
-      const about = h(".about", { tabIndex: 0 }, back, actions, this.finder.element, evidence);
-      fill(
-        this.root,
-        this.top.element,
-        lost,
-        status,
-        h(".panes", {}, h(".rows", {}, list, pager), h(".detail", {}, about, this.draft.element)),
-        footer,
-      );
-      this.say("");
-      await this.change({});
+      /** @type {Answer<Start>} */
+      const started = await this.ask("start");
+      if (started.error) return this.stop(started.error);
+      this.memory = recall(started.desk) ?? blankMemory(started.view, started.mine);
+      this.started = started;
+      await this.look();
+      if (!this.status.failed) this.say("");
+      this.#show(this.memory.selected);
+      await this.ready();
     });
   }
 
-  /** @template T @param {string} request @returns {Promise<T & {error?: string}>} */
+  get view() {
+    return this.memory.view;
+  }
+
+  get selectedRow() {
+    return this.list.rows.find((row) => row.key === this.memory.selected?.key);
+  }
+
+  get focused() {
+    return /** @type {Document} */ (this.root.getRootNode()).activeElement;
+  }
+
+  /** @template T @param {string} request @returns {Promise<Answer<T>>} */
   ask(request, values = {}) {
     return this.link.ask(request, this.view, values);
   }
 
-  get aboutWords() {
-    return this.ticked.size ? [...this.ticked.values()][0].queue === "unnamed" : this.detail?.kind === "word";
-  }
-
-  focus() {
-    this.root.focus({ preventScroll: true });
+  /** A handler that does this in its turn. @param {() => unknown} act */
+  inTurn(act) {
+    return () => this.turns.take(act);
   }
 
   /** Resolves once the list and the selected row's details are those of the view. */
@@ -108,270 +105,256 @@ export class Desk {
     await this.#loading;
   }
 
-  /** @param {Child} text */
-  say(text, failed = false) {
-    fill(this.#parts.status, text);
-    this.#parts.status.classList.toggle("banner", failed);
+  draw() {
+    const hadFocus = this.root.contains(this.focused);
+    render(screen(this), this.root);
+    if (hadFocus && !this.root.contains(this.focused)) this.focus();
+    if (this.started) remember(this.started.desk, this.memory);
   }
 
-  /** Something was not done. @param {string} why */
+  focus() {
+    this.root.focus({ preventScroll: true });
+  }
+
+  /** @param {string} selector of a box */
+  focusOn(selector) {
+    const box = /** @type {HTMLInputElement | null} */ (this.root.querySelector(selector));
+    box?.focus();
+    return box;
+  }
+
+  /** @param {string} text @param {Further | null} further the ingredient that may be given a verdict next */
+  say(text, further = null) {
+    this.status = { text, further };
+    this.draw();
+  }
+
+  /** @param {string} text */
+  warn(text) {
+    this.status = { text, failed: true };
+    this.draw();
+  }
+
+  /** Something was not done, so the keys that wait do nothing. @param {string} why */
   stop(why) {
     const dropped = this.turns.dropKeys();
-    this.say([why, dropped > 0 && ` ${counted(dropped, "key")} typed after that did nothing.`], true);
+    if (dropped > 0) this.warn(`${why} ${counted(dropped, "key")} typed after that did nothing.`);
+    else this.warn(why);
+  }
+
+  /** An Enter did not save, so the keys that are still to come do nothing either. @param {string} why */
+  refuse(why) {
+    this.hold = new Hold(this.turns.keysWaiting > 0);
+    this.stop(why);
+  }
+
+  /** Whether a key may act. @param {string} key @param {number} time when it was pressed */
+  admits(key, time) {
+    if (this.hold && key !== "escape") {
+      const passes = this.drafts.asking ? this.hold.confirms(key, time) : this.hold.paused(time);
+      if (!passes) {
+        this.status = { ...this.status, held: true };
+        this.draw();
+        return false;
+      }
+    }
+    this.hold = null;
+    return true;
   }
 
   /** @param {Partial<View>} changes */
   change(changes) {
-    const elsewhere = ["tab", "search", "page"].some((name) => name in changes);
-    this.view = { ...this.view, ...(elsewhere ? { page: 0 } : {}), ...changes };
-    this.#moved ||= elsewhere;
-    if ("tab" in changes) this.ticked.clear();
-    if ("condition" in changes) this.draft.close();
-    if (this.further && ("condition" in changes || "tab" in changes)) {
-      this.further = null;
-      this.say("");
-    }
-    if (this.view.tab === "plan" && !("search" in changes && Object.keys(changes).length === 1)) this.say("Planning…");
-    return (this.#looking = this.#look().then(() => {
-      if (this.#parts.status.textContent === "Planning…") this.say("");
-      if (["condition", "curator"].some((name) => name in changes)) this.#loading = this.#load();
-    }));
+    const changed = (/** @type {string[]} */ names) => names.some((name) => name in changes);
+    const replans = (changes.tab ?? this.view.tab) === "plan" && changed(["tab", ...CHANGES_THE_PLAN]);
+    if (replans || changed(CHANGES_THE_LIST)) {
+      this.memory.view = { ...this.view, page: 0 };
+      this.#reselect = "first";
+    } else if (changed(["condition"]) && !this.memory.trail.length) this.#reselect ??= "anchor";
+    this.memory.view = { ...this.view, ...changes };
+    if (changed(["tab"])) this.ticks.clear();
+    if (changed(["condition"])) this.drafts.leave();
+    if (replans) this.say("Planning…");
+    else if (changed(["tab", "condition"])) this.say("");
+    else this.draw();
+    this.#looking = this.#look().then(() => {
+      if (this.status.text === "Planning…") this.say("");
+      if (changed(["condition", "curator", "avoid_settles"])) this.#show(this.memory.selected);
+    });
+  }
+
+  /** Undo then takes back this person's decisions, and no longer those of the earlier name. @param {string} curator */
+  async rename(curator) {
+    /** @type {Answer<Start>} */
+    const theirs = await this.link.ask("start", { ...this.view, curator });
+    if (theirs.error) return this.stop(theirs.error);
+    this.memory.mine = theirs.mine;
+    this.change({ curator });
+  }
+
+  look() {
+    this.#looking = this.#look();
+    return this.#looking;
   }
 
   #look = latest(async () => {
-    const view = this.view;
-    /** @type {State & {error?: string}} */
-    const state = await this.ask("look", { mine: this.#mine });
-    if (state.error) return this.stop(state.error);
-    const [before, tags] = [this.state.rows?.map((row) => row.tag) ?? [], state.rows.map((row) => row.tag)];
-    this.state = state;
-    if (view === this.view) this.view = { ...view, page: state.page };
-    // When a row leaves, work goes on at the one that followed it.
-    const place = Math.max(before.indexOf(this.#anchor), 0);
-    this.#anchor = before.slice(place).find((tag) => tags.includes(tag)) ?? tags[Math.min(place, tags.length - 1)] ??
-      "";
-    const moved = this.#moved && view.tab === this.view.tab && view.search === this.view.search;
-    if (moved || !this.selected) {
-      this.#moved &&= !moved;
-      this.#parts.list.scrollTop = 0;
-      this.select(tags[0], kindOf(state.tab));
-    }
-    this.#draw();
+    const { view, memory } = this;
+    /** @type {Answer<List>} */
+    const list = await this.ask("look", { mine: memory.mine, ticked: memory.ticked.map((row) => row.key) });
+    if (list.error) return this.stop(list.error);
+    memory.anchor = successor(memory.anchor, this.list.rows, list.rows);
+    this.list = list;
+    clearTimeout(this.#countsTimer);
+    this.#countsTimer = setTimeout(this.#loadCounts, COUNTS_DELAY);
+    if (!view.search && list.tab in this.counts) this.counts[list.tab] = list.total;
+    this.drafts.followTicks();
+    // The view has changed again, and its list is on the way.
+    if (view !== this.view) return this.draw();
+    memory.view = { ...view, page: list.page };
+    const reselect = this.#reselect;
+    this.#reselect = null;
+    if (reselect === "first" || !memory.selected) {
+      this.root.querySelector(".list")?.scrollTo(0, 0);
+      this.select(list.rows[0]);
+    } else if (reselect === "anchor") this.select(this.#anchorRow);
+    else this.draw();
+  });
+
+  #loadCounts = latest(async () => {
+    /** @type {Answer<{counts?: Record<string, number>}>} */
+    const { counts = {} } = await this.ask("counts");
+    this.counts = counts;
+    this.draw();
   });
 
   /** Takes in what was decided elsewhere. The selection stays, even on a row that has left the list. */
   async catchUp() {
-    await (this.#looking = this.#look());
-    await (this.#loading = this.#load());
-    this.draft.preview();
+    await this.look();
+    await this.reload();
+    this.drafts.preview();
   }
 
-  /** @param {string | undefined} tag @param {Kind} kind */
-  select(tag, kind) {
-    if (this.state.rows.some((row) => row.tag === tag)) this.#anchor = tag ?? "";
-    if (tag !== this.selected?.tag || kind !== this.selected?.kind) {
-      this.selected = tag ? { tag, kind } : null;
-      this.detail = null;
-      this.unticked.clear();
-      this.draft.close();
+  get #anchorRow() {
+    return this.list.rows.find((row) => row.key === this.memory.anchor);
+  }
+
+  /** A row of the list. @param {Row | undefined} row */
+  select(row) {
+    this.memory.anchor = row?.key ?? "";
+    this.memory.trail = [];
+    this.#show(row ? placeOf(row) : null);
+    this.root.querySelector('.list [aria-selected="true"]')?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** The curator moves to a row. @param {Row | undefined} row */
+  moveTo(row) {
+    if (row?.key !== this.memory.anchor) this.drafts.leave();
+    // A list that is still on its way must not take the selection away.
+    if (this.#reselect) this.#reselect = "anchor";
+    this.select(row);
+  }
+
+  /** Looks at something aside, such as a product, with a way back. @param {Kind} kind @param {string} tag */
+  visit(kind, tag, name = tag) {
+    const { selected, trail } = this.memory;
+    if (selected?.key === tag) return;
+    if (selected) trail.push(selected);
+    this.#show({ key: tag, kind, tag, name });
+    this.revealDetail();
+  }
+
+  back() {
+    const earlier = this.memory.trail.pop();
+    if (earlier) this.#show(earlier);
+    else this.select(this.#anchorRow);
+  }
+
+  /** To the ingredient of the word that was just named. */
+  goFurther() {
+    const { further } = this.status;
+    if (further) this.visit("gap", further.tag, further.name);
+    else this.stop("The last decision needs no verdict.");
+  }
+
+  /** On a phone the details lie below the list. */
+  revealDetail() {
+    if (matchMedia("(max-width: 720px)").matches) this.root.querySelector(".detail")?.scrollIntoView();
+  }
+
+  /** @param {Place | null} place */
+  #show(place) {
+    if (place?.key !== this.memory.selected?.key) {
+      this.detail = this.evidence = null;
       this.finder.clear();
-      fill(this.#parts.evidence);
-      clearTimeout(this.#evidenceTimer);
-      // Evidence is a query, which is not worth making for a row that is only passed through.
-      if (tag && kind === "gap") this.#evidenceTimer = setTimeout(() => this.#showEvidence(), 200);
+      delete this.typed.why;
     }
+    this.memory.selected = place;
+    clearTimeout(this.#labelsTimer);
+    if (place?.kind === "gap" && !this.evidence) this.#labelsTimer = setTimeout(this.#loadLabels, LABELS_DELAY);
     // Asked first, so that Python works while the page is laid out.
+    this.reload();
+    this.drafts.preview();
+    this.draw();
+  }
+
+  reload() {
     this.#loading = this.#load();
-    this.#draw();
-    this.#parts.list.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest" });
+    return this.#loading;
   }
 
   #load = latest(async () => {
-    const { selected } = this;
-    /** @type {(Detail & {error?: string}) | null} */
-    const detail = selected && (await this.ask("select", selected));
-    if (selected !== this.selected) return;
-    if (detail?.error) this.stop(detail.error);
-    this.detail = detail?.error ? null : detail;
-    this.#draw();
+    const { selected } = this.memory;
+    if (!selected) return;
+    /** @type {Answer<Detail>} */
+    const detail = await this.ask("select", { kind: selected.kind, tag: selected.tag });
+    if (selected.key !== this.memory.selected?.key) return;
+    this.detail = detail.error ? null : detail;
+    if (detail.error) this.stop(detail.error);
+    else this.draw();
   });
 
-  #showEvidence = latest(async () => {
-    const { selected } = this;
-    /** @type {Evidence | null} */
-    const found = selected?.kind === "gap" ? await this.ask("evidence", { tag: selected.tag }) : null;
-    if (found && selected === this.selected) fill(this.#parts.evidence, evidence(this, found));
+  #loadLabels = latest(async () => {
+    const { selected } = this.memory;
+    if (selected?.kind !== "gap") return;
+    /** @type {Answer<Evidence>} */
+    const evidence = await this.ask("evidence", { tag: selected.tag });
+    if (selected.key !== this.memory.selected?.key) return;
+    this.evidence = evidence;
+    this.draw();
   });
 
   /** Up or down the list, and on to the next page. @param {number} by */
   async step(by) {
     await this.#looking;
-    const tags = this.state.rows.map((row) => row.tag);
-    const place = tags.indexOf(this.#anchor) + (this.#anchor === this.selected?.tag ? by : Math.min(by, 0));
-    if (tags[place]) return this.select(tags[place], kindOf(this.state.tab));
-    if ((await this.turn(by)) && by < 0) this.select(this.state.rows.at(-1)?.tag, kindOf(this.state.tab));
+    const { rows } = this.list;
+    const place = rows.findIndex((row) => row.key === this.memory.anchor);
+    // From something that the list does not have, the first step down is to the row where work goes on.
+    const isAway = this.memory.selected?.key !== this.memory.anchor;
+    const next = isAway && by > 0 ? rows[place] : rows[place + by];
+    if (next) return this.moveTo(next);
+    const turned = await this.turnPage(by);
+    if (turned && by < 0) this.select(this.list.rows.at(-1));
   }
 
   /** @param {number} by */
-  async turn(by) {
+  async turnPage(by) {
     await this.#looking;
-    const page = this.state.page + by;
-    if (!by || page < 0 || page >= this.state.pages) return false;
-    await this.change({ page });
+    const page = this.list.page + by;
+    if (page < 0 || page >= this.list.pages) return false;
+    this.drafts.leave();
+    this.change({ page });
+    await this.#looking;
     return true;
   }
+}
 
-  /** A batch is of one kind, as its first row is. @param {Row[]} rows @param {boolean} on */
-  tick(rows, on) {
-    if (!this.ticked.size) this.#tickedAt = this.state.version;
-    const { queue } = [...this.ticked.values(), ...rows][0] ?? {};
-    for (const row of rows) on && row.queue === queue ? this.ticked.set(row.tag, row) : this.ticked.delete(row.tag);
-    if (on && rows.some((row) => row.queue !== queue)) this.say("Words and ingredients cannot be in one batch.", true);
-    this.draft.close();
-    this.#draw();
-  }
-
-  /** @param {Row} row @param {boolean} on @param {boolean} range from the last row that was ticked */
-  tickRow(row, on, range) {
-    const ends = [row.tag, range ? [...this.ticked.keys()].at(-1) : row.tag];
-    const [first, last] = ends.map((tag) => this.state.rows.findIndex((each) => each.tag === tag)).sort((a, b) =>
-      a - b
-    );
-    this.tick(first < 0 ? [row] : this.state.rows.slice(first, last + 1), on);
-  }
-
-  /** @param {string} tag @param {boolean} on */
-  cover(tag, on) {
-    this.unticked[on ? "delete" : "add"](tag);
-    this.draft.amend({ variants: this.#variants() });
-  }
-
-  #variants() {
-    return (!this.ticked.size && this.detail?.variants?.filter((tag) => !this.unticked.has(tag))) || [];
-  }
-
-  /** For the ticked rows, or else for the selected one. @param {Asked} choice */
-  async propose(choice) {
-    await this.ready();
-    const { detail, ticked, state } = this;
-    if (!detail || !["word", "ingredient"].includes(detail.kind)) {
-      return this.stop("Choose a word or an ingredient first.");
-    }
-    if (choice.action !== "defer" && this.aboutWords === (choice.action === "verdict")) {
-      return this.stop(
-        this.aboutWords
-          ? "A word needs a name before it can have a verdict."
-          : "This is an ingredient: give it a verdict.",
-      );
-    }
-    const lacking = state.conditions.find((name) => !detail.verdicts?.[name]);
-    const condition = this.view.condition || (lacking ?? state.conditions[0] ?? "");
-    const tags = ticked.size ? [...ticked.keys()] : [detail.ingredient ?? detail.tag];
-    const asked = { tags, variants: this.#variants(), until: detail.until, scope: "family", condition, ...choice };
-    const name = ticked.size ? [...ticked.values()][0].name : detail.name;
-    this.draft.open(
-      asked,
-      tags.length > 1 ? `These ${tags.length} rows` : `“${name}”`,
-      ticked.size ? this.#tickedAt : detail.version,
-    );
-  }
-
-  /** @param {string} key */
-  undo(key) {
-    return this.saveAtOnce({ action: "undo", key }, "Take this back?");
-  }
-
-  /** With no preview, unless it turns out to need a confirmation. @param {Asked} asked @param {string} title */
-  async saveAtOnce(asked, title) {
-    await this.save(asked, this.detail?.version ?? this.state.version, null, title);
-  }
-
-  /** @param {Asked} asked @param {number} version @param {string | null} confirmed */
-  async save(asked, version, confirmed, title = "") {
-    this.say("Saving…");
-    /** @type {Saved} */
-    const answer = await this.ask("save", { asked, version, confirmed });
-    if (answer.error) {
-      if (answer.refused === "stale") {
-        await this.catchUp();
-        this.draft.version = this.#tickedAt = this.state.version;
-      } else if (answer.refused && title) this.draft.open(asked, title, version);
-      await (answer.refused === "unconfirmed" ? this.draft.question() : this.draft.preview());
-      return this.stop(answer.error);
-    }
-    if (answer.saved) this.#mine.push(answer.saved);
-    const onward = asked.action !== "undo" && asked.action !== "sheet";
-    const done = new Set(asked.tags ?? [asked.key]);
-    if (asked.tags) this.ticked.clear();
-    this.draft.close();
-    await (this.#looking = this.#look());
-    const tags = this.state.rows.map((row) => row.tag);
-    const next = onward
-      ? tags.slice(tags.indexOf(this.#anchor)).find((tag) => !done.has(tag))
-      : tags.find((tag) => tag === answer.subject);
-    if (next || onward) this.select(next ?? tags.at(-1), kindOf(this.state.tab));
-    else this.#loading = this.#load();
-    this.further = answer.further;
-    const offered = this.further &&
-      button(
-        `Give it a verdict for ${this.further.lacking.slice(0, 3).join(", ")}`,
-        () => this.turns.take(() => this.goFurther()),
-        "V",
-        "further",
-      );
-    this.say([answer.message, " ", offered]);
-    await this.ready();
-  }
-
-  /** To the ingredient of the word that was just named. */
-  goFurther() {
-    if (this.further) this.select(this.further.tag, "gap");
-    else this.stop("The last decision needs no verdict.");
-  }
-
-  #draw() {
-    const { state, detail, selected, ticked } = this;
-    const parts = this.#parts;
-    const hadFocus = this.root.matches(":focus-within");
-    this.top?.draw(state);
-    redraw(parts.list, [state.tab, state.rows, state.about], () => rowList(this, state));
-    redraw(parts.pager, [state.tab, state.page, state.total], () => pager(this, state));
-    for (const row of /** @type {NodeListOf<HTMLElement>} */ (parts.list.querySelectorAll("tbody tr"))) {
-      row.ariaSelected = String(row.dataset.tag === selected?.tag);
-      for (const box of row.querySelectorAll("input")) box.checked = ticked.has(row.dataset.tag ?? "");
-    }
-    const shown = ticked.size > 0 && selected?.kind === "gap" ? [...ticked.keys()] : null;
-    redraw(parts.actions, [
-      shown ?? (detail ? { ...detail, version: 0 } : selected),
-      this.view.condition,
-      state.conditions,
-    ], () => {
-      if (shown) return tickedRows(this);
-      if (!detail) {
-        return selected && [
-          h(
-            "h2",
-            {},
-            state.rows.find((row) => row.tag === selected.tag)?.name ?? selected.tag,
-          ),
-          h("p.note", {}, "Looking…"),
-        ];
-      }
-      return (selected?.kind === "gap" ? gap : selected?.kind === "product" ? product : decision)(this, detail);
-    });
-    parts.back.hidden = !selected || !this.#anchor || selected.tag === this.#anchor;
-    parts.evidence.hidden = Boolean(shown);
-    this.finder.element.hidden = Boolean(selected) && selected?.kind !== "gap";
-    redraw(parts.footer, [state.warnings, state.sources], () => [
-      h("span.note", {}, HELP, state.sources),
-      state.warnings.length > 0 &&
-      h(
-        "details",
-        {},
-        h("summary", {}, counted(state.warnings.length, "warning")),
-        state.warnings.map((text) => h("p.note.wide", {}, text)),
-      ),
-    ]);
-    if (hadFocus && !this.root.matches(":focus-within")) this.focus();
-  }
+/**
+ * The row at which work goes on: the same one, or if that has left the list, the one that followed it.
+ * @param {string} key @param {Row[]} before @param {Row[]} now
+ */
+function successor(key, before, now) {
+  const keys = now.map((row) => row.key);
+  if (keys.includes(key)) return key;
+  const place = Math.max(before.findIndex((row) => row.key === key), 0);
+  const follower = before.slice(place).find((row) => keys.includes(row.key));
+  return follower?.key ?? keys[place] ?? keys.at(-1) ?? "";
 }

@@ -1,4 +1,8 @@
-// Building elements. Strings become text nodes, so no label is ever read as markup.
+// Describing elements, which Preact draws. Strings become text, so no label is ever read as markup.
+// @ts-types="./vendor/preact.d.ts"
+import { h as describe, render } from "./vendor/preact.js";
+
+export { render };
 
 /**
  * @param {string} name a tag and its classes, as in "td.n"; a div if the tag is left out
@@ -7,80 +11,49 @@
  */
 export function h(name, properties = {}, ...children) {
   const [tag, ...classes] = name.split(".");
-  const element = document.createElement(tag || "div");
-  element.classList.add(...classes.filter(Boolean));
-  for (const [key, value] of Object.entries(properties)) {
-    if (key.includes("-")) element.setAttribute(key, String(value));
-    else Object.assign(element, { [key]: value });
-  }
-  fill(element, ...children);
-  return element;
+  return describe(tag || "div", { class: classes.join(" ").trim() || undefined, ...properties }, ...children);
 }
-
-/** @param {Element} element @param {...Child} children */
-export function fill(element, ...children) {
-  /** @type {(child: Child) => (Node | string)[]} */
-  const flat = (child) =>
-    Array.isArray(child)
-      ? child.flatMap(flat)
-      : child instanceof Node
-      ? [child]
-      : child || child === 0
-      ? [String(child)]
-      : [];
-  element.replaceChildren(...flat(children));
-}
-
-/** @type {WeakMap<Element, string>} */
-const drawnFrom = new WeakMap();
 
 /**
- * Redraws only if the data has changed, so that a selection, a scroll position and a click that is under way survive.
- * @param {Element} element @param {unknown} data @param {() => Child} draw
+ * The second click of a double click does nothing.
+ * @param {Child} label @param {(event: MouseEvent) => unknown} act
+ * @param {{shortcut?: string, [property: string]: unknown}} options
  */
-export function redraw(element, data, draw) {
-  const text = JSON.stringify(data);
-  if (drawnFrom.get(element) === text) return;
-  drawnFrom.set(element, text);
-  fill(element, draw());
+export function button(label, act, { shortcut, ...properties } = {}) {
+  const onClick = (/** @type {MouseEvent} */ event) => {
+    if (event.detail < 2) act(event);
+  };
+  const hint = shortcut && h("kbd", { "aria-hidden": "true" }, shortcut);
+  return h("button", { type: "button", onClick, ...properties }, label, hint);
 }
 
-/** @param {string} label @param {Record<string, unknown>} properties @param {string} kind */
-export function input(label, properties = {}, kind = "") {
-  return /** @type {HTMLInputElement} */ (h(`input.${kind}`, { ariaLabel: label, autocomplete: "off", ...properties }));
+/** @param {string} label @param {string} value @param {(text: string) => void} typed */
+export function textBox(label, value, typed, properties = {}) {
+  const onInput = (/** @type {FieldEvent} */ event) => typed(event.currentTarget.value);
+  return h("input", { "aria-label": label, placeholder: label, autocomplete: "off", value, onInput, ...properties });
 }
 
-/** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} changed */
-export function tick(label, checked, changed) {
-  const box = input(label, { type: "checkbox", checked, onchange: () => changed(box.checked) });
-  return h("label.tick", {}, box, label);
+/** @param {Child} label @param {boolean} checked @param {(checked: boolean) => void} changed */
+export function tick(label, checked, changed, properties = {}) {
+  const onChange = (/** @type {FieldEvent} */ event) => changed(event.currentTarget.checked);
+  return h("label.tick", {}, h("input", { type: "checkbox", checked, onChange, ...properties }), label);
 }
 
-/** @param {string} label @param {(value: string) => void} changed */
-export function dropDown(label, changed) {
-  const element =
-    /** @type {HTMLSelectElement} */ (h("select", { ariaLabel: label, onchange: () => changed(element.value) }));
-  return element;
+/**
+ * @param {string} label @param {string[][]} options each a value and its title
+ * @param {string} value @param {(value: string) => void} changed
+ */
+export function dropDown(label, options, value, changed) {
+  const onChange = (/** @type {FieldEvent} */ event) => changed(event.currentTarget.value);
+  const offered = options.map(([own, title]) => h("option", { key: own, value: own }, title ?? own));
+  return h("select", { "aria-label": label, value, onChange }, offered);
 }
 
-/** @param {HTMLSelectElement} element @param {string[][]} options each a value and its title @param {string} value */
-export function offer(element, options, value) {
-  redraw(element, options, () => options.map(([own, title]) => h("option", { value: own }, title ?? own)));
-  element.value = value;
-}
-
-/** The second click of a double click does nothing. @param {Child} label @param {() => unknown} act */
-export function button(label, act, key = "", kind = "") {
-  const onclick = (/** @type {MouseEvent} */ event) => event.detail < 2 && act();
-  const hint = key && h("kbd", { ariaHidden: "true" }, key);
-  return /** @type {HTMLButtonElement} */ (h(`button.${kind}`, { type: "button", onclick }, label, hint));
-}
-
-/** @param {string[]} titles a title that ends in a space is that of a column of numbers @param {Child[][]} rows */
-export function table(titles, rows) {
-  const kind = (/** @type {number} */ place) => (titles[place].endsWith(" ") ? ".n" : "");
-  const head = h("tr", {}, titles.map((title, place) => h(`th${kind(place)}`, {}, title)));
-  const body = rows.map((cells) => h("tr", {}, cells.map((cell, place) => h(`td${kind(place)}`, {}, cell))));
+/** @param {string[]} titles @param {Child[][]} rows @param {string[]} numeric the titles of the columns of numbers */
+export function table(titles, rows, numeric = []) {
+  const classes = titles.map((title) => (numeric.includes(title) ? "n" : ""));
+  const head = h("tr", {}, titles.map((title, place) => h(`th.${classes[place]}`, {}, title)));
+  const body = rows.map((cells) => h("tr", {}, cells.map((cell, place) => h(`td.${classes[place]}`, {}, cell))));
   return h("table", {}, h("thead", {}, head), h("tbody", {}, body));
 }
 
@@ -89,31 +62,18 @@ export function badge(word) {
   return h("span.badge", { "data-is": word ?? "" }, word ?? "no verdict");
 }
 
-/** @param {number} count @param {string} noun */
-export function counted(count, noun) {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+/** @param {number} count */
+export function number(count) {
+  return count.toLocaleString("en-US");
 }
 
-/**
- * While one call is under way, those that follow become one more call. Each gives a promise of the work being up to date.
- * @param {() => Promise<unknown>} work
- */
-export function latest(work) {
-  let wanted = false;
-  /** @type {Promise<void> | null} */
-  let running = null;
-  async function run() {
-    try {
-      while (wanted) {
-        wanted = false;
-        await work();
-      }
-    } finally {
-      running = null;
-    }
-  }
-  return () => {
-    wanted = true;
-    return (running ??= run());
-  };
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+  if (count === 1) return `1 ${noun}`;
+  return `${number(count)} ${noun}s`;
+}
+
+/** The parts that there are, on one line. @param {...(string | null | undefined)} parts */
+export function dotted(...parts) {
+  return parts.filter(Boolean).join(" · ");
 }

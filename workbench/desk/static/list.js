@@ -1,113 +1,160 @@
 // The rows of the tab in view.
-import { badge, button, counted, h, input } from "./elements.js";
+import { badge, button, counted, h, number } from "./elements.js";
 import { errand } from "./errands.js";
 
-/** @type {Record<string, string[][]>} each column's key, title and classes */
+/** @typedef {{key: string, title: string, classes: string, help?: string}} Column */
+
+/** @param {string} key @param {string} title @returns {Column} */
+function column(key, title, classes = "", help = "") {
+  return { key, title, classes, help };
+}
+
+// A narrow list leaves out the columns of the class `least`, and then those of `minor`.
+const GAPS = [
+  column("rank", "#", "n"),
+  column("name", "name"),
+  column("products", "products", "n.minor"),
+  column("seed", "seed", "n.seed.minor", "The popularity that came with the catalog"),
+  column("live", "live", "n.live.minor", "Our own lookups, this month and last"),
+  column("score", "score", "n.score", "Seed, plus weight × live"),
+  column("bar", "seed and live", "least"),
+  column("only_gap", "only gap", "n.least", "The demand that this row alone keeps from an answer"),
+];
+const DECISIONS = [column("name", "decision"), column("who", "who"), column("date", "date", "n.minor")];
+/** @type {Record<string, Column[]>} */
 const COLUMNS = {
-  gaps: [
-    ["rank", "#", "n"],
-    ["name", "name", ""],
-    ["products", "products", "n.minor"],
-    ["seed", "seed", "n.seed.minor"],
-    ["live", "live", "n.live.minor"],
-    ["score", "score", "n.score"],
-    ["bar", "seed and live", "least"],
-    ["only_gap", "only gap", "n.least"],
+  unnamed: GAPS,
+  unscored: GAPS,
+  products: [
+    column("rank", "#", "n"),
+    column("name", "barcode"),
+    column("problem", "problem"),
+    column("live", "lookups", "n.live"),
   ],
-  products: [["rank", "#", "n"], ["name", "barcode", ""], ["problem", "problem", ""], ["live", "lookups", "n.live"]],
-  plan: [["step", "step", "n"], ["name", "name", ""], ["closes", "closes", "n"], ["unlocks", "unlocks", "n.score"]],
-  decisions: [["name", "decision", ""], ["who", "who", ""], ["date", "date", "n.minor"]],
+  doubts: [
+    column("rank", "#", "n"),
+    column("name", "product"),
+    column("condition", "for", "whole"),
+    column("score", "score", "n.score.minor"),
+  ],
+  suspects: [column("name", "suspect"), column("condition", "for", "whole"), column("verdict", "now")],
+  rules: [column("name", "rule on"), column("says", "says")],
+  deferred: [column("name", "name"), column("who", "who", "minor"), column("until", "until", "n")],
+  plan: [
+    column("step", "step", "n"),
+    column("name", "name"),
+    column("closes", "closes", "n"),
+    column("unlocks", "unlocks", "n.score"),
+  ],
+  review: DECISIONS,
+  history: DECISIONS,
 };
-const TERMS =
-  "A gap is a word that we cannot name, or an ingredient that we cannot score. Score is seed (the popularity that " +
-  "came with the catalog) plus weight × live (our own lookups, this month and last).";
 
-/** What a tab's rows are. @param {string} tab @returns {Kind} */
-export function kindOf(tab) {
-  return tab === "products" ? "product" : tab === "review" || tab === "history" ? "decision" : "gap";
-}
-
-/** @param {import("./desk.js").Desk} desk @param {State} state */
-export function rowList(desk, state) {
-  const gaps = kindOf(state.tab) === "gap";
-  const columns = COLUMNS[state.tab] ?? COLUMNS[gaps ? "gaps" : "decisions"];
-  const box = (/** @type {string} */ label, /** @type {(on: boolean, range: boolean) => void} */ act) => {
-    const onclick = (/** @type {MouseEvent} */ event) => {
-      event.stopPropagation();
-      const on = element.checked;
-      desk.turns.take(() => act(on, event.shiftKey));
-    };
-    const element = input(label, { type: "checkbox", tabIndex: -1, onclick });
-    return element;
-  };
-  const head = [
-    gaps &&
-    h("th", {}, box("Tick every row of this page", (on) => desk.tick(state.rows, on)), h("span.unseen", {}, "Tick")),
-    columns.map(([, title, kind]) =>
-      h(
-        `th.${kind}`,
-        { title: title === "only gap" ? "The demand that this row alone keeps from an answer" : "" },
-        title,
-      )
-    ),
-  ];
-  const rows = state.rows.map((row) =>
-    h(
-      "tr",
-      { "data-tag": row.tag, onclick: () => desk.turns.take(() => desk.select(row.tag, kindOf(state.tab))) },
-      gaps && h("td", {}, box(`Tick ${row.name}`, (on, range) => desk.tickRow(row, on, range))),
-      columns.map(([key, , kind]) => h(`td.${kind}`, {}, cell(row, key, gaps))),
-    )
+/** @param {Desk} desk */
+export function rowList(desk) {
+  const { list, ticks } = desk;
+  const columns = COLUMNS[list.tab];
+  const tickable = list.rows.filter((row) => row.queue);
+  const allTicked = tickable.every((row) => ticks.has(row));
+  const tickAll = tickBox(desk, "Tick every row of this page", allTicked, (on) => ticks.set(tickable, on));
+  const head = h(
+    "tr",
+    {},
+    tickable.length > 0 && h("th", {}, tickAll, h("span.unseen", {}, "Tick")),
+    columns.map(({ title, classes, help }) => h(`th.${classes}`, { title: help || undefined }, title)),
   );
-  return [
-    h("p.note.wide", {}, state.about || (gaps && TERMS)),
-    h("table.queue", { role: "grid", ariaLabel: "Rows" }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows)),
-    !rows.length && h("p", {}, desk.view.search ? "No row matches the search." : "There is nothing here."),
-  ];
+  const rows = list.rows.map((row) => line(desk, row, columns, tickable.length > 0));
+  const empty = desk.view.search ? "No row matches the search." : "There is nothing here.";
+  return h(
+    ".list",
+    { tabIndex: 0 },
+    h("p.note.wide", {}, list.about),
+    h("table.queue", { role: "grid", "aria-label": "Rows" }, h("thead", {}, head), h("tbody", {}, rows)),
+    !rows.length && h("p", {}, empty),
+  );
 }
 
-/** @param {Row} row @param {string} key @param {boolean} withId */
-function cell(row, key, withId) {
-  if (key === "bar") {
-    return h(
-      ".split",
-      {},
-      [row.seed_part, row.live_part].map((part) => h("i", { style: `width:${(part ?? 0) * 100}%` })),
-    );
-  }
-  if (key === "rank") {
-    return [row.move && h("span.move", { title: "Its move against the usual weight" }, row.move, " "), row.rank];
-  }
-  if (key !== "name") return row[key];
-  return [
-    h("span.name", {}, row.name),
-    " ",
-    row.family && badge("family"),
-    row.status && badge(row.status),
-    withId && h("span.id", {}, row.tag),
-  ];
+/** @param {Desk} desk @param {Row} row @param {Column[]} columns @param {boolean} withTicks */
+function line(desk, row, columns, withTicks) {
+  const onClick = desk.inTurn(() => {
+    desk.moveTo(row);
+    desk.revealDetail();
+  });
+  const ticked = (/** @type {boolean} */ on, /** @type {boolean} */ range) => {
+    if (range) desk.ticks.setRange(row, on);
+    else desk.ticks.set([row], on);
+  };
+  return h(
+    "tr",
+    {
+      key: row.key,
+      "data-tag": row.tag,
+      "aria-selected": String(row.key === desk.memory.anchor && isAtAnchor(desk)),
+      onClick,
+    },
+    withTicks && h("td", {}, row.queue && tickBox(desk, `Tick ${row.name}`, desk.ticks.has(row), ticked)),
+    columns.map(({ key, classes }) => h(`td.${classes}`, {}, cell(row, key))),
+  );
 }
 
-/** @param {import("./desk.js").Desk} desk @param {State} state */
-export function pager(desk, state) {
-  const turn = (/** @type {string} */ label, /** @type {number} */ by) =>
-    Object.assign(button(label, () => desk.turns.take(() => desk.turn(by))), {
-      disabled: state.page + by < 0 || state.page + by >= state.pages,
-    });
-  const files = (/** @type {string} */ request, /** @type {string[]} */ [csv, xlsx]) => [
-    button(csv, () => errand(desk, request, { kind: ".csv" })),
-    button(xlsx, () => errand(desk, request, { kind: ".xlsx" })),
-  ];
-  return [
-    turn("Previous", -1),
-    turn("Next", 1),
-    h(
-      "span.note.grow",
-      {},
-      `Page ${state.page + 1} of ${state.pages.toLocaleString("en-US")}, ${counted(state.total, "row")}`,
-    ),
-    kindOf(state.tab) === "gap" &&
-    button("Sheet to fill in", () => errand(desk, "sheet", { kind: ".xlsx", tags: [...desk.ticked.keys()] })),
-    ["unnamed", "unscored", "products"].includes(state.tab) && files("download", ["CSV", "Excel"]),
-  ];
+/** Whether the row where work goes on is the one that is open, or the one from which a product was opened. @param {Desk} desk */
+function isAtAnchor({ memory }) {
+  const [origin] = [...memory.trail, memory.selected];
+  return origin?.key === memory.anchor;
+}
+
+/** @param {Desk} desk @param {string} label @param {boolean} checked @param {(on: boolean, range: boolean) => void} act */
+function tickBox(desk, label, checked, act) {
+  const onClick = (/** @type {MouseEvent & FieldEvent} */ event) => {
+    event.stopPropagation();
+    const on = event.currentTarget.checked;
+    desk.turns.take(() => act(on, event.shiftKey));
+  };
+  return h("input", { type: "checkbox", "aria-label": label, tabIndex: -1, checked, onClick });
+}
+
+/** @param {Row} row @param {string} key @returns {Child} */
+function cell(row, key) {
+  switch (key) {
+    case "bar":
+      return h(
+        ".split",
+        {},
+        [row.seed_part, row.live_part].map((part) => h("i", { style: `width:${(part ?? 0) * 100}%` })),
+      );
+    case "rank":
+      return [row.move && h("span.move", { title: "Its move against the usual weight" }, row.move, " "), row.rank];
+    case "verdict":
+      return row.condition && badge(row.verdict);
+    case "name":
+      return [
+        h("span.name", {}, row.name),
+        " ",
+        row.scope === "family" && badge("family"),
+        row.status && badge(row.status),
+        row.remark && h("span.id", {}, row.remark),
+      ];
+    default:
+      return row[key];
+  }
+}
+
+/** @param {Desk} desk */
+export function pager(desk) {
+  const { page, pages, total, downloads } = desk.list;
+  const turning = (/** @type {string} */ label, /** @type {number} */ by) =>
+    button(label, desk.inTurn(() => desk.turnPage(by)), { disabled: page + by < 0 || page + by >= pages });
+  const sheet = () => errand(desk, "sheet", { kind: ".xlsx", keys: desk.ticks.rows.map((row) => row.key) });
+  return h(
+    ".controls.pager",
+    {},
+    turning("Previous", -1),
+    turning("Next", 1),
+    h("span.note.grow", {}, `Page ${page + 1} of ${number(pages)}, ${counted(total, "row")}`),
+    downloads.includes("sheet") && button("Sheet to fill in", sheet),
+    downloads.includes("queue") && [
+      button("CSV", () => errand(desk, "download", { kind: ".csv" })),
+      button("Excel", () => errand(desk, "download", { kind: ".xlsx" })),
+    ],
+  );
 }

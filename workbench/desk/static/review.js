@@ -1,10 +1,15 @@
 // Decisions that are in the log: who made each and why, what a proposal would do, and the sides of a conflict.
-import { badge, button, h, input, table } from "./elements.js";
+import { badge, button, dotted, h, number, table, textBox } from "./elements.js";
 
-/** @param {import("./desk.js").Desk} desk @param {Logged} line @param {Child} more */
-export function logged(desk, line, more = null) {
-  const why = [line.note, line.source && `Source: ${line.source}`].filter(Boolean).join(" · ");
-  const ended = ["undone", "rejected"].includes(line.status);
+/** @param {Desk} desk @param {Kind} kind @param {string} tag @param {string} name */
+export function link(desk, kind, tag, name) {
+  return button(name, desk.inTurn(() => desk.visit(kind, tag, name)), { class: "link" });
+}
+
+/** @param {Desk} desk @param {Logged} line @param {Child} action in place of the undo */
+export function logged(desk, line, action = null) {
+  const why = dotted(line.note, line.source && `Source: ${line.source}`);
+  const undo = line.undo && button(line.undo, desk.inTurn(() => desk.drafts.undo(line.id)));
   return h(
     ".choice",
     { "data-id": line.id },
@@ -16,84 +21,87 @@ export function logged(desk, line, more = null) {
       badge(line.status),
       h(".note", {}, `${line.who}, ${line.date}`),
       why && h("div", {}, why),
+      line.since.map((text) => h(".since", {}, text)),
     ),
-    more ??
-      (!ended &&
-        button(line.status === "proposed" ? "Withdraw" : "Take back", () => desk.turns.take(() => desk.undo(line.id)))),
+    action ?? undo,
   );
 }
 
-/** What a decision would do. @param {import("./desk.js").Desk} desk @param {Effect} effect */
+/** What a decision would do. @param {Desk} desk @param {Answer<Effect>} effect */
 export function effects(desk, effect) {
   if (effect.error) return h("p.banner.lines", {}, effect.error);
   const eases = effect.eases.map((each) => [
     [each.name, each.reason && h(".note", {}, each.reason)],
     each.condition,
-    [badge(each.before), " → ", badge(each.ignored ? "ignored" : each.after)],
-    each.lookups.toLocaleString("en-US"),
+    [badge(each.before), " → ", badge(each.after)],
+    each.lookups !== null && number(each.lookups),
   ]);
   const products = effect.products.map((each) => [
-    button(each.barcode, () => desk.turns.take(() => desk.select(each.barcode, "product")), "", "link"),
+    link(desk, "product", each.barcode, each.barcode),
     each.condition,
     [badge(each.before), " → ", badge(each.after)],
-    each.lookups.toLocaleString("en-US"),
+    number(each.lookups),
   ]);
-  const rest = (/** @type {number} */ all, /** @type {unknown[]} */ shown) =>
-    shown.length > 0 && all > shown.length && h("p.note", {}, `And ${all - shown.length} more.`);
+  const lines = effect.lines.map((line) => h("li", {}, line.said, " ", line.proposed && badge("proposed")));
   return [
     effect.warnings.map((text) => h("p.banner", {}, text)),
     h("p", {}, effect.effects.join(" ")),
-    eases.length > 0 && [table(["looks safer", "for", "change", "lookups "], eases), rest(effect.easings, eases)],
-    products.length > 0 && table(["product", "for", "its answer", "lookups "], products),
-    effect.lines.length > 1 &&
-    [h("ul", {}, effect.lines.map((line) => h("li", {}, line))), rest(effect.count, effect.lines)],
+    eases.length > 0 && [
+      table(["looks safer", "for", "change", "lookups"], eases, ["lookups"]),
+      andMore(effect.easings - eases.length),
+    ],
+    products.length > 0 && table(["product", "for", "its answer", "lookups"], products, ["lookups"]),
+    lines.length > 1 && [h("ul", {}, lines), andMore(effect.count - lines.length)],
   ];
 }
 
-/** @param {import("./desk.js").Desk} desk @param {Detail} detail */
-export function decision(desk, detail) {
-  const saving = (/** @type {Asked} */ asked, /** @type {string} */ title) => () =>
-    desk.turns.take(() => desk.saveAtOnce(asked, title));
-  const heading = h("h2", {}, detail.name);
-  if (detail.kind === "conflict") {
-    const { rule } = detail;
-    const sides = detail.decisions.map((line) =>
-      logged(desk, line, button("Keep this", saving({ action: "again", key: line.id }, `Keep ${line.said}.`)))
-    );
-    const follow = rule &&
-      button("Keep this", saving({ ...rule, action: "verdict", tags: [detail.subject] }, "Follow the rule."));
-    return [
-      heading,
-      sides.length > 0 &&
-      h("p", {}, "Neither was made in sight of the other. Until one is kept, the cautious side holds."),
-      sides,
-      rule && h(".choice", {}, h(".grow", {}, h("b", {}, "The rules now say: "), rule.said), follow),
-    ];
-  }
-  if (detail.kind === "decision") {
-    const [first] = detail.decisions;
-    const whole = first?.batch &&
-      button(`Take back its whole batch of ${first.size}`, () => desk.turns.take(() => desk.undo(first.batch)));
-    return [heading, detail.decisions.map((line) => logged(desk, line)), whole];
-  }
-  const note = input("Why", { placeholder: "Why, for the log" }, "grow");
-  const judge = (/** @type {string} */ label, /** @type {string} */ action) => {
-    const element = button(
-      label,
-      () => saving({ action, key: detail.tag, note: note.value }, `${label} this?`)(),
-      "",
-      action === "approve" ? "save" : "",
-    );
-    return Object.assign(element, {
-      disabled: Boolean(detail.barred || (action === "approve" && detail.effect.error)),
-    });
-  };
+/** @param {number} count */
+function andMore(count) {
+  return count > 0 && h("p.note", {}, `And ${number(count)} more.`);
+}
+
+/** @param {Desk} desk @param {Decision} detail */
+export function decision(desk, { name, decisions, batch }) {
+  const whole = batch &&
+    button(`Take back its whole batch of ${batch.size}`, desk.inTurn(() => desk.drafts.undo(batch.key)));
+  return [h("h2", {}, name), decisions.map((line) => logged(desk, line)), whole];
+}
+
+/** @param {Desk} desk @param {Proposal} detail */
+export function proposal(desk, detail) {
+  const typing = (/** @type {string} */ text) => (desk.typed.why = text);
+  const why = textBox("Why", desk.typed.why ?? "", typing, { class: "why grow", placeholder: "Why, for the log" });
+  const judging = (/** @type {string} */ action, /** @type {string} */ title) =>
+    desk.inTurn(() => desk.drafts.saveAtOnce({ action, key: detail.tag }, title, desk.typed.why));
+  const isBarred = Boolean(detail.barred);
+  const approve = button("Approve", judging("approve", "Approve this?"), {
+    class: "save",
+    disabled: isBarred || Boolean(detail.effect.error),
+  });
   return [
-    heading,
-    h(".controls", {}, judge("Approve", "approve"), judge("Reject", "reject"), note),
-    detail.barred && h("p.note", {}, detail.barred),
+    h("h2", {}, detail.name),
+    h(".controls", {}, approve, button("Reject", judging("reject", "Reject this?"), { disabled: isBarred }), why),
+    isBarred && h("p.note", {}, detail.barred),
     detail.decisions.map((line) => logged(desk, line)),
+    detail.barcode && h("p", {}, link(desk, "product", detail.barcode, "Read the product's label")),
     h("h3", {}, "If it is approved"),
     effects(desk, detail.effect),
+  ];
+}
+
+/** @param {Desk} desk @param {Conflict} detail */
+export function conflict(desk, { name, about, decisions, rule }) {
+  const keeping = (/** @type {Asked} */ asked, /** @type {string} */ title) =>
+    button("Keep this", desk.inTurn(() => desk.drafts.saveAtOnce(asked, title)));
+  return [
+    h("h2", {}, name),
+    h("p", {}, about),
+    decisions.map((line) => logged(desk, line, keeping({ action: "again", key: line.id }, `Keep ${line.said}.`))),
+    rule && h(
+      ".choice",
+      {},
+      h(".grow", {}, h("b", {}, "The rules now say: "), rule.said),
+      keeping(rule.asked, "Follow the rule."),
+    ),
   ];
 }

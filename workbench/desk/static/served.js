@@ -1,15 +1,24 @@
-// The desk as a page of its own, which talks to desk/server.py.
+// The desk as a page of its own, which talks to desk/handlers.py.
 import { Desk } from "./desk.js";
+import { TurnedAway } from "./link.js";
 
-const served = new Desk(async (message) => {
-  const answer = await fetch(`ask${location.search}`, { method: "POST", body: JSON.stringify(message) });
-  if (!answer.ok) throw new Error(answer.statusText);
-  return answer.json();
+const SERVER_ERROR = 500;
+
+const desk = new Desk(async (message) => {
+  const path = message.request === "poll" ? "poll" : "ask";
+  // A hub redirects to its sign-in page, which is no answer.
+  const answer = await fetch(path + location.search, {
+    method: "POST",
+    body: JSON.stringify(message),
+    redirect: "manual",
+  });
+  if (answer.ok) return answer.json();
+  if (answer.status < SERVER_ERROR) throw new TurnedAway();
+  throw new Error(answer.statusText);
 });
-document.querySelector("main")?.append(served.root);
-addEventListener(
-  "beforeunload",
-  (event) => (served.link.saving || served.turns.keysWaiting > 0) && event.preventDefault(),
-);
-served.start(document);
-served.focus();
+document.querySelector("main")?.append(desk.root);
+addEventListener("beforeunload", (event) => {
+  if (desk.link.saving || desk.turns.keysWaiting > 0) event.preventDefault();
+});
+desk.start(document);
+desk.focus();

@@ -1,56 +1,95 @@
 // What each key does.
+import { addPart, correct, defer, everyCondition, giveVerdict, ignore, switchPlacing, take } from "./choices.js";
 
-/** @param {import("./desk.js").Desk} desk @returns {Record<string, (time: number, focus: Element | null) => unknown>} */
+/** @param {Desk} desk @returns {Record<string, () => unknown>} by key, in lower case */
 export function shortcuts(desk) {
-  const verdict = (/** @type {string} */ value) => () => desk.propose({ action: "verdict", verdict: value });
-  const suggestion = (/** @type {number} */ place) => async () => {
-    await desk.ready();
-    const entry = !desk.ticked.size && desk.detail?.suggestions?.[place - 1];
-    if (!entry) {
-      return desk.stop(
-        desk.ticked.size ? "Find the ingredient for the ticked rows, with F." : `There is no suggestion ${place} here.`,
-      );
-    }
-    await desk.propose({ action: entry.action ?? "", id: entry.id, name: entry.name });
-  };
-  const down = (
-    /** @type {Element | null} */ focus,
-  ) => (focus === desk.finder.box ? desk.finder.enter() : (desk.focus(), desk.step(1)));
+  const { finder } = desk;
+
+  /** @param {number} by */
+  function upOrDown(by) {
+    if (finder.hasFocus) return finder.step(by);
+    desk.focus();
+    return desk.step(by);
+  }
+
+  /** @param {number} by */
+  function leftOrRight(by) {
+    if (finder.hasFocus) return finder.stepAcross(by);
+    return desk.turnPage(by);
+  }
+
   return {
-    ...Object.fromEntries([1, 2, 3, 4, 5].map((place) => [place, suggestion(place)])),
-    arrowdown: (_, focus) => down(focus),
-    arrowup: () => desk.step(-1),
-    arrowright: () => desk.turn(1),
-    arrowleft: () => desk.turn(-1),
-    "/": () => desk.top?.search.select() ?? desk.top?.search.focus(),
-    f: () => desk.ready().then(() => desk.finder.box.focus()),
-    i: () => desk.propose({ action: "ignore" }),
-    d: () => desk.propose({ action: "defer" }),
-    o: verdict("ok"),
-    l: verdict("limit"),
-    a: verdict("avoid"),
-    t: () => desk.draft.switch(),
+    1: () => takeSuggestion(desk, 1),
+    2: () => takeSuggestion(desk, 2),
+    3: () => takeSuggestion(desk, 3),
+    4: () => takeSuggestion(desk, 4),
+    5: () => takeSuggestion(desk, 5),
+    arrowdown: () => upOrDown(1),
+    arrowup: () => upOrDown(-1),
+    arrowright: () => leftOrRight(1),
+    arrowleft: () => leftOrRight(-1),
+    "/": () => desk.focusOn(".search")?.select(),
+    f: () => desk.ready().then(() => desk.focusOn(".find")?.select()),
+    i: () => ignore(desk),
+    d: () => defer(desk),
+    s: () => addPart(desk, null),
+    o: () => giveVerdict(desk, "ok"),
+    l: () => giveVerdict(desk, "limit"),
+    a: () => giveVerdict(desk, "avoid"),
+    e: () => everyCondition(desk),
+    c: () => correct(desk, {}),
+    n: () => correct(desk, { incomplete: true }),
+    t: () => switchPlacing(desk),
     v: () => desk.goFurther(),
-    u: () => (desk.state.undo
-      ? desk.undo(desk.state.undo.key)
-      : desk.stop("Nothing to undo in this tab. History has every decision.")),
-    async x() {
-      await desk.ready();
-      const row = desk.state.rows.find((each) => each.tag === desk.selected?.tag);
-      if (row?.queue) desk.tick([row], !desk.ticked.has(row.tag));
-    },
-    escape() {
-      if (!desk.draft.asked && desk.ticked.size) desk.tick([...desk.ticked.values()], false);
-      desk.draft.close();
-      desk.focus();
-    },
-    enter(time, focus) {
-      if (focus === desk.finder.box) return desk.finder.enter();
-      // Leaving a box at the top is what makes its value count.
-      if (focus?.matches("input:not([type=checkbox], [type=range])") && !desk.draft.element.contains(focus)) {
-        return (desk.focus(), desk.ready());
-      }
-      return desk.draft.asked ? desk.draft.save(time) : desk.stop("Nothing is proposed, so nothing was saved.");
-    },
+    b: () => desk.back(),
+    u: () => undoLatest(desk),
+    x: () => tickSelected(desk),
+    escape: () => cancel(desk),
+    enter: () => enter(desk),
   };
+}
+
+/** @param {Desk} desk @param {number} place */
+async function takeSuggestion(desk, place) {
+  await desk.ready();
+  if (desk.ticks.inPlay) return desk.stop("Find the ingredient for the ticked rows, with F.");
+  const { detail } = desk;
+  const suggestion = detail?.kind === "word" && detail.suggestions[place - 1];
+  if (!suggestion) return desk.stop(`There is no suggestion ${place} here.`);
+  await take(desk, suggestion);
+}
+
+/** @param {Desk} desk */
+async function undoLatest(desk) {
+  await desk.ready();
+  if (desk.list.undo) await desk.drafts.undo(desk.list.undo.key);
+  else desk.stop("Nothing to undo in this tab. History has every decision.");
+}
+
+/** @param {Desk} desk */
+async function tickSelected(desk) {
+  await desk.ready();
+  const row = desk.selectedRow;
+  if (row?.queue) desk.ticks.set([row], !desk.ticks.has(row));
+}
+
+/** @param {Desk} desk */
+function cancel(desk) {
+  const wasFinding = desk.finder.hasFocus;
+  desk.focus();
+  if (desk.memory.sought) desk.finder.seek("");
+  if (desk.drafts.current) desk.drafts.close();
+  else if (!wasFinding) desk.ticks.clear();
+}
+
+/** @param {Desk} desk */
+function enter(desk) {
+  if (desk.finder.hasFocus && desk.memory.sought.trim()) return desk.finder.step(1);
+  // Leaving a box is what makes its value count.
+  if (desk.focused?.matches("header input:not([type=checkbox], [type=range]), .why")) {
+    desk.focus();
+    return desk.ready();
+  }
+  if (desk.drafts.current) return desk.drafts.save();
+  desk.refuse("Nothing is chosen, so nothing was saved.");
 }

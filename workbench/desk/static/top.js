@@ -1,138 +1,179 @@
 // The top of the desk: what the app can answer, the tabs, and the controls of the view.
-import { button, dropDown, fill, h, input, offer, redraw, tick } from "./elements.js";
+import { button, dropDown, h, number, textBox, tick } from "./elements.js";
 import { errand, upload } from "./errands.js";
 
-/** @typedef {import("./desk.js").Desk} Desk */
+// No condition can have this name.
 const ANOTHER = "\n";
 
-/** @param {Desk} desk @param {number[]} steps the slider's stops */
-export function makeTop(desk, steps) {
-  const [summary, undoing, tabs, switches] = [
-    h(".summary"),
-    h("span.undoing"),
-    h(".tabs", { role: "tablist" }),
-    h(".controls.planning"),
-  ];
-  const search = input("Search the queue", {
+/** @param {Desk} desk */
+export function top(desk) {
+  const { view } = desk;
+  const search = textBox("Search the queue", view.search, (search) => desk.change({ search }), {
     type: "search",
-    placeholder: "Search  /",
-    oninput: () => desk.change({ search: search.value }),
+    class: "search",
+    placeholder: "Search, or a barcode  /",
   });
-  const slider = input("Weight slider", { type: "range", min: 0, max: steps.length - 1 });
-  const weight = input("Weight", { type: "number", min: 0, step: "any", required: true });
-  const budget = input("Budget", { type: "number", min: 0, step: 1, required: true });
-  const curator = input("Your name", { required: true, pattern: ".*\\S.*" }, "curator");
-  const fresh = input("New condition", { placeholder: "Its name, then Enter", hidden: true });
-  const condition = dropDown("Condition", (value) => {
-    fresh.hidden = value !== ANOTHER;
-    if (fresh.hidden) desk.change({ condition: value });
-    else setTimeout(() => fresh.focus());
+  const traces = button("Traces", desk.inTurn(() => desk.visit("traces", " traces", "Traces")), {
+    title: "What “may contain” means for each condition",
   });
+  return h(
+    "header",
+    {},
+    h(".title", {}, coverage(desk.list), actions(desk)),
+    desk.list.banners.map((text) => h("p.banner", { role: "alert" }, text)),
+    h(".tabs", { role: "tablist" }, desk.list.tabs.map((each) => tab(desk, each))),
+    h(".controls.toolbar", {}, search, conditions(desk), traces, weight(desk), settledSwitch(desk), who(desk)),
+    view.tab === "plan" && planning(desk),
+  );
+}
 
-  slider.oninput = () => {
-    weight.valueAsNumber = steps[slider.valueAsNumber];
-    // A plan takes a moment, so it waits until the slider is let go.
-    if (desk.view.tab !== "plan") desk.change({ weight: weight.valueAsNumber });
-  };
-  slider.onchange = () => desk.change({ weight: weight.valueAsNumber });
-  for (const [name, box] of Object.entries({ weight, budget, curator })) {
-    box.onchange = () => {
-      box.ariaInvalid = String(!box.checkValidity());
-      if (box.checkValidity()) desk.change({ [name]: box.type === "number" ? box.valueAsNumber : box.value.trim() });
-    };
-  }
-  fresh.onchange = () => {
-    const name = fresh.value.trim().toLowerCase().replace(/\s+/g, " ");
-    Object.assign(fresh, { value: "", hidden: true });
-    desk.change({ condition: name });
-    desk.focus();
-  };
+/** @param {Desk} desk @param {Partial<View>} changes */
+function changeInTurn(desk, changes) {
+  desk.turns.take(() => desk.change(changes));
+}
 
-  const file = input("A filled-in sheet", { type: "file", accept: ".csv,.tsv,.xlsx", hidden: true });
-  file.onchange = () => {
-    const [chosen] = file.files ?? [];
-    if (chosen) desk.turns.take(() => upload(desk, chosen));
-    file.value = "";
+/**
+ * A box whose value counts once it is left.
+ * @param {Desk} desk @param {string} label @param {string | number} value @param {(text: string) => void} commit
+ */
+function boxToLeave(desk, label, value, commit, properties = {}) {
+  const onChange = (/** @type {FieldEvent} */ { currentTarget: box }) => {
+    const [text, problem] = [box.value.trim(), box.validationMessage];
+    delete desk.typed[label];
+    if (problem) desk.warn(`${label} stays as it was. ${problem}`);
+    else commit(text);
   };
-  const sending = (/** @type {string} */ label, /** @type {string} */ request, values = {}) =>
-    button(label, () => errand(desk, request, values));
-  const actions = h(
+  const typing = (/** @type {string} */ text) => (desk.typed[label] = text);
+  return textBox(label, desk.typed[label] ?? String(value), typing, { required: true, onChange, ...properties });
+}
+
+/** @param {List} list */
+function coverage({ headline, buckets }) {
+  const bar = buckets.map(([bucket, , count]) => h("i", { "data-bucket": bucket, style: `flex:${count}` }));
+  const legend = buckets.map(([bucket, title, count]) =>
+    h("span", {}, h("i.swatch", { "data-bucket": bucket }), `${title} ${number(count)}`)
+  );
+  return h(
+    ".summary",
+    {},
+    h("h1.headline", {}, headline),
+    buckets.length > 0 && [h(".stack", {}, bar), h(".legend.note", {}, legend)],
+  );
+}
+
+/** @param {Desk} desk */
+function actions(desk) {
+  const onChange = (/** @type {FieldEvent} */ { currentTarget: picker }) => {
+    const [file] = picker.files ?? [];
+    if (file) desk.turns.take(() => upload(desk, file));
+    picker.value = "";
+  };
+  const picker = { type: "file", accept: ".csv,.tsv,.xlsx", hidden: true, "aria-label": "A filled-in sheet", onChange };
+  return h(
     ".controls",
     {},
-    undoing,
-    button("Apply a sheet", () => file.click()),
-    sending("Refresh counts", "refresh"),
-    sending("Export decisions", "export", { full: false }),
-    sending("Export for the app", "export", { full: true }),
-    file,
+    undoButton(desk),
+    button("Apply a sheet", () => desk.focusOn("[type=file]")?.click()),
+    button("Refresh counts", () => errand(desk, "refresh")),
+    button("Export decisions", () => errand(desk, "export", { full: false })),
+    button("Export for the app", () => errand(desk, "export", { full: true })),
+    h("input", picker),
   );
-  const weighing = h("label.weight", {}, "Weight", slider, weight);
-  const controls = h(".controls", {}, search, condition, fresh, weighing, h("label.who", {}, "You are ", curator));
-  const element = h("header", {}, h(".title", {}, summary, actions), h(".toolbar", {}, tabs, controls), switches);
-
-  /** @param {State} state */
-  function draw(state) {
-    const { view } = desk;
-    const idle = (/** @type {Element} */ box) => !box.matches(":focus");
-    if (idle(slider)) slider.valueAsNumber = steps.findLastIndex((step) => step <= view.weight);
-    if (idle(slider) && idle(weight)) weight.valueAsNumber = view.weight;
-    if (idle(budget)) budget.valueAsNumber = view.budget;
-    if (idle(curator)) curator.value = view.curator;
-    if (search.value !== view.search) search.value = view.search;
-    const names = [...new Set([...state.conditions, view.condition])].filter(Boolean);
-    if (fresh.hidden) {
-      offer(
-        condition,
-        [["", "Any condition"], ...names.map((name) => [name]), [ANOTHER, "Add a condition…"]],
-        view.condition,
-      );
-    }
-    redraw(summary, [state.headline, state.buckets, state.banners], () => coverage(state));
-    redraw(undoing, state.undo, () => undoButton(desk, state));
-    redraw(tabs, [state.tabs, view.tab], () =>
-      state.tabs.map(([tab, title, count]) => {
-        const onclick = () => desk.change({ tab, search: "" });
-        return h(
-          "button",
-          { role: "tab", ariaSelected: String(tab === view.tab), onclick },
-          title,
-          count !== null && h("span.note", {}, ` ${count.toLocaleString("en-US")}`),
-        );
-      }));
-    switches.hidden = view.tab !== "plan";
-  }
-
-  fill(
-    switches,
-    h("label", {}, budget, " steps"),
-    tick(
-      "Pass over products that already hold an avoid",
-      desk.view.avoid_settles,
-      (on) => desk.change({ avoid_settles: on }),
-    ),
-    tick("Family steps", desk.view.families, (on) => desk.change({ families: on })),
-    button("Plan again", () => desk.change({ round: Date.now() })),
-  );
-  return { element, draw, search };
 }
 
-/** @param {State} state */
-function coverage(state) {
-  const bar = state.buckets.map(([bucket, , count]) => h("i", { "data-bucket": bucket, style: `flex:${count}` }));
-  const legend = state.buckets.map(([bucket, title, count]) =>
-    h("span", {}, h("i.swatch", { "data-bucket": bucket }), `${title} ${count.toLocaleString("en-US")}`)
-  );
+/** It takes back the one decision that it names. @param {Desk} desk */
+function undoButton(desk) {
+  const { undo } = desk.list;
+  const look = { shortcut: "U", class: "undo" };
+  if (!undo) return button("Undo", () => {}, { ...look, disabled: true, title: "Nothing to undo in this tab" });
+  const what = undo.size > 1 ? `${undo.size} decisions, such as ${undo.said}` : undo.said;
+  const label = ["Undo", h("span.what", {}, ` ${what}`)];
+  return button(label, desk.inTurn(() => desk.drafts.undo(undo.key)), { ...look, title: what });
+}
+
+/** @param {Desk} desk @param {List["tabs"][number]} tab */
+function tab(desk, [name, title, known]) {
+  const count = known ?? desk.counts[name];
+  const label = [title, count !== undefined && h("span.note", {}, ` ${number(count)}`)];
+  const choose = () => changeInTurn(desk, { tab: name, search: "" });
+  return button(label, choose, { role: "tab", "aria-selected": String(name === desk.view.tab) });
+}
+
+/** @param {Desk} desk */
+function conditions(desk) {
+  const NEW = "New condition";
+  const isAdding = NEW in desk.typed;
+  const names = [...new Set([...desk.list.conditions, desk.view.condition])].filter(Boolean);
+  const options = [["", "Any condition"], ...names.map((name) => [name]), [ANOTHER, "Add a condition…"]];
+  const chosen = (/** @type {string} */ condition) => {
+    if (condition === ANOTHER) {
+      desk.typed[NEW] = "";
+      desk.draw();
+      desk.focusOn(".new-condition");
+    } else {
+      delete desk.typed[NEW];
+      changeInTurn(desk, { condition });
+    }
+  };
+  const named = (/** @type {string} */ name) => desk.change({ condition: name.toLowerCase().replace(/\s+/g, " ") });
   return [
-    h("h1.headline", {}, state.headline),
-    bar.length > 0 && [h(".stack", {}, bar), h(".legend.note", {}, legend)],
-    state.banners.map((text) => h("p.banner", { role: "alert" }, text)),
+    dropDown("Condition", options, isAdding ? ANOTHER : desk.view.condition, chosen),
+    isAdding && boxToLeave(desk, NEW, "", named, { class: "new-condition", placeholder: "Its name, then Enter" }),
   ];
 }
 
-/** It takes back the one decision that it names. @param {Desk} desk @param {State} state */
-function undoButton(desk, { undo }) {
-  const what = undo && (undo.size > 1 ? `${undo.size} decisions, such as ${undo.said}` : undo.said);
-  const label = ["Undo", what && h("span.what", {}, ` ${what}`)];
-  const element = button(label, () => undo && desk.turns.take(() => desk.undo(undo.key)), "U", "undo");
-  return Object.assign(element, { disabled: !undo, title: what ?? "Nothing to undo in this tab" });
+/** @param {Desk} desk */
+function weight(desk) {
+  const steps = desk.started?.steps ?? [];
+  const shown = Number(desk.typed.slider ?? desk.view.weight);
+  const slide = (/** @type {FieldEvent} */ event) => {
+    const weight = steps[event.currentTarget.valueAsNumber];
+    // A plan takes a moment, so it waits until the slider is let go.
+    if (desk.view.tab === "plan" && event.type === "input") {
+      desk.typed.slider = String(weight);
+      desk.draw();
+    } else {
+      delete desk.typed.slider;
+      if (weight !== desk.view.weight) desk.change({ weight });
+    }
+  };
+  const value = steps.findLastIndex((step) => step <= shown);
+  const slider = { type: "range", min: 0, max: steps.length - 1, value, onInput: slide, onChange: slide };
+  const typed = (/** @type {string} */ text) => desk.change({ weight: Number(text) });
+  return h(
+    "label.weight",
+    {},
+    "Weight",
+    h("input", { "aria-label": "Weight slider", ...slider }),
+    boxToLeave(desk, "Weight", shown, typed, { type: "number", min: 0, step: "any" }),
+  );
+}
+
+/** It is turned on at the plan, and is then shown on every tab, since it acts on them all. @param {Desk} desk */
+function settledSwitch(desk) {
+  const { avoid_settles: isOn, tab } = desk.view;
+  if (!isOn && tab !== "plan") return null;
+  const changed = (/** @type {boolean} */ on) => changeInTurn(desk, { avoid_settles: on });
+  return tick("Pass over products that already hold an avoid", isOn, changed);
+}
+
+/** @param {Desk} desk */
+function who(desk) {
+  const { curator } = desk.view;
+  if (desk.started?.signed_in) return h("span.who", {}, "You are ", h("b", {}, curator));
+  const rename = (/** @type {string} */ name) => desk.turns.take(() => desk.rename(name));
+  const box = boxToLeave(desk, "Your name", curator, rename, { class: "curator", pattern: ".*\\S.*" });
+  return h("label.who", {}, "You are ", box);
+}
+
+/** @param {Desk} desk */
+function planning(desk) {
+  const typed = (/** @type {string} */ text) => desk.change({ budget: Number(text) });
+  return h(
+    ".controls.planning",
+    {},
+    h("label", {}, boxToLeave(desk, "Budget", desk.view.budget, typed, { type: "number", min: 0, step: 1 }), " steps"),
+    tick("Family steps", desk.view.families, (families) => changeInTurn(desk, { families })),
+    button("Plan again", () => changeInTurn(desk, { round: Date.now() })),
+  );
 }

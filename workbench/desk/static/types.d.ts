@@ -1,7 +1,12 @@
-// What the page and Python say to each other. desk/requests.py is the other side.
-type Child = Node | string | number | boolean | null | undefined | Child[];
-type Verdicts = Record<string, string>;
-type Kind = "gap" | "product" | "decision";
+// What the page keeps, and what it and Python say to each other. desk/requests.py is the other side.
+type Desk = import("./desk.js").Desk;
+/** An element as Preact describes it. */
+type Drawn = { type: unknown; props: unknown };
+type Child = Drawn | string | number | boolean | null | undefined | Child[];
+type FieldEvent = Event & { currentTarget: HTMLInputElement };
+type Answer<T> = T & { error?: string };
+type ByCondition = Record<string, string>;
+type Kind = "gap" | "rule" | "product" | "decision" | "conflict" | "traces";
 
 interface View {
   weight: number;
@@ -16,19 +21,82 @@ interface View {
   round: number;
 }
 
-interface Row {
+/** Something that can be selected. A row that can be ticked has a queue. */
+interface Place {
+  key: string;
+  kind: Kind;
   tag: string;
   name: string;
+  condition?: string;
   queue?: string;
+  scope?: string;
+}
+
+interface Memory {
+  view: View;
+  /** What this tab can undo, oldest first. */
+  mine: string[];
+  selected: Place | null;
+  /** The key of the row at which work goes on, even while something else is selected. */
+  anchor: string;
+  /** The way back from what was opened aside. */
+  trail: Place[];
+  ticked: Place[];
+  /** The version of the list when its first row was ticked. */
+  tickedAt?: string;
+  /** For each word, the spelling variants that a decision is not to cover. */
+  leftOut: Record<string, string[]>;
+  drafts: Record<string, Draft>;
+  /** The text in "Find an ingredient". */
+  sought: string;
+}
+
+interface NewDraft {
+  asked: Asked;
+  /** What its sentence begins with, unless it has a whole title. */
+  subject: string;
+  title?: string;
+  /** The keys of the rows that it finishes, after which work goes on. */
+  rows: string[];
+  /** Of the state that the curator saw. */
+  version: string;
+}
+
+interface Draft extends NewDraft {
+  note: string;
+  source: string;
+  everyMember?: boolean;
+}
+
+interface Status {
+  text: string;
+  failed?: boolean;
+  /** Keys have come that a hold did not let act. */
+  held?: boolean;
+  further?: Further | null;
+}
+
+interface Start {
+  desk: string;
+  view: View;
+  mine: string[];
+  signed_in: boolean;
+  steps: number[];
+  until: string;
+}
+
+interface Row extends Place {
   status?: string;
+  remark?: string;
   why?: string;
+  verdict?: string | null;
   seed_part?: number;
   live_part?: number;
   [column: string]: Child;
 }
 
-interface State {
-  version: number;
+interface List {
+  version: string;
   tab: string;
   headline: string;
   buckets: [string, string, number][];
@@ -39,21 +107,35 @@ interface State {
   conditions: string[];
   undo: { key: string; said: string; size: number } | null;
   rows: Row[];
+  /** The ticked rows that are on none of its pages. */
+  unlisted: string[];
+  downloads: ("sheet" | "queue")[];
   total: number;
   page: number;
   pages: number;
   about: string;
 }
 
-interface Entry {
-  id?: string;
-  name?: string;
+interface Named {
+  id: string;
+  name: string;
+}
+
+/** An ingredient that was found, or a suggestion. */
+interface Entry extends Partial<Named> {
   parents?: string[];
-  verdicts?: Verdicts;
+  verdicts?: ByCondition;
   action?: string;
+  parts?: Named[];
+  traces?: boolean;
   confidence?: number;
   reason?: string;
   warnings?: string[];
+}
+
+interface Found {
+  found: Entry[];
+  barcode: string | null;
 }
 
 interface Logged {
@@ -64,66 +146,93 @@ interface Logged {
   status: string;
   note: string;
   source: string;
-  batch: string;
-  size: number;
+  /** Who has approved, rejected or undone it, and why. */
+  since: string[];
+  /** The label of the button that takes it back, if this curator can. */
+  undo: string | null;
 }
 
-interface Member {
-  id: string;
-  name: string;
-  score: string;
-  reason: string | null;
+/** A verdict, and where it comes from. */
+interface Why {
+  condition: string;
   verdict: string | null;
-  covered: boolean;
+  origin?: string;
+  ancestor?: Named | null;
+  source?: string;
+  reason?: string;
+  portion?: string;
 }
 
-interface Effect {
-  error?: string;
-  effects: string[];
-  lines: string[];
-  count: number;
-  warnings: string[];
-  eases: {
-    name: string;
-    condition: string;
-    before: string | null;
-    after: string | null;
-    ignored: boolean;
-    lookups: number;
-    reason: string;
-  }[];
-  easings: number;
-  products: { barcode: string; condition: string; before: string; after: string; lookups: number }[];
-  mark: string;
-  status: string;
-  members: Member[];
-}
-
-interface Detail {
-  kind: "word" | "ingredient" | "product" | "decision" | "proposal" | "conflict";
+interface Shown {
   tag: string;
   name: string;
-  version: number;
-  state: string;
-  until: string;
+  version: string;
   decisions: Logged[];
+}
+
+interface Word extends Shown {
+  kind: "word";
   suspect: string[];
   suggestions: Entry[];
   variants: string[];
-  ingredient?: string;
-  verdicts: Verdicts;
+}
+
+interface Ingredient extends Shown {
+  kind: "ingredient";
+  ingredient: string;
+  state: string;
+  suspect: string[];
+  verdicts: Why[];
   spellings: string[];
   relatives: { relation: string; ingredient: string; name: string; condition: string | null; verdict: string | null }[];
-  problem: string | null;
-  brands: string | null;
-  ingredients_text: string | null;
-  answers: Verdicts;
-  tags: { tag: string; name: string; state: string; verdicts: Verdicts; rules: Verdicts; suspect: Verdicts }[];
-  effect: Effect;
-  barred: string | null;
-  subject: string;
-  rule?: { said: string; condition: string; verdict: string; scope: string; source: string };
 }
+
+interface Product extends Shown {
+  kind: "product";
+  brands: string | null;
+  advice: string;
+  decidable: boolean;
+  fingerprint: string;
+  text: { words: string; doubted: boolean }[];
+  facts: [string, string[]][];
+  doubts: { condition: string; detail: string; missing: Named | null }[];
+  answers: { condition: string; answer: string; why: string }[];
+  correction: Pick<Asked, "added" | "removed" | "incomplete">;
+  tags: {
+    tag: string;
+    name: string;
+    state: string;
+    stored: boolean;
+    verdicts: ByCondition;
+    rules: ByCondition;
+    suspect: ByCondition;
+  }[];
+}
+
+interface Traces extends Shown {
+  kind: "traces";
+  verdicts: Why[];
+}
+
+interface Decision extends Shown {
+  kind: "decision";
+  batch: { key: string; size: number } | null;
+}
+
+interface Proposal extends Shown {
+  kind: "proposal";
+  effect: Answer<Effect>;
+  barred: string | null;
+  barcode: string | null;
+}
+
+interface Conflict extends Shown {
+  kind: "conflict";
+  about: string;
+  rule: { said: string; asked: Asked } | null;
+}
+
+type Detail = Word | Ingredient | Product | Traces | Decision | Proposal | Conflict;
 
 interface Evidence {
   error?: string;
@@ -142,32 +251,97 @@ interface Evidence {
   }[];
 }
 
+interface DraftedVerdict {
+  verdict: string;
+  reason?: string;
+  portion?: string;
+}
+
 /** Something to be saved. */
 interface Asked {
   action: string;
   tags?: string[];
+  variants?: string[];
+  /** Of a decision, a batch or a proposal. */
   key?: string;
   id?: string;
   name?: string;
-  content?: string;
-  variants?: string[];
   local?: boolean;
-  verdict?: string;
-  condition?: string;
-  scope?: string;
-  ticks?: Record<string, boolean>;
+  parts?: Named[];
+  traces?: boolean;
   until?: string;
-  source?: string;
-  note?: string;
+  verdicts?: Record<string, DraftedVerdict>;
+  scope?: string;
+  /** The tags that get the verdict without their kinds, whatever the scope. */
+  alone?: string[];
+  /** For each condition, the kinds that the curator has ticked or unticked. */
+  ticks?: Record<string, Record<string, boolean>>;
+  condition?: string;
+  verdict?: string;
+  barcode?: string;
+  fingerprint?: string;
+  added?: Named[];
+  removed?: string[];
+  incomplete?: boolean;
+  answer?: string;
+  /** Of a sheet: its bytes in base 64, and when it was saved, in seconds. */
+  content?: string;
+  modified?: number;
 }
 
+interface Member extends Named {
+  score: string;
+  suspect: string | null;
+  before: string | null;
+  after: string | null;
+  /** It stays less cautious than its family. */
+  missed: boolean;
+  /** It is listed first. */
+  notable: boolean;
+}
+
+interface Family {
+  name: string;
+  condition: string;
+  verdict: string;
+  members: Member[];
+}
+
+interface Effect {
+  effects: string[];
+  warnings: string[];
+  lines: { said: string; proposed: boolean }[];
+  count: number;
+  applied: number;
+  proposed: number;
+  eases: {
+    name: string;
+    condition: string;
+    before: string | null;
+    after: string | null;
+    lookups: number | null;
+    reason: string;
+  }[];
+  easings: number;
+  products: { barcode: string; condition: string; before: string; after: string; lookups: number }[];
+  mark: string;
+  families?: Family[];
+}
+
+interface Further {
+  tag: string;
+  name: string;
+  lacking: string[];
+}
+
+type Refusal = "stale" | "unconfirmed" | "failed";
+
 interface Saved {
-  error?: string;
-  refused?: "stale" | "unconfirmed";
+  refused?: Refusal;
   message: string;
   subject?: string;
   saved?: string;
-  further?: { tag: string; lacking: string[] } | null;
+  further?: Further | null;
 }
 
 interface Message {

@@ -1,0 +1,96 @@
+"""Doubts, single products, splits and verdicts for several conditions, worked by the keys."""
+
+from playwright.sync_api import expect
+
+import workbench
+from tests.answers import pantry
+from tests.desk.driving import choose, opened, rows, said, serving, shows, status
+from tests.worlds import product
+
+
+def shop():
+    def labelled(barcode, text, seed, tags=("en:rice",), **more):
+        return product(barcode, list(tags), seed, product_name=f"Snack {barcode}", ingredients_text=text, **more)
+
+    return pantry.world(
+        [
+            labelled(1001, "🍚 Rice, _wheat_ starch", 90),
+            labelled(1002, "Rice, wheat sta", 80),
+            labelled(1003, "Rice, wheat grass", 70),
+            labelled(1004, "Rice. May contain wheat.", 60),
+            labelled(1005, "Dérivés du blé et du lait", 50, ["fr:derives-du-ble-et-du-lait"]),
+            labelled(1006, "Starch, inulin", 40, ["en:starch", "en:inulin"]),
+        ]
+    ).files()
+
+
+def answers(files, *barcodes):
+    return [each.answers["coeliac"] for each in workbench.product(barcodes, **files)]
+
+
+def test_doubts_are_corrected_marked_incomplete_and_answered(page, accessible):
+    files = shop()
+    with serving("open", **files, condition="coeliac") as url:
+        opened(page, url, "Answers we doubt")
+        expect(page.locator(".printed mark")).to_have_text("wheat")
+        page.keyboard.press("c")
+        expect(page.locator(".draft")).to_contain_text("Also contains wheat")
+        accessible(page)
+        page.keyboard.type("\nn\no\n")
+        status(page, "source")
+        page.get_by_label("Source").fill("the maker")
+        page.get_by_role("button", name="Save").click()
+        page.get_by_role("button", name="Yes, it is safe").click()
+        status(page, "Saved. product 1003: ok")
+    assert answers(files, "1001", "1002", "1003") == ["avoid", "unknown", "ok"]
+
+
+def test_a_word_is_split_or_gets_its_meaning_on_one_product(page):
+    files = shop()
+    with serving("open", **files) as url:
+        choose(opened(page, url), "fr:derives-du-ble-et-du-lait")
+        page.keyboard.type("fwheat\n\nsfmilk\n\n")
+        expect(page.locator(".draft .what")).to_contain_text("split into “wheat” and “milk”")
+        page.keyboard.press("Enter")
+        status(page, "Saved")
+        shows(page, "en:starch")
+        page.get_by_role("button", name="Its meaning here").click()
+        expect(page.get_by_label("Find an ingredient")).to_be_focused()
+        page.keyboard.type("wheat\n\n\n")
+        status(page, "Saved. product 1006")
+        page.keyboard.press("b")
+        shows(page, "en:starch")
+    assert said(files) == [
+        "fr:derives-du-ble-et-du-lait: split into en:wheat and en:milk",
+        "product 1006: also contains en:wheat; does not contain en:starch",
+    ]
+
+
+def test_an_ingredient_takes_every_condition_at_once_and_says_why(page, accessible):
+    files = shop()
+    with serving("open", **files, curator="first") as url:
+        choose(opened(page, url, "Ingredients"), "en:inulin")
+        page.keyboard.type("oe")
+        page.locator(".draft").get_by_role("button", name="limit for fodmap").click()
+        for label, text in (("Reason for fodmap", "fructans"), ("Portion for fodmap", "1 g"), ("Source", "a list")):
+            page.get_by_label(label).fill(text)
+        accessible(page)
+        page.keyboard.press("Enter")
+        status(page, "3 decisions")
+        page.keyboard.type("finulin\n\n")
+        why = page.locator(".verdicts tr", has_text="fodmap")
+        for text in ("limit", "Decided by first", "fructans", "1 g", "a list"):
+            expect(why).to_contain_text(text)
+    assert [each.verdict for each in workbench.decisions(**files)] == ["ok", "limit", "ok"]
+
+
+def test_the_trace_verdict_is_set_and_a_barcode_opens_from_find(page):
+    files = shop()
+    with serving("open", **files) as url:
+        opened(page, url).get_by_role("button", name="Traces").click()
+        page.get_by_role("button", name="avoid for coeliac").click()
+        page.keyboard.press("Enter")
+        status(page, "Saved. traces: avoid for coeliac")
+        page.keyboard.type("bf1004\n\n")
+        expect(page.locator(".answer summary").first).to_contain_text("may contain wheat, and a trace is avoid")
+        expect(rows(page)).to_have_count(2)

@@ -1,0 +1,83 @@
+"""The top and the foot of the page: what the app can answer, the tabs, and the state of the sources."""
+
+from dataclasses import replace
+from typing import Any
+
+from workbench.analysis.coverage import coverage, coverage_by_condition
+from workbench.desk import lists
+from workbench.desk.session import TABS, Desk, State, View
+from workbench.log import faults
+from workbench.measurement.value import Measurement
+from workbench.wording import about_coverage, about_sources, titles
+
+_TITLES = {
+    **titles.QUEUE_TITLES,
+    "suspects": "Suspects",
+    "rules": "Rules not placed",
+    "deferred": "Deferred",
+    "plan": "Plan",
+    "review": "Review",
+    "history": "History",
+}
+_COUNTED_AT_ONCE = ("unnamed", "unscored", "products", "deferred", "review")
+# These take too long to count between a key and the next row, so the page asks for them when it is idle.
+_COUNTED_LATER = ("doubts", "suspects", "rules")
+_TORN_SHOWN = 3
+
+
+def header(desk: Desk, state: State, view: View) -> dict[str, Any]:
+    measurement = state.measurement
+    scans = about_sources.scans(measurement.scans)
+    buckets = reversed(list(coverage(measurement).buckets.items()))
+    counts = _counts(_COUNTED_AT_ONCE, desk, state, view)
+    return {
+        "headline": _headline(measurement),
+        "buckets": [(name, titles.BUCKET_TITLES[name], count) for name, count in buckets if count],
+        "sources": _sources(measurement),
+        "banners": _banners(desk, measurement),
+        "warnings": [warning for warning in measurement.warnings if warning != scans],
+        "tabs": [(tab, _TITLES[tab], counts.get(tab)) for tab in TABS],
+        "conditions": measurement.conditions,
+    }
+
+
+def later_counts(desk: Desk, state: State, view: View) -> dict[str, int]:
+    return _counts(_COUNTED_LATER, desk, state, view)
+
+
+def _counts(tabs: tuple[str, ...], desk: Desk, state: State, view: View) -> dict[str, int]:
+    return {tab: lists.own_listing(desk, state, replace(view, tab=tab, search="")).total for tab in tabs}
+
+
+def _headline(measurement: Measurement) -> str:
+    found = coverage(measurement)
+    by_condition = {}
+    if found.lookups and not measurement.condition:
+        by_condition = coverage_by_condition(measurement)
+    if by_condition:
+        headline = about_coverage.answered(by_condition)
+    else:
+        headline = about_coverage.coverage(found, measurement.condition)
+    if measurement.settings.avoid_settles and found.lookups:
+        return f"{headline} That counts the products that already hold an avoid."
+    return headline
+
+
+def _sources(measurement: Measurement) -> str:
+    sentences = [about_sources.scope(measurement), f"Decisions go to {measurement.settings.log_path}."]
+    if measurement.scans.status == "ok":
+        sentences.insert(0, about_sources.scans(measurement.scans))
+    if measurement.demo:
+        sentences.insert(0, about_sources.DEMO)
+    return " ".join(filter(None, sentences))
+
+
+def _banners(desk: Desk, measurement: Measurement) -> list[str]:
+    banners = faults.torn(measurement.ledger)[:_TORN_SHOWN]
+    if measurement.scans.status != "ok":
+        banners.insert(0, about_sources.scans(measurement.scans))
+    if desk.fault:
+        banners.append(f"Nothing can be saved until this is mended. Tell whoever runs the desk: {desk.fault}")
+    if desk.news:
+        banners.append(" ".join(desk.news))
+    return banners

@@ -1,0 +1,121 @@
+"""What a draft would do, and what a save has done. Both are told from the outcome alone."""
+
+from dataclasses import asdict
+from typing import Any
+
+from workbench import figures
+from workbench.curation import cautions, explain
+from workbench.curation.easings import Easing
+from workbench.curation.preview import Preview, effect
+from workbench.curation.sheet_applying import SheetOutcome
+from workbench.deciding.decision import concerned
+from workbench.deciding.outcome import Outcome
+from workbench.desk import guard
+from workbench.log.kinds import Addition, Alias, Approval, Control, Rejection, Undo, Verdict
+from workbench.log.statuses import said
+from workbench.measurement.value import Measurement
+from workbench.wording import about_decisions
+
+Shown = dict[str, Any]
+_LISTED = 12
+_DONE = {Undo: "Undone", Approval: "Approved", Rejection: "Rejected"}
+
+
+def outcome_in(submitted: Outcome | SheetOutcome) -> Outcome:
+    if isinstance(submitted, SheetOutcome):
+        return submitted.outcome
+    return submitted
+
+
+def of_draft(submitted: Outcome | SheetOutcome, measurement: Measurement, weight: float) -> Shown:
+    outcome = outcome_in(submitted)
+    found, records, ledger = effect(outcome, measurement), outcome.records, outcome.ledger
+    sentences = about_decisions.effects(found, outcome)
+    families = []
+    if isinstance(submitted, SheetOutcome):
+        sentences.insert(0, about_decisions.applied(submitted, dry_run=True))
+    else:
+        families = _families(found, outcome, measurement, weight)
+    return {
+        "effects": [*sentences, *about_decisions.review(outcome, True)],
+        "warnings": list(found.warnings),
+        "lines": [
+            {"said": said(ledger, ledger.history.about(each)), "proposed": bool(each.proposed_to)}
+            for each in records[:_LISTED]
+        ],
+        "count": len(records),
+        "applied": len(records) - len(outcome.proposals),
+        "proposed": len(outcome.proposals),
+        "eases": [_easing(each, outcome) for each in found.eases[:_LISTED]],
+        "easings": len(found.eases),
+        "products": [asdict(each) for each in found.eased_products[:_LISTED]],
+        "families": families,
+        "mark": guard.mark(outcome),
+    }
+
+
+def _easing(found: Easing, outcome: Outcome) -> Shown:
+    return asdict(found) | {
+        "name": cautions.subject_in_words(found, outcome.approved.knowledge.taxonomy),
+        "after": about_decisions.after_in_words(found.after, found.ignored, found.about),
+    }
+
+
+def _families(found: Preview, outcome: Outcome, measurement: Measurement, weight: float) -> list[Shown]:
+    """What the members of each new family verdict become. A kind's own verdict is listed within its family's."""
+    verdicts = [each.act for each in outcome.records if isinstance(each.act, Verdict)]
+    with_own_verdict = {(act.ingredient, act.condition) for act in verdicts}
+    taxonomy = outcome.approved.knowledge.taxonomy
+    members = {(each.ingredient, each.condition): each for each in found.members}
+    families = []
+    for act in verdicts:
+        is_within = any((up, act.condition) in with_own_verdict for up in taxonomy.ancestors(act.ingredient))
+        if act.scope != "family" or is_within or not taxonomy.children.get(act.ingredient):
+            continue
+        by_demand = explain.members(measurement, act.ingredient, weight).select("ingredient", "score").rows()
+        listed = []
+        for key, score in by_demand:
+            member = members[key, act.condition]
+            suspect = outcome.before.knowledge.suspicion(key, act.condition)
+            notable = bool(suspect) or member.after != act.verdict or (key, act.condition) in with_own_verdict
+            shown = {"id": key, "score": figures.number(score), "suspect": suspect, "notable": notable}
+            listed.append(asdict(member) | shown)
+        name = taxonomy.label(act.ingredient)
+        families.append({"name": name, "condition": act.condition, "verdict": act.verdict, "members": listed})
+    return families
+
+
+def of_save(outcome: Outcome, condition: str) -> Shown:
+    """`saved` is what an undo would name, and `subject` the row that one brings back."""
+    if not outcome.records:
+        return {"message": "Nothing was saved, since it would change nothing."}
+    about = concerned(outcome)
+    shown: Shown = {
+        "message": " ".join([_summary(outcome), *about_decisions.review(outcome)]),
+        "subject": next(iter(about[-1].tags), about[-1].ingredient or about[-1].barcode or about[-1].rule),
+    }
+    if isinstance(outcome.records[0].act, Control):
+        return shown
+    return shown | {"saved": outcome.id, "further": _further(outcome, condition)}
+
+
+def _summary(outcome: Outcome) -> str:
+    records, proposed = outcome.records, len(outcome.proposals)
+    if 0 < proposed < len(records):
+        return "Saved."
+    done = "Proposed" if proposed else _DONE.get(type(records[0].act), "Saved")
+    if len(records) > 1:
+        return f"{done}. {figures.counted(len(records), 'decision')}."
+    return f"{done}. {said(outcome.ledger, outcome.ledger.history.about(records[0]))}."
+
+
+def _further(outcome: Outcome, condition: str) -> Shown | None:
+    """The ingredient that was just named or judged, if it still lacks a verdict."""
+    act, knowledge = outcome.records[0].act, outcome.ledger.knowledge
+    if len(outcome.records) > 1 or outcome.proposals or not isinstance(act, (Alias, Addition, Verdict)):
+        return None
+    in_view = [condition] if condition else knowledge.rule_book.conditions
+    lacking = [name for name in in_view if not knowledge.rule_book.verdict(act.ingredient, name)]
+    if not lacking:
+        return None
+    return {"tag": act.ingredient, "name": knowledge.taxonomy.label(act.ingredient), "lacking": lacking}

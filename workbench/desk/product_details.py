@@ -1,0 +1,103 @@
+"""What the page shows of one product."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import groupby
+from typing import Any
+
+from workbench import barcodes
+from workbench.analysis.names import labels
+from workbench.curation import products
+from workbench.curation.products import Product, ProductDoubt
+from workbench.desk.decision_details import lines
+from workbench.desk.details import with_name
+from workbench.knowledge.products import product_key
+from workbench.knowledge.state import Knowledge
+from workbench.log.subjects import Subject, Topic
+from workbench.measurement.value import Measurement
+
+Detail = dict[str, Any]
+_SHORTEST_WITH_CHECK_DIGIT = 8
+_ADVICE = {
+    "withheld": "The catalog withholds this product. Review it there, and publish it.",
+    "other_country": "This product is not sold in the chosen country.",
+    "no_ingredients": "The catalog has this product but no ingredients for it. Add them there, from its label.",
+}
+
+
+def of_product(barcode: str, measurement: Measurement) -> Detail:
+    """Every condition is shown, whichever is in view."""
+    [found] = products.product(barcode, measurement.for_condition(None))
+    knowledge, key = measurement.knowledge, product_key(barcode)
+    subjects = [Subject(Topic.PRODUCT, key), *(Subject(Topic.ANSWER, key, name) for name in measurement.conditions)]
+    records = [record for subject in subjects for record in measurement.ledger.on(subject)]
+    facts = {"Declares": found.allergens, "May contain": found.traces, "Claims": found.claims}
+    return {
+        "kind": "product",
+        "name": found.product_name or barcode,
+        "brands": found.brands,
+        "advice": _advice(found, measurement),
+        "decidable": found.problem != "absent",
+        "fingerprint": found.fingerprint,
+        "text": marked(found.ingredients_text or "", [span for doubt in found.doubts for span in doubt.spans]),
+        "facts": [(title, labels(measurement, tags)) for title, tags in facts.items() if tags],
+        "doubts": [_doubt(each, knowledge) for each in found.doubts],
+        "answers": [
+            {"condition": condition, "answer": answer, "why": _why(found, condition, knowledge)}
+            for condition, answer in found.answers.items()
+        ],
+        "correction": {
+            "added": [with_name(each, knowledge) for each in found.added],
+            "removed": found.removed,
+            "incomplete": found.incomplete,
+        },
+        "tags": [asdict(each) | {"stored": each.state != "added"} for each in found.tags],
+        "decisions": lines(records, measurement),
+    }
+
+
+def marked(text: str, spans: Iterable[tuple[int, int]]) -> list[Detail]:
+    """The text in runs. The page cannot cut it itself, as JavaScript counts an emoji as two characters."""
+    doubted = {place for start, end in spans for place in range(start, end)}
+    runs = groupby(range(len(text)), key=lambda place: place in doubted)
+    return [{"words": "".join(text[place] for place in run), "doubted": is_doubted} for is_doubted, run in runs]
+
+
+def _doubt(doubt: ProductDoubt, knowledge: Knowledge) -> Detail:
+    missing = None
+    if doubt.ingredient and doubt.kind in ("declared", "text", "implied"):
+        missing = with_name(doubt.ingredient, knowledge)
+    return {"condition": doubt.condition, "detail": doubt.detail, "missing": missing}
+
+
+def _why(found: Product, condition: str, knowledge: Knowledge) -> str:
+    """What bears on the answer besides the tags and the doubts, which are shown apart."""
+    if condition in found.given:
+        return f"A person read the label: {found.given[condition]}"
+    reasons = []
+    if found.incomplete:
+        reasons.append("Its label is incomplete.")
+    traces = found.avoided_traces.get(condition)
+    if traces and found.answers[condition] == knowledge.trace_verdict(condition):
+        names = " and ".join(map(knowledge.taxonomy.label, traces))
+        reasons.append(f"It may contain {names}, and a trace is {knowledge.trace_verdict(condition)}.")
+    return " ".join(reasons)
+
+
+def _advice(found: Product, measurement: Measurement) -> str:
+    if found.problem != "absent":
+        return _ADVICE.get(found.problem or "", "")
+    if not _may_be_whole(found.barcode):
+        return "This is no product's barcode: its last digit does not fit the others. It was mistyped or misread."
+    looked_up = measurement.lookups["barcode"].str.strip_chars_start("0")
+    if product_key(found.barcode) in looked_up:
+        return "People look this barcode up, and the catalog lacks it. Add the product to the catalog."
+    return "The catalog has no product with this barcode, and nobody has looked it up. Check its digits."
+
+
+def _may_be_whole(barcode: str) -> bool:
+    """By its check digit, where it is long enough to have one."""
+    if len(barcode) < _SHORTEST_WITH_CHECK_DIGIT or barcodes.upc_e_expansion(barcode):
+        return True
+    from_the_right = [int(digit) for digit in reversed(barcode)]
+    return (sum(from_the_right[::2]) + 3 * sum(from_the_right[1::2])) % 10 == 0

@@ -1,0 +1,201 @@
+// The draft in view: what it says, its last details, what it would do, and the confirmation of an easing.
+import { everyCondition, switchPlacing } from "./choices.js";
+import { button, dropDown, h, textBox, tick } from "./elements.js";
+import { verdictButtons } from "./gap.js";
+import { family } from "./members.js";
+import { effects } from "./review.js";
+
+const WITH_A_SOURCE = ["verdict", "answer", "traces", "product"];
+const WITHOUT_A_NOTE = ["undo", "sheet"];
+
+/** @param {Desk} desk */
+export function draftForm(desk) {
+  const { drafts } = desk;
+  const { current: draft, effect } = drafts;
+  if (!draft) return null;
+  const { action } = draft.asked;
+  const source = textBox("Source", draft.source, (source) => drafts.annotate({ source }), {
+    class: "source grow",
+    placeholder: action === "answer" ? "Source, such as the pack" : "Source",
+  });
+  const note = textBox("Note", draft.note, (note) => drafts.annotate({ note }), { class: "grow" });
+  const outcome = effect
+    ? [
+      h(".effects", { "aria-live": "polite" }, effects(desk, effect)),
+      effect.families?.map((each) => family(desk, each)),
+    ]
+    : h("p.note", {}, "Working out what it does…");
+  return h(
+    drafts.asking ? ".draft.asking" : ".draft",
+    { role: "group", "aria-label": "Draft decision" },
+    h("p.what", {}, h("b", {}, draft.title ?? sentence(draft))),
+    h(
+      ".body",
+      { tabIndex: 0 },
+      fields(desk, draft.asked),
+      h(".outcome", { "aria-busy": String(!drafts.upToDate) }, outcome),
+    ),
+    h(
+      ".controls",
+      {},
+      buttons(desk, action),
+      WITH_A_SOURCE.includes(action) && source,
+      !WITHOUT_A_NOTE.includes(action) && note,
+    ),
+  );
+}
+
+/** @param {Draft} draft */
+function sentence({ subject, asked }) {
+  const parts = asked.parts?.map((part) => `“${part.name}”`).join(" and ") || "…";
+  switch (asked.action) {
+    case "alias":
+      return `${subject} is another name for “${asked.name}”.`;
+    case "add":
+      return `${subject} is a new kind of “${asked.name}”.`;
+    case "split":
+      return asked.traces ? `${subject} warns of traces of ${parts}.` : `${subject} is split into ${parts}.`;
+    case "ignore":
+      return `${subject} is not an ingredient.`;
+    case "aside":
+      return `${subject} is no ingredient, so its rule is set aside.`;
+    case "defer":
+      return `${subject} is to wait.`;
+    case "verdict": {
+      const verdicts = Object.entries(asked.verdicts ?? {}).map(([name, { verdict }]) =>
+        `${verdict} for ${name || "…"}`
+      );
+      return `${subject} is ${verdicts.join(", ") || "…"}.`;
+    }
+    case "answer":
+      return `${subject} is ${asked.answer} for ${asked.condition}, whatever its tags say.`;
+    case "product":
+      return `${subject} is corrected, for every condition.`;
+    case "traces":
+      return `A trace is ${asked.verdict} for ${asked.condition}.`;
+  }
+}
+
+/** @param {Desk} desk @param {string} action */
+function buttons(desk, action) {
+  const { drafts } = desk;
+  const save = (/** @type {MouseEvent} */ event) => {
+    // A click is an answer however soon it comes. A key on the button is a key like any other.
+    const byMouse = event.detail > 0;
+    desk.turns.take(() => (byMouse || desk.admits("enter", event.timeStamp)) && drafts.save());
+  };
+  const switching = desk.inTurn(() => switchPlacing(desk));
+  const disabled = drafts.upToDate && Boolean(drafts.effect?.error);
+  return [
+    button(saveLabel(desk, action), save, { shortcut: "Enter", class: "save", disabled }),
+    button("Cancel", desk.inTurn(() => drafts.close()), { shortcut: "Esc" }),
+    action === "alias" && button("A kind of it instead", switching, { shortcut: "T" }),
+    action === "add" && button("The same instead", switching, { shortcut: "T" }),
+  ];
+}
+
+/** @param {Desk} desk @param {string} action */
+function saveLabel({ drafts }, action) {
+  if (drafts.asking) return "Yes, it is safe";
+  const { proposed = 0, applied = 0 } = drafts.effect ?? {};
+  if (proposed && applied) return `Apply ${applied}, propose ${proposed}`;
+  if (proposed) return "Propose";
+  return action === "sheet" ? "Apply" : "Save";
+}
+
+/** @param {Desk} desk @param {Asked} asked */
+function fields(desk, asked) {
+  const amend = (/** @type {Partial<Asked>} */ changes) => desk.drafts.amend(changes);
+  switch (asked.action) {
+    case "defer":
+      return h(
+        "label",
+        {},
+        "Until ",
+        textBox("Until", asked.until ?? "", (until) => amend({ until }), { type: "date" }),
+      );
+    case "alias":
+    case "add":
+      return tick("Keep it to ourselves, as for a misspelling", Boolean(asked.local), (local) => amend({ local }));
+    case "split":
+      return [
+        removable("Parts", asked.parts ?? [], (parts) => amend({ parts })),
+        tick("It is a warning: “may contain”", Boolean(asked.traces), (traces) => amend({ traces })),
+        h("p.note", {}, "Add a part with its number, or find it with F."),
+      ];
+    case "product": {
+      const removed = (asked.removed ?? []).map((tag) => ({ id: tag, name: tag }));
+      return [
+        removable("Also contains", asked.added ?? [], (added) => amend({ added })),
+        removable("Does not contain", removed, (kept) => amend({ removed: kept.map((each) => each.id) })),
+        tick("Its label is incomplete", Boolean(asked.incomplete), (incomplete) => amend({ incomplete })),
+        h("p.note", {}, "Find a missing ingredient with F."),
+      ];
+    }
+    case "answer": {
+      const conditions = [...new Set([...desk.list.conditions, asked.condition ?? ""])].map((name) => [name]);
+      const answers = [["ok"], ["limit"], ["unknown"], ["avoid"]];
+      return h(
+        ".controls",
+        {},
+        dropDown("The answer", answers, asked.answer ?? "", (answer) => amend({ answer })),
+        "for",
+        dropDown("Condition of the answer", conditions, asked.condition ?? "", (condition) => amend({ condition })),
+      );
+    }
+    case "verdict":
+      return verdictFields(desk, asked);
+  }
+}
+
+/** @param {string} title @param {Named[]} list @param {(kept: Named[]) => void} changed */
+function removable(title, list, changed) {
+  const chips = list.map((each) =>
+    button([each.name, " ×"], () => changed(list.filter((other) => other !== each)), {
+      class: "chip",
+      "aria-label": `Take away ${each.name}`,
+    })
+  );
+  return chips.length > 0 && h("div", {}, h("span.note", {}, `${title} `), chips);
+}
+
+/** @param {Desk} desk @param {Asked} asked */
+function verdictFields(desk, asked) {
+  const verdicts = asked.verdicts ?? {};
+  const conditions = [...new Set([...desk.list.conditions, desk.view.condition])].filter(Boolean);
+  const scoped = (/** @type {boolean} */ on) => desk.drafts.amend({ scope: on ? "family" : "self", alone: [] });
+  const every = button("For every condition", desk.inTurn(() => everyCondition(desk)), { shortcut: "E" });
+  return [
+    conditions.length ? conditions.map((name) => verdictLine(desk, asked, name)) : firstCondition(desk, verdicts),
+    h(".controls", {}, tick("and its kinds", asked.scope === "family", scoped), conditions.length > 1 && every),
+  ];
+}
+
+/** @param {Desk} desk @param {Asked} asked @param {string} condition */
+function verdictLine(desk, { verdicts = {}, ticks }, condition) {
+  const own = verdicts[condition];
+  const chosen = (/** @type {string} */ verdict) => {
+    const changed = { ...verdicts, [condition]: { ...own, verdict } };
+    if (!verdict) delete changed[condition];
+    desk.drafts.amend({ verdicts: changed, ticks: { ...ticks, [condition]: {} } });
+  };
+  const remark = (/** @type {string} */ title, /** @type {"reason" | "portion"} */ field) => {
+    const typed = (/** @type {string} */ text) =>
+      desk.drafts.amend({ verdicts: { ...verdicts, [condition]: { ...own, [field]: text } } });
+    return textBox(`${title} for ${condition}`, own[field] ?? "", typed, { class: "grow", placeholder: title });
+  };
+  return h(
+    ".controls.verdict",
+    { key: condition },
+    h("span.condition", {}, condition),
+    verdictButtons(desk, condition, own?.verdict, chosen),
+    own && [remark("Reason", "reason"), remark("Portion", "portion")],
+  );
+}
+
+/** With no rules at all, the first condition is named here. @param {Desk} desk @param {Record<string, DraftedVerdict>} verdicts */
+function firstCondition(desk, verdicts) {
+  const [[name, own]] = Object.entries(verdicts);
+  const typed = (/** @type {string} */ text) => desk.drafts.amend({ verdicts: { [text]: own } });
+  return h("label", {}, "for ", textBox("Condition of the verdict", name, typed, { placeholder: "Condition" }));
+}

@@ -1,0 +1,182 @@
+// The selected word or ingredient: what can be done with it, and the labels behind it.
+import {
+  addPart,
+  coverVariant,
+  defer,
+  giveMeaning,
+  giveVerdict,
+  ignore,
+  ownDraft,
+  setVerdict,
+  subjectKind,
+} from "./choices.js";
+import { badge, button, counted, dotted, h, number, table, tick } from "./elements.js";
+import { choice, finder } from "./finder.js";
+import { link, logged } from "./review.js";
+
+export const VERDICTS = ["ok", "limit", "avoid"];
+const RELATIVES_CONDITIONS = 4;
+
+/** @param {Desk} desk @param {Word | Ingredient} detail */
+export function gap(desk, detail) {
+  const why = desk.selectedRow?.why;
+  const isBatch = desk.ticks.inPlay;
+  return [
+    batch(desk),
+    isBatch && finder(desk, decisionButtons(desk)),
+    h("h2", {}, detail.name, " ", h("span.id", {}, detail.tag)),
+    why && h("p.wide", {}, why),
+    detail.suspect.map((text) => h("p.warning", {}, text)),
+    detail.decisions.length > 0 && h(".decided", {}, detail.decisions.map((each) => logged(desk, each))),
+    !isBatch && (detail.kind === "word" ? word(desk, detail) : ingredient(desk, detail)),
+  ];
+}
+
+/** @param {Desk} desk */
+function batch(desk) {
+  const { rows, hidden, inPlay } = desk.ticks;
+  if (!inPlay && !hidden) return null;
+  const clear = button("Clear", desk.inTurn(() => desk.ticks.clear()));
+  return h(
+    ".batch",
+    {},
+    h(".controls", {}, h("b", {}, `${counted(rows.length, "row")} ticked`), clear),
+    rows.length > 0 && [
+      h("div", {}, rows.map((row) => h("span.chip", {}, row.name))),
+      h(".note", {}, "One decision goes to all of them, and one undo takes it back."),
+    ],
+    hidden > 0 && h(".warning", {}, `No decision goes to ${counted(hidden, "ticked row")} that the list now hides.`),
+  );
+}
+
+/** @param {Desk} desk */
+function decisionButtons(desk) {
+  const deferring = button("Defer", desk.inTurn(() => defer(desk)), { shortcut: "D" });
+  if (subjectKind(desk) === "ingredient") {
+    const giving = (/** @type {string} */ verdict) =>
+      button(verdict, desk.inTurn(() => giveVerdict(desk, verdict)), { shortcut: verdict[0].toUpperCase() });
+    return [h("b", {}, "Verdict"), VERDICTS.map(giving), deferring];
+  }
+  const ignoring = desk.inTurn(() => ignore(desk));
+  if (desk.memory.selected?.kind === "rule") return button("Set the rule aside", ignoring, { shortcut: "I" });
+  return [
+    button("Not an ingredient", ignoring, { shortcut: "I" }),
+    button("Split", desk.inTurn(() => addPart(desk, null)), { shortcut: "S" }),
+    deferring,
+  ];
+}
+
+/** @param {Desk} desk @param {Word} detail */
+function word(desk, detail) {
+  const leftOut = desk.memory.leftOut[detail.tag] ?? [];
+  const variants = detail.variants.map((tag) =>
+    tick(tag, !leftOut.includes(tag), (on) => desk.turns.take(() => coverVariant(desk, tag, on)))
+  );
+  return [
+    variants.length > 0 && h("p.wide.variants", {}, h("span.note", {}, "The decision also covers "), variants),
+    finder(desk, decisionButtons(desk)),
+    h(
+      ".suggestions",
+      { hidden: Boolean(desk.finder.found) },
+      detail.suggestions.map((entry, place) => choice(desk, entry, String(place + 1))),
+      !detail.suggestions.length && h("p.note", {}, "Nothing in the taxonomy is close."),
+    ),
+  ];
+}
+
+/** @param {Desk} desk @param {Ingredient} detail */
+function ingredient(desk, detail) {
+  const drafted = ownDraft(desk)?.verdicts ?? {};
+  const rows = detail.verdicts.map((each) => {
+    const chosen = (/** @type {string} */ verdict) => setVerdict(desk, each.condition, verdict);
+    const buttons = verdictButtons(desk, each.condition, drafted[each.condition]?.verdict, chosen);
+    return [each.condition, badge(each.verdict), because(desk, each), buttons];
+  });
+  return [
+    finder(desk, decisionButtons(desk)),
+    rows.length > 0 && h(".verdicts", {}, table(["for", "verdict", "because", "give it"], rows)),
+    h("p.note.wide", {}, `${detail.state} Stored as ${detail.spellings.join(", ") || "nothing yet"}.`),
+    relatives(desk, detail),
+  ];
+}
+
+/**
+ * A second press takes the choice back.
+ * @param {Desk} desk @param {string} condition @param {string | undefined} current @param {(verdict: string) => void} chosen
+ */
+export function verdictButtons(desk, condition, current, chosen) {
+  const buttons = VERDICTS.map((verdict) =>
+    button(verdict, desk.inTurn(() => chosen(verdict === current ? "" : verdict)), {
+      "aria-label": `${verdict} for ${condition}`,
+      "aria-pressed": String(verdict === current),
+      "data-is": verdict,
+    })
+  );
+  return h("span.segments", {}, buttons);
+}
+
+/** Where a verdict comes from. @param {Desk} desk @param {Why} why */
+export function because(desk, why) {
+  if (!why.origin) return null;
+  const about = dotted(
+    why.reason && `Reason: ${why.reason}`,
+    why.portion && `Portion: ${why.portion}`,
+    why.source && `Source: ${why.source}`,
+  );
+  return [
+    why.origin,
+    why.ancestor && [", on ", link(desk, "gap", why.ancestor.id, why.ancestor.name)],
+    about && h(".note", {}, about),
+  ];
+}
+
+/** @param {Desk} desk @param {Ingredient} detail */
+function relatives(desk, detail) {
+  if (!detail.relatives.length) return null;
+  const conditions = desk.view.condition ? [desk.view.condition] : desk.list.conditions.slice(0, RELATIVES_CONDITIONS);
+  const rows = [...Map.groupBy(detail.relatives, (row) => row.ingredient).values()].map((own) => {
+    const [{ ingredient, name, relation }] = own;
+    const verdicts = conditions.map((condition) => badge(own.find((row) => row.condition === condition)?.verdict));
+    return [[link(desk, "gap", ingredient, name), h("span.note", {}, ` ${relation}`)], ...verdicts];
+  });
+  return h(".relatives", {}, table(["its relatives", ...conditions], rows));
+}
+
+/** @param {Desk} desk */
+export function labels(desk) {
+  const found = desk.evidence;
+  if (!found) return null;
+  if (found.error) return h("p.note", {}, found.error);
+  const neighbours = found.neighbours.map((row) =>
+    h("span.chip", { title: `${row.tag}: on ${row.shared} of ${row.labels} labels` }, row.name)
+  );
+  return [
+    found.warnings.map((text) => h("p.banner", {}, text)),
+    h("h3", {}, found.products.length ? "The products behind it" : "No product lists it"),
+    found.products.map((row) => label(desk, row)),
+    neighbours.length > 0 && [h("h3", {}, "Unusually often beside"), h("p.wide", {}, neighbours)],
+  ];
+}
+
+/** @param {Desk} desk @param {Evidence["products"][number]} row */
+function label(desk, row) {
+  const name = row.product_name ?? row.barcode;
+  const word = desk.detail?.kind === "word" && desk.detail.tag;
+  const onlyHere = word && button(
+    "Its meaning here…",
+    desk.inTurn(() => {
+      desk.visit("product", row.barcode, name);
+      return giveMeaning(desk, word);
+    }),
+    { class: "link aside", title: "Say what the word means on this one product" },
+  );
+  const guess = { class: "guessed", title: "The likeliest phrase: the label does not print this tag" };
+  return h(
+    ".product",
+    {},
+    onlyHere,
+    link(desk, "product", row.barcode, name),
+    h("span.note", {}, " ", dotted(row.brands, row.barcode, `seed ${number(row.seed)}`, `live ${number(row.live)}`)),
+    h(".label", {}, row.before, row.word && h("mark", row.guessed ? guess : {}, row.word), row.after),
+  );
+}

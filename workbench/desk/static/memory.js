@@ -1,0 +1,37 @@
+// The one state of a tab: all that the curator has chosen, and nothing that was measured. It survives a reload.
+// The browser keeps it until the tab is closed, so it must never hold a count.
+
+/** @param {View} view @param {string[]} mine @returns {Memory} */
+export function blankMemory(view, mine) {
+  return { view, mine, selected: null, anchor: "", trail: [], ticked: [], leftOut: {}, drafts: {}, sought: "" };
+}
+
+/** @param {string} desk which desk this is @returns {Memory | null} */
+export function recall(desk) {
+  try {
+    return JSON.parse(sessionStorage.getItem(storageKey(desk)) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} desk @param {Memory} memory */
+export function remember(desk, memory) {
+  // A sheet is large, and can hold barcodes with their demand.
+  const drafts = Object.entries(memory.drafts).filter(([, draft]) => draft.asked.action !== "sheet");
+  try {
+    sessionStorage.setItem(storageKey(desk), JSON.stringify({ ...memory, drafts: Object.fromEntries(drafts) }));
+  } catch {
+    // A browser that stores nothing starts afresh after a reload.
+  }
+}
+
+/** Only what names a row, without its figures. @param {Place} row @returns {Place} */
+export function placeOf({ key, kind, tag, name, condition, queue, scope }) {
+  return { key, kind, tag, name, condition, queue, scope };
+}
+
+/** @param {string} desk */
+function storageKey(desk) {
+  return `workbench-desk-1-${desk}`;
+}

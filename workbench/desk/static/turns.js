@@ -1,0 +1,82 @@
+// Keys and clicks take effect one at a time and in order, each on the state that those before it left.
+
+/** @typedef {{run: () => unknown, isKey: boolean}} Turn */
+
+export class Turns {
+  /** @type {Turn[]} */
+  #waiting = [];
+  /** @type {Turn | null} */
+  #running = null;
+  #failed;
+  #pressing = false;
+
+  /** @param {(error: unknown) => void} failed */
+  constructor(failed) {
+    this.#failed = failed;
+  }
+
+  get idle() {
+    return !this.#running;
+  }
+
+  get keysWaiting() {
+    return this.#waiting.filter((turn) => turn.isKey).length;
+  }
+
+  get keysUnderWay() {
+    return Boolean(this.#running?.isKey) || this.keysWaiting > 0;
+  }
+
+  /** @param {() => unknown} run */
+  async take(run, isKey = false) {
+    if (this.#pressing) this.#waiting.unshift({ run, isKey: true });
+    else this.#waiting.push({ run, isKey });
+    if (this.#running) return;
+    while ((this.#running = this.#waiting.shift() ?? null)) {
+      try {
+        await this.#running.run();
+      } catch (error) {
+        this.#failed(error);
+      }
+    }
+  }
+
+  /** For a key whose turn has come: what the button does is part of that turn. @param {HTMLButtonElement} button */
+  press(button) {
+    this.#pressing = true;
+    button.click();
+    this.#pressing = false;
+  }
+
+  /** When something stops, the keys that were typed ahead were meant for rows that will not come. Says how many. */
+  dropKeys() {
+    const count = this.keysWaiting;
+    this.#waiting = this.#waiting.filter((turn) => !turn.isKey);
+    return count;
+  }
+}
+
+/**
+ * While one call is under way, those that follow become one more call. Each promises that the work is up to date.
+ * @param {() => Promise<unknown>} work
+ */
+export function latest(work) {
+  let wanted = false;
+  /** @type {Promise<void> | null} */
+  let running = null;
+  async function run() {
+    try {
+      while (wanted) {
+        wanted = false;
+        await work();
+      }
+    } finally {
+      running = null;
+    }
+  }
+  return () => {
+    wanted = true;
+    running ??= run();
+    return running;
+  };
+}
