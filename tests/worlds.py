@@ -55,6 +55,23 @@ def submitted(measurement, request, save=True):
     return submit(request, measurement.ledger, Curator.of(settings), Products(settings, measurement.catalog), save=save)
 
 
+def results(files, **more):
+    return {each.name: each.result for each in workbench.check(**files | more)}
+
+
+def answer(barcode, files, condition="gluten", **more):
+    return workbench.product(str(barcode), **files | more)[0].answers[condition]
+
+
+def verdict_of(key, files, condition="gluten", **more):
+    found = workbench.verdicts(**files | more).verdicts.filter(ingredient=key, condition=condition)["verdict"]
+    return found[0] if len(found) else None
+
+
+def add_rules(files, *rows):
+    write(files["rules"], files["rules"].read_text() + "".join(f"{row}\n" for row in rows))
+
+
 def write(name, content):
     path = Path(name).resolve()
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,5 @@
 import csv
+import os
 import re
 import zipfile
 from pathlib import Path
@@ -7,8 +8,8 @@ import polars as pl
 import pytest
 
 import workbench
-from tests.worlds import bakery, product, write
-from workbench import WorkbenchError
+from tests.worlds import add_rules, bakery, product, results, verdict_of, write
+from workbench import Decision, WorkbenchError
 from workbench.files import workbooks
 
 LOG = Path("decisions.jsonl")
@@ -140,3 +141,146 @@ def test_a_written_sheet_has_what_is_needed_to_judge_and_comes_back():
         (),
     )
     assert counts(workbench.apply("s.xlsx", measurement)) == (0, 0, 2)
+
+
+def filled_in(path, by_tag):
+    rows = [row | by_tag.get(row["tag"], {}) for row in csv.DictReader(path.read_text("utf-8-sig").splitlines(True))]
+    pl.DataFrame(rows).write_csv(path)
+    return rows
+
+
+@pytest.mark.parametrize("with_seen", [True, False])
+def test_rows_that_a_colleague_has_decided_or_deferred_since_are_named(files, with_seen):
+    sheet = workbench.sheet(workbench.measure(condition="gluten", **files), "s.csv")
+    ignore, ok = {"action": "ignore"}, {"action": "verdict", "verdict": "ok"}
+    rows = filled_in(sheet, {"en:mystery": ignore, "de:roggenschrot": ignore, "en:rice-flour": ok, "en:flavouring": ok})
+    if not with_seen:
+        pl.DataFrame(rows).drop("seen").write_csv(sheet)
+    theirs = [
+        Decision.alias("en:mystery", "en:rye"),
+        Decision.defer("de:roggenschrot", "2999-01-01"),
+        Decision.give_verdict("en:rice-flour", "avoid", "gluten"),
+    ]
+    workbench.decide(theirs, curator="colleague", **files)
+    before = LOG.read_bytes()
+    sheet.touch()
+    with pytest.raises(WorkbenchError) as refusal:
+        workbench.apply(sheet, curator="me", **files)
+    assert sorted(re.findall(r"Line \d+ \((\S+)\): .*colleague", str(refusal.value))) == [
+        "de:roggenschrot",
+        "en:mystery",
+        "en:rice-flour",
+    ]
+    assert LOG.read_bytes() == before
+    assert workbench.apply(sheet, curator="colleague", **files).saved == 4
+
+
+def test_a_sheet_made_by_hand_replaces_only_what_is_older_than_it_and_says_so(files):
+    workbench.decide(Decision.alias("en:mystery", "en:onion"), curator="colleague", **files)
+    sheet = write("s.csv", "tag,action,target\nen:mystery,alias,en:rye\n")
+    os.utime(sheet, (0, 10**9))
+    with pytest.raises(WorkbenchError, match="colleague decided"):
+        workbench.apply(sheet, **files)
+    os.utime(sheet, (0, 10**10))
+    assert "colleague decided" in workbench.apply(sheet, **files).effect.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("action", "column", "cell"),
+    [
+        ("ignore", "verdict", "avoid"),
+        ("ignore", "target", "en:rye"),
+        ("ignore", "condition", "gluten"),
+        ("ignore", "gluten", "avoid"),
+        ("defer", "verdict", "avoid"),
+        ("alias", "traces", "yes"),
+        ("verdict", "until", "2999-01-01"),
+    ],
+)
+def test_a_cell_that_its_action_cannot_use_is_a_bad_row(files, action, column, cell):
+    with pytest.raises(WorkbenchError, match=f"'{action}' cannot use the .*'{cell}'"):
+        workbench.apply(write("s.csv", f"tag,action,{column}\nen:salt,{action},{cell}\n"), **files)
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [("", ("en:rye-flour",)), ("rice flour", ("en:rice-flour", "en:rye-flour")), ("None", ())],
+)
+def test_a_family_verdict_leaves_suspects_out_unless_its_row_says_none(files, cell, expected):
+    sheet = write("s.csv", f"tag,action,verdict,except\nen:flour,verdict,ok,{cell}\n")
+    assert workbench.apply(sheet, condition="gluten", **files).decisions[0].excepted == expected
+
+
+@pytest.mark.parametrize("header", ["gluten,low fodmap", "Verdict: Gluten,verdict for Low FODMAP"])
+def test_one_row_gives_a_verdict_for_each_condition(files, header):
+    add_rules(files, "low fodmap,en:onion,avoid,self")
+    sheet = write("s.csv", f"tag,action,{header},portion: low fodmap\nen:buckwheat,verdict,ok,limit,a cup\n")
+    found = workbench.apply(sheet, **files)
+    assert counts(found) == (1, 0, 0)
+    assert [(each.condition, each.verdict, each.portion) for each in found.decisions] == [
+        ("gluten", "ok", ""),
+        ("low fodmap", "limit", "a cup"),
+    ]
+    written = workbench.sheet(workbench.measure(**files), "new.csv").read_text("utf-8-sig")
+    assert "verdict: gluten,verdict: low fodmap" in written
+
+
+def test_a_misspelt_condition_s_column_is_not_passed_over(files):
+    with pytest.raises(WorkbenchError, match="'fodmop' holds verdicts"):
+        workbench.apply(write("s.csv", "tag,action,gluten,fodmop\nen:buckwheat,verdict,ok,avoid\n"), **files)
+
+
+def test_a_row_splits_a_word_or_adds_it_for_the_app_alone(files):
+    rows = "en:a,split,salt + onion,,\nen:b,split,rye,yes,\nen:c,add,onion,,Yes\n"
+    found = workbench.apply(write("s.csv", f"tag,action,target,traces,local\n{rows}"), **files)
+    assert list(map(str, found.decisions)) == [
+        "en:a: split into en:salt and en:onion",
+        "en:b: may contain en:rye",
+        "en:c: a new ingredient under en:onion (local)",
+    ]
+
+
+def test_many_suspects_are_cleared_in_one_sheet(files, cli):
+    workbench.decide([Decision.give_verdict(key, "ok", "gluten") for key in ("en:flour", "en:flavouring")], **files)
+    assert cli("sheet", queue="suspects", out="s.csv", **files).code == 0
+    cleared = {"en:rye-flour": "avoid", "en:barley-malt-flavouring": "ok"}
+    rows = filled_in(Path("s.csv"), {key: {"action": "verdict", "verdict": value} for key, value in cleared.items()})
+    assert [row["tag"] for row in rows] == ["en:barley-malt-flavouring", "en:rye-flour"]
+    assert (workbench.apply("s.csv", **files).saved, results(files)["suspects"]) == (2, "pass")
+
+
+def test_a_rule_list_comes_in_unedited(cli):
+    files = {name: path for name, path in bakery().files().items() if name in ("taxonomy", "rules")}
+    add_rules(
+        files,
+        "gluten,Brand X,ok,",
+        'gluten,"Onion, raw",limit,',
+        "gluten,Kasha,avoid,",
+        "gluten,Pizza,avoid,",
+        "b,Pizza,limit,",
+    )
+    assert cli("sheet", queue="rules", out="s.csv", **files).code == 0
+    work = {
+        "en:kasha": {"action": "alias", "target": "buckwheat"},
+        "en:pizza": {"action": "aside"},
+        "en:onion-raw": {"action": "add", "target": "en:onion"},
+        "en:brand-x": {"action": "ignore"},
+    }
+    rows = filled_in(Path("s.csv"), work)
+    assert ([row["tag"] for row in rows], "add en:onion" in rows[2]["suggestions"]) == (list(work), True)
+    found = workbench.apply("s.csv", curator="first", reviewers=["first", "second"], **files)
+    assert [(each.subject, each.before) for each in found.effect.eases] == [
+        ("en:pizza", "avoid"),
+        ("en:pizza", "limit"),
+    ]
+    assert (counts(found), results(files)["rules"]) == ((3, 1, 0), "fail")
+    workbench.approve(found.decisions[0].batch, curator="second", **files)
+    assert (results(files)["rules"], verdict_of("en:buckwheat", files)) == ("pass", "avoid")
+    assert counts(workbench.apply("s.csv", **files)) == (0, 0, 4)
+
+    # The word itself is still a gap, and a rule that grows more cautious is no longer set aside.
+    assert not any(each.action == "ignore" for each in workbench.decisions(**files))
+    add_rules(files, "gluten,brand x,avoid,")
+    assert results(files)["rules"] == "fail"
+    assert cli("decide", "aside", "Brand X", format="json", **files).json["eases"][0]["before"] == "avoid"
+    assert results(files)["rules"] == "pass"
