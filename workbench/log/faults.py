@@ -55,8 +55,11 @@ def conflicts(ledger: Ledger) -> list[Conflict]:
 
 
 def torn(ledger: Ledger) -> list[str]:
+    if not ledger.history.torn:
+        return list(ledger.store.damaged)
+    places = ledger.store.places({first.id for first in ledger.history.torn.values()})
     batches = [
-        f"{ledger.store.path}: the batch {name} has {len(ledger.history.batches[name]):,} of its "
+        f"{places.get(first.id, ledger.store.path)}: the batch {name} has {len(ledger.history.batches[name]):,} of its "
         f"{first.size:,} lines, so none of it is applied. Delete its lines, and apply it again."
         for name, first in sorted(ledger.history.torn.items())
     ]

@@ -49,6 +49,8 @@ class FileStore:
         return News(read, records, rewritten=not only_appended)
 
     def places(self, ids: Collection[str]) -> dict[str, str]:
+        if not ids or self.stamp == MISSING:
+            return {}
         return store.places_in([self.path], ids)
 
     def locked(self) -> AbstractContextManager[None]:
