@@ -62,6 +62,11 @@ def test_the_examples_run(path, shell, postgres, database, redis_url, store):
     database.execute(dict(blocks(manual("connecting.md")))["sql"])
     text = re.sub(r"redis://localhost[:\d]*", redis_url, path.read_text())
     text = text.replace("@localhost/food", "@" + postgres.partition("@")[2])
+    # A table under its file's name is saved as that file.
+    named = r"(?ms)^`([\w.-]+)`:\n\n```csv\n(.*?)^```"
+    for name, body in re.findall(named, text):
+        write(name, body)
+    text = re.sub(named, "", text)
     names = {}
     for language, body in blocks(text):
         if language == "python":
