@@ -59,7 +59,7 @@ def _headline(measurement: Measurement) -> str:
     else:
         headline = about_coverage.coverage(found, measurement.condition)
     if measurement.settings.avoid_settles and found.lookups:
-        return f"{headline} That counts the products that already hold an avoid."
+        return f"{headline} Products that already hold an avoid count as having no gap."
     return headline
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from workbench import months, notices, theme
 from workbench.deciding import undoing
-from workbench.desk import decision_details, details, downloads, header, lists, previews
+from workbench.desk import decision_details, details, downloads, header, lists, previews, remedies
 from workbench.desk.asked import Asked, submit_asked
 from workbench.desk.guard import Guard, Stale, Unconfirmed
 from workbench.desk.product_details import of_product
@@ -42,7 +42,7 @@ class Dispatcher:
             if len(self._answers) > _ANSWERS_KEPT:
                 self._answers.popitem(last=False)
         if answer is own:
-            own.set_result(self._answer(message))
+            own.set_result(remedies.for_a_curator(self._answer(message)))
             # Any other request is harmless to repeat, and its answer can be large.
             if message.get("request") != "save":
                 with self._lock:

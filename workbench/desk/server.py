@@ -14,7 +14,7 @@ from tornado import netutil
 from tornado.httpserver import HTTPServer
 
 from workbench import notices
-from workbench.desk import admission, handlers, ticket
+from workbench.desk import admission, handlers, remedies, ticket
 from workbench.desk.requests import Dispatcher
 from workbench.desk.session import Desk
 from workbench.errors import UsageError, WorkbenchError
@@ -83,7 +83,7 @@ class _Opening:
                 self._dispatch = self._dispatch or _dispatcher(self._measure())
             except WorkbenchError as error:
                 notices.log.error(str(error))
-                return {"error": f"The desk could not open. Pass this on to whoever runs it: {error}"}
+                return remedies.for_a_curator({"error": f"The desk could not open. {error}"})
         return self._dispatch(message)
 
 

@@ -6,8 +6,8 @@ export function link(desk, kind, tag, name) {
   return button(name, desk.inTurn(() => desk.visit(kind, tag, name)), { class: "link" });
 }
 
-/** @param {Desk} desk @param {Logged} line @param {Child} action in place of the undo */
-export function logged(desk, line, action = null) {
+/** @param {Desk} desk @param {Logged} line @param {Child} more buttons beside the undo */
+export function logged(desk, line, more = null) {
   const why = dotted(line.note, line.source && `Source: ${line.source}`);
   const undo = line.undo && button(line.undo, desk.inTurn(() => desk.drafts.undo(line.id)));
   return h(
@@ -23,7 +23,8 @@ export function logged(desk, line, action = null) {
       why && h("div", {}, why),
       line.since.map((text) => h(".since", {}, text)),
     ),
-    action ?? undo,
+    more,
+    undo,
   );
 }
 
