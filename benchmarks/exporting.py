@@ -50,7 +50,7 @@ def peak_megabytes(settings: dict[str, Any], out: Path) -> float:
 
 def against_the_plain_query(engine: str, settings: dict[str, Any], plain: Any, scratch: Path, runs: int) -> None:
     plain()
-    uncached = settings | {"cache": False}
+    uncached: dict[str, Any] = settings | {"cache": False}
     seconds = medians(
         runs,
         plain=plain,

@@ -27,7 +27,7 @@ EVIDENCE = ("ingredients_text", "ingredients_original_tags", "allergens_tags", "
 RICE = product(
     7001,
     ["en:rice", "en:salt"],
-    ingredients_text="Rice, salt",
+    ingredients_text=" Rice, &quot;salt&quot;\r\n",
     ingredients_original_tags=["en:rice", "en:salt"],
     labels_tags=["en:organic"],
 )
