@@ -8,7 +8,7 @@ import polars as pl
 
 from workbench.knowledge.products import ANSWER_CAUTION
 from workbench.knowledge.rules import VERDICTS
-from workbench.log.standing import Files, earlier
+from workbench.log.loading import Files, earlier
 from workbench.measurement.judging import SERVED
 from workbench.measurement.shelf import summed
 from workbench.measurement.value import Measurement

@@ -84,7 +84,9 @@ class Evidence:
                 thing = words[:end]
             else:
                 continue
-            return self._allergens.stands_for(f"{language or 'en'}:{thing.replace(' ', '-')}")
+            phrase = self.reader.read_without_wording(thing)
+            if phrase.lone:
+                return tuple(dict.fromkeys(name.ingredient for name, _ in phrase.names))
         return ()
 
     def accounts_for(self, ingredient: str, allergen: str) -> bool:

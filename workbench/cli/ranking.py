@@ -12,7 +12,7 @@ import workbench
 from workbench import figures, notices
 from workbench.analysis.coverage import Coverage
 from workbench.analysis.defaults import BUDGET
-from workbench.analysis.names import named, with_names
+from workbench.analysis.names import labels, named, with_names
 from workbench.cli.options import PATH, before_options, command, count_option, families_option, queue_option
 from workbench.cli.terminal import Parts, Result
 from workbench.files import spreadsheets
@@ -38,7 +38,8 @@ def rank(settings: Settings, queue: str | None, limit: int, only_gap: bool, out:
 
 
 def queues_result(measurement: Measurement, queue: str | None, limit: int) -> Result:
-    queues = {name: measurement.queue(name, limit=limit) for name in ([queue] if queue else measurement.default_queues)}
+    names = [queue] if queue else measurement.default_queues
+    queues = {name: measurement.queue(name, limit=limit) for name in names}
     parts = [(f"{titles.QUEUE_TITLES[name]} ({name})", named(measurement, rows)) for name, rows in queues.items()]
     return Result({"queues": queues}, spreadsheets.stacked(queues), parts, measurement)
 
@@ -49,8 +50,8 @@ def explain(settings: Settings, tag: str) -> Result:
     """Say why a tag ranks where it does: its products, their labels, its neighbours and its relatives."""
     measurement = workbench.measure(settings=settings)
     found = workbench.explain(measurement, tag)
-    doubt = pl.when("guessed").then(pl.lit("?")).otherwise(pl.lit(""))
-    marked = pl.format("{}«{}»{}{}", "before", "word", doubt, "after")
+    unsure = pl.when("guessed").then(pl.lit("?")).otherwise(pl.lit(""))
+    marked = pl.format("{}«{}»{}{}", "before", "word", unsure, "after")
     products = found.products.with_columns(label=pl.when(pl.col("word") != "").then(marked).otherwise("after"))
     products = products.drop("before", "word", "after", "guessed")
     parts: Parts = [
@@ -68,10 +69,10 @@ def explain(settings: Settings, tag: str) -> Result:
         parts += [f"Stored as {some(found.spellings, 10) or 'nothing'}.", ("Its relatives", found.relatives)]
         if members:
             verdicts = [verdicts_in_words(row["verdicts"]) for row in members]
-            rows = (
-                found.members.with_columns(verdicts=pl.Series(verdicts)).drop("suspect").rename({"reason": "suspect"})
-            )
+            rows = found.members.with_columns(verdicts=pl.Series(verdicts), suspect="reason").drop("reason")
             parts.append((f"A family verdict would cover its {figures.counted(len(members), 'member')}", rows))
+    elif found.parts:
+        parts.append(f"It stands for {', '.join(labels(measurement, found.parts))}.")
     elif found.state != "all":
         from workbench.suggestions import Suggester  # It imports SciPy, which `rank` need not pay for.
 

@@ -1,7 +1,7 @@
 """Why a row ranks where it does, and what a curator needs in order to place it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -22,7 +22,7 @@ _MARKED = {"before": pl.String, "word": pl.String, "after": pl.String, "guessed"
 class Explanation:
     tag: str
     ingredient: str | None
-    # `unnamed`, `unscored`, `scored`, `ignored` or `deferred`; `all` without a taxonomy.
+    # `unnamed`, `unscored`, `scored`, `ignored`, `split` or `deferred`; `all` without a taxonomy.
     state: str
     # Its row in its queue, or the rows of its stored spellings in `all`.
     rows: pl.DataFrame
@@ -37,26 +37,36 @@ class Explanation:
     variants: list[str]
     # `ingredient, name, score, verdicts, suspect, reason`: every descendant, which a family verdict would cover.
     members: pl.DataFrame
+    # The ingredients of a split word.
+    parts: list[str] = field(default_factory=list)
 
 
 def explain(measurement: Measurement, tag: str, weight: float | None = None, limit: int = 8) -> Explanation:
     """Reads the row's products and neighbours from the catalog. If that fails, they are empty, with a warning."""
     weight, limit, knowledge = measurement.weight_or(weight), checked_count("limit", limit), measurement.knowledge
-    stored = measurement.tags.filter(pl.col("tag") == tag)
-    ingredient = knowledge.taxonomy.identify(tag) if stored.height else find_ingredient(tag, knowledge.taxonomy)
-    if not stored.height and ingredient is None:
-        raise WorkbenchError(
-            f"No served product has the tag {tag}. Give it as `workbench rank` shows it, prefix included."
-        )
+    taxonomy = knowledge.taxonomy
+    if tag in measurement.totals["tag"]:
+        ingredient = taxonomy.identify(tag)
+    else:
+        ingredient = find_ingredient(tag, taxonomy)
+        if ingredient is None:
+            raise WorkbenchError(
+                f"No served product has the tag {tag}. Give it as `workbench rank` shows it, prefix included."
+            )
     row = ingredient or tag
     spellings = measurement.spellings(row)
     where = state(measurement, row, ingredient)
-    queue, tags = (where, [row]) if where in ("unnamed", "unscored") else ("all", spellings)
-    rows = measurement.standings(queue).top(weight, None).filter(pl.col("tag").is_in(tags))
+    if where in naming.GAP_QUEUES:
+        rows = measurement.standings(where).top(weight, None).filter(tag=row)
+    else:
+        rows = measurement.standings("all").top(weight, None).filter(naming.among(spellings, pl.col("tag")))
     products, near = evidence(measurement, row, weight, limit)
-    alike = variants(measurement, tag) if where != "all" and not ingredient else []
+    alike = []
+    if where != "all" and not ingredient:
+        alike = variants(measurement, tag)
     kin, family = relatives(knowledge, ingredient), members(measurement, ingredient, weight)
-    return Explanation(tag, ingredient, where, rows, spellings, products, near, kin, alike, family)
+    parts = [*taxonomy.splits[tag].parts] if tag in taxonomy.splits else []
+    return Explanation(tag, ingredient, where, rows, spellings, products, near, kin, alike, family, parts)
 
 
 def evidence(measurement: Measurement, tag: str, weight: float, limit: int) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -66,29 +76,25 @@ def evidence(measurement: Measurement, tag: str, weight: float, limit: int) -> t
     carriers = decoration.carriers(measurement, row, weight, limit)
     marker = Marker(measurement.spellings(row) or [row], taxonomy.identify(tag), taxonomy)
     marked = pl.DataFrame([marker.split(label or "") for label in carriers["ingredients_text"]], _MARKED, orient="row")
-    return carriers.drop("ingredients_text").hstack(marked), decoration.neighbours(measurement, [row], limit).drop(
-        "row"
-    )
+    near = decoration.neighbours(measurement, [row], limit)
+    return carriers.drop("ingredients_text").hstack(marked), near.drop("row")
 
 
 def neighbours(measurement: Measurement, rows: Sequence[str], limit: int = 5) -> pl.DataFrame:
     """`row, tag, shared, labels, lift`: for up to 50 queue rows, the tags that share their labels unusually often."""
-    return decoration.neighbours(
-        measurement, [rows] if isinstance(rows, str) else list(rows), checked_count("limit", limit)
-    )
+    if isinstance(rows, str):
+        rows = [rows]
+    return decoration.neighbours(measurement, list(rows), checked_count("limit", limit))
 
 
 def members(measurement: Measurement, ingredient: str | None, weight: float) -> pl.DataFrame:
     """By demand. `verdicts` has a field for each condition; `suspect` is for the chosen condition, or for any."""
     knowledge, conditions = measurement.knowledge, measurement.conditions
     keys = sorted(knowledge.taxonomy.descendants(ingredient)) if ingredient else []
-    totals = (
-        measurement.totals.filter(naming.among(keys, pl.col("ingredient")))
-        .group_by("ingredient")
-        .agg(pl.sum("seed", "live"))
-    )
+    demand = measurement.tags.filter(naming.among(keys, pl.col("ingredient")))
+    totals = demand.group_by("ingredient").agg(pl.sum("seed", "live"))
     in_view = [measurement.condition] if measurement.condition else conditions
-    reasons = (next(filter(None, (knowledge.suspicion(key, name) for name in in_view)), None) for key in keys)
+    reasons = [_first_suspicion(knowledge, key, in_view) for key in keys]
     rows = texts(zip(keys, map(knowledge.taxonomy.label, keys), reasons, strict=True), "ingredient", "name", "reason")
     rows = rows.join(totals, on="ingredient", how="left", maintain_order="left").fill_null(0)
     verdicts = [
@@ -104,6 +110,13 @@ def members(measurement: Measurement, ingredient: str | None, weight: float) -> 
     ).sort("score", "ingredient", descending=[True, False])
 
 
+def _first_suspicion(knowledge: Knowledge, ingredient: str, conditions: Sequence[str]) -> str | None:
+    for condition in conditions:
+        if reason := knowledge.suspicion(ingredient, condition):
+            return reason
+    return None
+
+
 def relatives(knowledge: Knowledge, ingredient: str | None) -> pl.DataFrame:
     taxonomy, book = knowledge.taxonomy, knowledge.rule_book
     family: list[tuple[str, str]] = []
@@ -114,12 +127,12 @@ def relatives(knowledge: Knowledge, ingredient: str | None) -> pl.DataFrame:
         # Only a relative with a verdict helps to choose one.
         judged = [(relation, key) for key, relation in others.items() if book.verdicts(key)]
         family = [("itself", ingredient), *(("parent", key) for key in parents), *sorted(judged)[:_RELATIVES]]
-    no_verdict: list[tuple[str | None, ...]] = [(None, None)]
-    rows = [
-        (relation, key, taxonomy.label(key), *judgement)
-        for relation, key in family
-        for judgement in [(name, rule.verdict) for name, rule in book.verdicts(key).items()] or no_verdict
-    ]
+    rows: list[tuple[str | None, ...]] = []
+    for relation, key in family:
+        verdicts = book.verdicts(key)
+        rows += [(relation, key, taxonomy.label(key), name, rule.verdict) for name, rule in verdicts.items()]
+        if not verdicts:
+            rows.append((relation, key, taxonomy.label(key), None, None))
     return texts(rows, "relation", "ingredient", "name", "condition", "verdict")
 
 

@@ -163,7 +163,14 @@ class _Judge:
     def _ruling(self, ingredients: Sequence[str], condition: str) -> Rule | None:
         """The rule of the most cautious of a tag's ingredients. A split word is ok only if all are."""
         rules = [self._knowledge.rule_book.verdicts(ingredient).get(condition) for ingredient in ingredients]
-        return max(rules, key=lambda rule: CAUTION[rule.verdict if rule else None], default=None)
+        return max(rules, key=_weight, default=None)
+
+
+def _weight(rule: Rule | None) -> tuple[int, bool]:
+    """Of equally cautious rules, one that has a reason or a portion says more."""
+    if rule is None:
+        return CAUTION[None], False
+    return CAUTION[rule.verdict], bool(rule.reason or rule.portion)
 
 
 def _state(tag: str, taxonomy: Taxonomy) -> str:

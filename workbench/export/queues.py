@@ -21,7 +21,7 @@ def save_queues(
     weight: float | None = None,
     limit: int | None = 50,
 ) -> Path:
-    """Write a queue, or the default ones, to a .csv or .xlsx file. The `products` queue holds barcodes with counts."""
+    """Write a queue, or the default ones, as .csv or .xlsx. `products` and `doubts` hold barcodes with counts."""
     names = [queue] if queue else measurement.default_queues
     content = queue_file(
         measurement, {name: measurement.queue(name, weight, limit) for name in names}, Path(out).suffix.lower()

@@ -11,7 +11,6 @@ from workbench.answers.answer import Method
 from workbench.answers.columns import INGREDIENT, Flags, Mark, Marks, has
 from workbench.answers.labels import Labels
 from workbench.answers.tags import TagMeanings, Tags
-from workbench.knowledge.products import ANSWERS as ANSWERS
 from workbench.knowledge.state import Knowledge
 from workbench.measurement.order import Integers
 from workbench.measurement.shelf import KeptLabels, Rack
@@ -84,7 +83,3 @@ class JudgedRack:
     def _judge(self, conditions: Sequence[str], marks: Marks) -> bulk.Answers:
         labels = self.read_labels() if conditions else None
         return bulk.judge(self._tags, marks, labels, conditions, self.knowledge, self.method)
-
-
-def any_of(product: Integers, tag: Integers, marked: Flags, products: int) -> list[Flags]:
-    return [np.bincount(product[marked[tag, 0]], minlength=products) > 0]

@@ -12,13 +12,15 @@ from workbench import notices
 from workbench.answers.answer import Method
 from workbench.answers.label import Label
 from workbench.answers.tags import TagMeanings
-from workbench.deciding import saving
-from workbench.deciding.decision import Decision
+from workbench.deciding.decision import Decision, request_for
+from workbench.deciding.products import Products
+from workbench.deciding.requests import Curator, Request, TakeBack
+from workbench.deciding.submit import submit
 from workbench.errors import UsageError
 from workbench.knowledge.rules import condition_name
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.log import standing
+from workbench.log import loading
 from workbench.log.ledger import Ledger
 from workbench.measurement import doubt_queue, naming, order, reading
 from workbench.measurement.judging import SERVED, JudgedRack
@@ -134,13 +136,17 @@ class Measurement:
         fresh = replace(self, scans=scans, totals=totals, shelf=shelf, scan_warnings=tuple(warnings))
         return fresh.under(self.ledger.caught_up())
 
-    def decide(self, decision: Decision) -> "Measurement":
-        """Save a decision to the log, and return the measurement that follows from it. No query is made."""
-        return self.under(saving.save(self.ledger, self.settings, saving.deciding(decision)).ledger)
+    def decide(self, decision: Decision | Sequence[Decision]) -> "Measurement":
+        """Save a decision, or several as one batch, and return the measurement that follows. No total is read again."""
+        return self._after(request_for(decision))
 
     def undo(self, decision_id: str | None = None) -> "Measurement":
         """Take back a decision, by default this curator's latest."""
-        return self.under(saving.save(self.ledger, self.settings, saving.undoing(decision_id)).ledger)
+        return self._after(TakeBack(decision_id))
+
+    def _after(self, request: Request) -> "Measurement":
+        products = Products(self.settings, self.catalog)
+        return self.under(submit(request, self.ledger, Curator.of(self.settings), products, save=True).ledger)
 
     def under(self, ledger: Ledger) -> "Measurement":
         """The same reading under other decisions or other files."""
@@ -150,7 +156,9 @@ class Measurement:
         if taxonomy.files is self.knowledge.base:
             renamed = naming.among(list(taxonomy.differing(self.knowledge.taxonomy)), pl.col("tag"))
             return replace(self, ledger=ledger, totals=naming.renamed(self.totals, taxonomy, renamed))
-        shelf = self.shelf.counting(self.totals["tag"], taxonomy.files) if self.implied_by else self.shelf
+        shelf = self.shelf
+        if self.implied_by:
+            shelf = shelf.counting(self.totals["tag"], taxonomy.files)
         return replace(self, ledger=ledger, totals=naming.named(self.totals, taxonomy), shelf=shelf)
 
     @property
@@ -235,12 +243,6 @@ class Measurement:
         if self.shelf.stock:
             return [self.looked_up, self.others]
         return [self.looked_up]
-
-    def judged(self, conditions: Sequence[str]) -> list[Any]:
-        from types import SimpleNamespace
-
-        found = self.looked_up.answers(conditions).answer
-        return [SimpleNamespace(answers=column.copy) for column in found.T]
 
     @cached_property
     def looked_up_gaps(self) -> Edges:
@@ -333,11 +335,25 @@ def measure(*, shelf: bool = False, labels: bool = False, **settings: Any) -> Me
     chosen = resolve(**settings)
     catalog = connect.catalog(chosen)
     with notices.collected() as warnings:
-        ledger = standing.load(chosen)
+        ledger = loading.load(chosen)
     with notices.collected() as scan_warnings:
         scans = connect.scans(chosen)
+    return measured(chosen, catalog, scans, ledger, shelf, labels, warnings, scan_warnings)
+
+
+def measured(
+    settings: Settings,
+    catalog: Catalog,
+    scans: Scans,
+    ledger: Ledger,
+    shelf: bool = False,
+    labels: bool = False,
+    warnings: Sequence[str] = (),
+    scan_warnings: Sequence[str] = (),
+) -> Measurement:
+    """For a caller that has already read the counter and the knowledge, and was given these warnings."""
     with notices.collected() as more:
-        totals, found = reading.read(catalog, scans, chosen, ledger.knowledge.base, shelf, labels)
+        totals, found = reading.read(catalog, scans, settings, ledger.knowledge.base, shelf, labels)
     totals = naming.named(totals, ledger.knowledge.taxonomy)
-    measurement = Measurement(chosen, scans, catalog, totals, found, ledger, (*warnings, *more), tuple(scan_warnings))
-    return measurement.for_condition(chosen.condition)
+    measurement = Measurement(settings, scans, catalog, totals, found, ledger, (*warnings, *more), tuple(scan_warnings))
+    return measurement.for_condition(settings.condition)
