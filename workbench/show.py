@@ -12,12 +12,13 @@ import polars as pl
 import workbench
 from workbench import settings
 from workbench.analysis import advice
+from workbench.analysis.assurance import ok_demand
 from workbench.analysis.defaults import BUDGET, TOP
 from workbench.errors import UsageError
 from workbench.measurement import kernel_pipe
 from workbench.measurement.naming import GAP_QUEUES, QUEUES, TAG_QUEUES
 from workbench.measurement.value import Measurement
-from workbench.report import frames, plan_sections, queue_sections, weight_sections
+from workbench.report import frames, plan_sections, queue_sections, safety_sections, weight_sections
 from workbench.report.blocks import Section, Table, Text
 from workbench.report.explorer import QueueExplorer
 from workbench.report.parameters import given
@@ -32,6 +33,7 @@ __all__ = [
     "comparison",
     "coverage",
     "desk",
+    "doubts",
     "finding",
     "fragility",
     "frame",
@@ -42,6 +44,7 @@ __all__ = [
     "products",
     "queues",
     "result",
+    "safety",
     "sources",
     "status",
     "table",
@@ -55,7 +58,7 @@ def measure(parameters: Mapping[str, Any]) -> Measurement:
         os.chdir(folder)
     if handed := kernel_pipe.receive():
         return handed
-    return workbench.measure(shelf=True, **given(parameters))
+    return workbench.measure(shelf=True, labels=True, **given(parameters))
 
 
 def chosen(measurement: Measurement, queue: str | None = None) -> Sequence[str]:
@@ -174,6 +177,16 @@ def fragility(measurement: Measurement, queue: str | None = None, top: int = TOP
 def coverage(measurement: Measurement) -> Section:
     """Every lookup in its bucket, and by answer, for each condition."""
     return plan_sections.coverage(workbench.coverage_by_condition(measurement), workbench.coverage(measurement))
+
+
+def safety(measurement: Measurement) -> Section:
+    """The demand on `ok` answers, by what they rest on."""
+    return safety_sections.standings(measurement, ok_demand(measurement))
+
+
+def doubts(measurement: Measurement) -> Section:
+    """The totals of the `doubts` queue, without its barcodes."""
+    return safety_sections.doubts(measurement, measurement.open_doubts())
 
 
 def plan(measurement: Measurement, queue: str | None = None, budget: int = BUDGET) -> Section:

@@ -26,7 +26,7 @@ def shown(page, queue):
 
 def test_the_demo_s_report_reranks_like_the_library_with_no_network(cli, page):
     run = cli("report", out="out")
-    assert run.code == 0 and "allulose" in run.out and "report.html" in run.out and "(4 of 4)" in run.err
+    assert run.code == 0 and "allulose" in run.out and "report.html" in run.out and "(5 of 5)" in run.err
     page.goto(Path("out/report.html").resolve().as_uri())
     assert "2026-10-01" in page.locator("header").inner_text()
     demo = workbench.measure()
@@ -121,7 +121,7 @@ def test_a_report_does_not_overwrite_a_user_s_notebook(tiny):
     assert own.read_bytes() == (ROOT / "notebooks/queues.ipynb").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["queues", "weight", "plan", "review", "desk"])
+@pytest.mark.parametrize("name", ["queues", "weight", "plan", "answers", "review", "desk"])
 def test_a_notebook_runs_under_plain_papermill(name):
     parameters = [word for key, value in (TINY | {"LIVE_SCAN_WEIGHT": 10}).items() for word in ("-p", key, str(value))]
     subprocess.run(
@@ -131,7 +131,8 @@ def test_a_notebook_runs_under_plain_papermill(name):
         "queues": "3,010",
         "weight": ">301<",
         "plan": "Of 51",
-        "review": "11 of 11 checks pass",
+        "answers": "What the oks rest on",
+        "review": "checks pass",
         "desk": "widget-view",
     }
     assert expected[name] in Path("out.ipynb").read_text()

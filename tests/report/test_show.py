@@ -75,7 +75,7 @@ def test_a_chart_lets_the_theme_s_background_through(tiny, page):
     assert 0 < page.locator("img").evaluate(share_painted) < 0.2
 
 
-@pytest.mark.parametrize("name", ["plan", "review"])
+@pytest.mark.parametrize("name", ["plan", "answers", "review"])
 def test_a_notebook_says_what_it_lacks(name):
     counter = f"redis://127.0.0.1:{servers.free_port()}"
     parameters = ["-p", "catalog", TINY["catalog"], "-p", "scans", counter]

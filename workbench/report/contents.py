@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import polars as pl
+
 from workbench import figures, months
 from workbench.analysis.advice import Advice, usual_other, weight_advice
+from workbench.analysis.assurance import ok_demand
 from workbench.analysis.coverage import Coverage, coverage, coverage_by_condition
 from workbench.analysis.names import labels
 from workbench.analysis.plan import Plan, PlanBacktest, backtest_plan, plan
@@ -17,7 +20,7 @@ from workbench.curation.checks import check
 from workbench.findings import Check
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
-from workbench.report import history, plan_sections, queue_sections, trend, weight_sections
+from workbench.report import history, plan_sections, queue_sections, safety_sections, trend, weight_sections
 from workbench.report.blocks import Block, Section, Text, static, templates
 from workbench.wording import about_advice, about_coverage, about_plan, about_sources, shares, titles
 
@@ -25,6 +28,7 @@ from workbench.wording import about_advice, about_coverage, about_plan, about_so
 _CHORES = {
     "conflicts": "settle the conflicts",
     "proposals": "review the waiting proposals",
+    "doubts": "settle the open doubts",
     "suspects": "judge the suspects that are ok",
 }
 
@@ -72,6 +76,16 @@ class Findings:
         return {name: found[name] for name in sorted(found, key=lambda name: name != self.measurement.condition)}
 
     @cached_property
+    def oks(self) -> pl.DataFrame:
+        found = ok_demand(self.measurement)
+        return found.sort(pl.col("condition").ne_missing(self.measurement.condition), maintain_order=True)
+
+    @cached_property
+    def doubts(self) -> pl.DataFrame:
+        """For every condition, like the answers beside them."""
+        return self.measurement.for_condition(None).open_doubts()
+
+    @cached_property
     def checks(self) -> list[Check]:
         return check(self.measurement)
 
@@ -116,6 +130,7 @@ def _opening(found: Findings) -> Section:
     else:
         title = titles.QUEUE_TITLES[found.queue or "products"]
     lines.append(Text(about_coverage.lead(found.conditions, found.overall), lead="What the app can answer."))
+    lines.append(Text(safety_sections.summary(measurement, found.oks, found.doubts), lead="What its oks rest on."))
     lines.append(Text(shares.sentences(_chores(found.checks), _next(found)), lead="What curators should do next."))
     return Section("finding", title, lines)
 
@@ -130,6 +145,9 @@ def _sections(found: Findings) -> list[Section]:
     if queues:
         sections.append(queue_sections.queues(measurement, queues, measurement.weight, found.top))
     sections.append(plan_sections.coverage(found.conditions, found.overall))
+    if measurement.conditions:
+        sections.append(safety_sections.standings(measurement, found.oks, found.history))
+        sections.append(safety_sections.doubts(measurement, found.doubts))
     if found.planned:
         sections.append(plan_sections.plan(measurement, *found.planned))
     if weighed:
@@ -162,6 +180,8 @@ def _next(found: Findings) -> str:
             return "Give a taxonomy, so that there are gaps to plan."
         if found.queue == "products":
             return "Add the missing products to the catalog."
+        if found.queue == "doubts":
+            return "Work down the doubts on the desk, where the most wanted product comes first."
         return "Run the report without --queue, for a plan."
     planned, tested = found.planned
     if planned.steps.is_empty():

@@ -8,7 +8,10 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from workbench import months
+from workbench.analysis.assurance import ok_demand
 from workbench.analysis.coverage import coverage_by_condition
 from workbench.errors import WorkbenchError
 from workbench.files import json_values, text
@@ -19,8 +22,22 @@ from workbench.measurement.value import Measurement
 
 FORMAT = 2
 # Figures that were measured with other values of these settings cannot be compared.
-_SCOPE = ("country", "drop_implied", "avoid_settles", "demo")
+_SCOPE = ("country", "drop_implied", "avoid_settles", "demo", "read_labels")
+_ANSWERS = ("ok", "limit", "avoid", "unknown")
+_TOTALS = ("products", "seed", "lookups")
 _PERIOD = re.compile(months.PATTERN.pattern + "( w[0-9]{2})?")
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Of some products. Seed and lookups are kept apart, so that a change of weight makes no false trend."""
+
+    products: int
+    seed: int
+    lookups: int
+
+    def demand(self, weight: float) -> float:
+        return self.seed + weight * self.lookups
 
 
 @dataclass(frozen=True)
@@ -44,6 +61,10 @@ class Row:
     # By condition: the rows of `unscored`, and the lookups by answer.
     unscored_for: Mapping[str, int] = field(default_factory=dict)
     answers: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    # The rows of the queue `doubts`, and by condition the `ok` answers that are doubted, or that a person has checked.
+    doubts: int = 0
+    doubted: Mapping[str, Totals] = field(default_factory=dict)
+    checked: Mapping[str, Totals] = field(default_factory=dict)
 
     @property
     def month(self) -> str:
@@ -55,6 +76,8 @@ def today(measurement: Measurement) -> Row:
     covered = coverage_by_condition(overall) if scans.lookups else {}
     unnamed, unscored = _length(overall, "unnamed"), _length(overall, "unscored")
     every_gap = sum(naming.rows(overall.tags, queue).height for queue in GAP_QUEUES)
+    # At the weight 0, demand is seed.
+    oks = ok_demand(overall, weight=0)
     return Row(
         period=scans.months[-1] if scans.months else months.current(),
         lookups=scans.lookups,
@@ -67,7 +90,15 @@ def today(measurement: Measurement) -> Row:
         deferred=len(measurement.ledger.hidden()),
         unscored_for={name: _length(overall.for_condition(name), "unscored") for name in overall.conditions},
         answers={name: dict(own.answers or {}) for name, own in covered.items()},
+        doubts=overall.open_doubts().height,
+        doubted=_totals(oks.filter(standing="doubted")),
+        checked=_totals(oks.filter(standing="checked")),
     )
+
+
+def _totals(oks: pl.DataFrame) -> dict[str, Totals]:
+    rows = oks.iter_rows(named=True)
+    return {row["condition"]: Totals(row["products"], int(row["demand"]), row["lookups"]) for row in rows}
 
 
 def _length(measurement: Measurement, queue: str) -> int:
@@ -121,8 +152,10 @@ def _read(path: Path, scope: Mapping[str, Any]) -> list[Row]:
     try:
         if stored["format"] > FORMAT:
             raise WorkbenchError(f"{path} was written by a newer workbench (format {stored['format']}). Upgrade.")
+        # Format 1 has no figure that depends on reading labels.
+        begun = {"read_labels": scope["read_labels"]} | stored["scope"]
         for name, value in scope.items():
-            if stored["scope"][name] != value:
+            if begun[name] != value:
                 raise WorkbenchError(
                     f"{path} was begun with another {name}, so no trend would hold. Keep a second file."
                 )
@@ -146,9 +179,12 @@ def _row(stored: Mapping[str, Any]) -> Row:
         hidden=int(stored.get("hidden", 0)),
         deferred=int(stored.get("deferred", 0)),
         unscored_for={name: int(count) for name, count in stored.get("unscored_for", {}).items()},
-        answers=_by_condition(stored.get("answers", {}), ("ok", "limit", "avoid", "unknown")),
+        answers={name: _counts(own, _ANSWERS) for name, own in stored.get("answers", {}).items()},
+        doubts=int(stored.get("doubts", 0)),
+        doubted={name: Totals(**_counts(own, _TOTALS)) for name, own in stored.get("doubted", {}).items()},
+        checked={name: Totals(**_counts(own, _TOTALS)) for name, own in stored.get("checked", {}).items()},
     )
 
 
-def _by_condition(stored: Mapping[str, Any], keys: Sequence[str]) -> dict[str, dict[str, int]]:
-    return {name: {key: int(counts[key]) for key in keys} for name, counts in stored.items()}
+def _counts(stored: Mapping[str, Any], keys: Sequence[str]) -> dict[str, int]:
+    return {key: int(stored[key]) for key in keys}

@@ -79,6 +79,8 @@ def _bundled(measurement: Measurement, queue: str | None) -> dict[str, Path]:
     if queue is None or queue in TAG_QUEUES:
         names.append("weight.ipynb")
     names.append("plan.ipynb")
+    if measurement.conditions:
+        names.append("answers.ipynb")
     if measurement.settings.taxonomy:
         names.append("review.ipynb")
     return {name: bundled.NOTEBOOKS / name for name in names}

@@ -11,7 +11,7 @@ from workbench.report.blocks import Columns, Folded, Section, Table, Text
 from workbench.report.history import Row
 from workbench.wording import about_coverage, shares
 
-_CONDITIONS_SHOWN = 6
+CONDITIONS_SHOWN = 6
 _FORMAT_1 = (
     "Reports that are named by a week or a month kept no date. Their gaps also held the deferred ones and, with "
     "--drop-implied, those that are only implied, which no queue shows."
@@ -24,7 +24,7 @@ def section(measurement: Measurement, rows: Sequence[Row]) -> Section:
         return Section(
             "history", "The trend", [Text(f"This is the first report, of {when(last)}. Later ones add to it.")]
         )
-    conditions = shown_conditions(measurement, rows)
+    conditions = _shown_conditions(measurement, rows)
     # A row that kept no count for the chosen condition can only be compared on the count for none.
     condition = measurement.condition if all(measurement.condition in row.unscored_for for row in rows) else None
     findings = [Text(_since(first, last, conditions, condition), lead=f"Since the first report, of {when(first)}:")]
@@ -66,11 +66,11 @@ def when(row: Row) -> str:
     return row.date or row.period
 
 
-def shown_conditions(measurement: Measurement, rows: Sequence[Row]) -> list[str]:
+def _shown_conditions(measurement: Measurement, rows: Sequence[Row]) -> list[str]:
     """The chosen one first, and then the newest."""
     names = list(dict.fromkeys(name for row in reversed(rows) for name in row.answered))
     names.sort(key=lambda name: name != measurement.condition)
-    return names[:_CONDITIONS_SHOWN]
+    return names[:CONDITIONS_SHOWN]
 
 
 def _unscored(row: Row, condition: str | None) -> int:
@@ -123,14 +123,14 @@ def _shares(then: Row, now: Row, conditions: Sequence[str]) -> str:
             said.append(f"The share {title} {shares.listed(moves)}.")
     if not said:
         return ""
-    return shares.sentences(*said, f"These are shares of {bases(then, now)}.")
+    return shares.sentences(*said, f"These are shares of {_bases(then, now)}.")
 
 
 def went(before: str, after: str) -> str:
     return f"stayed at {after}" if before == after else f"went from {before} to {after}"
 
 
-def bases(then: Row, now: Row) -> str:
+def _bases(then: Row, now: Row) -> str:
     if (then.month, then.lookups) == (now.month, now.lookups):
         return f"the same {figures.counted(now.lookups, 'lookup')} in the two months to {now.month}"
     earlier = f"{figures.counted(then.lookups, 'lookup')} in the two months to {then.month}"

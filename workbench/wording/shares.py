@@ -16,7 +16,7 @@ _PRODUCTS_WITH = {
 HITS = "A lookup is one hit for each row of the queue that its product carries."
 
 
-def of(part: int, whole: int) -> str:
+def of(part: float, whole: float) -> str:
     """Rounding never shows some as none, or most as all."""
     shown = percent(part / whole if whole else 0)
     if part > 0 and shown == percent(0):
