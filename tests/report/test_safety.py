@@ -28,7 +28,7 @@ def test_the_summary_gives_the_demand_on_doubted_oks_and_counts_a_product_once(w
     open_report(page, measurement)
     said = page.locator("header p", has_text="rest on.").inner_text()
     assert "demand of 1,000 on products that the tags or a person call ok for lactose, 60.0% is doubted" in said
-    assert "Of 1,000 for coeliac, 70.0% is doubted, 0.0% checked and 20.0% has no label to read." in said
+    assert "Of 1,000 for coeliac, 70.0% is doubted, none checked and 20.0% has no label to read." in said
     assert "3 open doubts, on 2 products with 4 lookups and a demand of 700." in said
     assert measurement.for_condition(None).queue("doubts").height == 3
     from_api = [[name, standing, *(f"{each:,.0f}" for each in rest)] for name, standing, *rest in oks(measurement)]

@@ -96,10 +96,12 @@ def other_weight(measurement: Measurement, found: Advice, compared: Sequence[Wei
 def _by_size(found: Advice) -> str:
     if len(found.sizes) == 1:
         return ""
-    if "sizes differ" not in found.weaknesses:
-        return f"The top {listed([str(each.top) for each in found.sizes])} give the same advice."
-    said = [f"“{_advised(each)}” for the top {each.top}" for each in found.sizes]
-    return f"The advice depends on the size of the top: {listed(said)}."
+    said = listed([f"“{_advised(each)}” for the top {each.top}" for each in found.sizes])
+    if "sizes differ" in found.weaknesses:
+        return f"The advice depends on the size of the top: {said}."
+    if len(set(map(_advised, found.sizes))) > 1:
+        return f"The sizes of the top point the same way: {said}."
+    return f"The top {listed([str(each.top) for each in found.sizes])} give the same advice."
 
 
 def _advised(found: Support) -> str:

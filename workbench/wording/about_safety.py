@@ -28,7 +28,7 @@ def rests_on(ok_demand: pl.DataFrame) -> str:
     for (condition,), rows in ok_demand.group_by("condition", maintain_order=True):
         demand = dict(rows.select("standing", "demand").iter_rows())
         whole = sum(demand.values())
-        share = {standing: shares.of(part, whole) for standing, part in demand.items()}
+        share = {standing: shares.of(part, whole) if part else "none" for standing, part in demand.items()}
         if said:
             base = f"Of {number(whole)} for {condition}"
             parts = [f"{share['doubted']} is doubted", f"{share['checked']} checked"]
