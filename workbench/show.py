@@ -100,8 +100,10 @@ def result(measurement: Measurement, found: Any) -> Section:
             return weight_sections.backtest(measurement, several)
         case workbench.WeightComparison():
             return weight_sections.comparison(measurement, several)
+        case workbench.Coverage() if isinstance(found, Mapping):
+            return plan_sections.coverage(found, first)
         case workbench.Coverage():
-            return plan_sections.coverage(found if isinstance(found, Mapping) else {}, first)
+            return plan_sections.coverage({}, first)
         case workbench.Plan():
             return plan_sections.plan(measurement, first)
         case workbench.Check():

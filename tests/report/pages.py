@@ -5,12 +5,11 @@ from pathlib import Path
 
 from tests.worlds import LAST, THIS, World, product, write
 from workbench import months
-from workbench.report import contents, history
+from workbench.report import contents
 
 
 def open_report(page, measurement, *, queue=None, top=25, against=None, kept=None):
-    rows = history.with_row(Path(kept), measurement, history.today(measurement)) if kept else []
-    found = contents.of(contents.Findings(measurement, queue, top, 25, against, rows))
+    found = contents.of(contents.Findings(measurement, queue, top, 25, against, kept and Path(kept)))
     page.goto("about:blank")
     page.goto(write("report.html", contents.page(measurement, found, [])).as_uri())
 

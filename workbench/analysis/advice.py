@@ -65,7 +65,7 @@ def weight_advice(measurement: Measurement, queue: str | None = None, top: int =
     sizes = [_support(weight, size, [test for test in tests if test.top == size]) for size in tops]
     asked = sizes[tops.index(top)]
     rivals = [each.proposed for each in (asked, *sizes) if each.proposed is not None]
-    rival = rivals[0] if rivals else usual_other(weight)
+    rival = next(iter(rivals), usual_other(weight))
     gained = gains.gains(measurement, queues, tops, rival)
 
     action, proposed = asked.action, asked.proposed

@@ -80,7 +80,9 @@ def backtests(measurement: Measurement, queue: str, tops: Sequence[int], seed: i
     found = []
     for top, sweep in zip(tops, sweeps, strict=True):
         curve = _curve(sweep.changes, sweep.caught / max(hits, 1))
-        recommended = _recommend(curve, sweep.caught, sweep.resampled()) if enough else None
+        recommended = None
+        if enough:
+            recommended = _recommend(curve, sweep.caught, sweep.resampled())
         found.append(Backtest(queue, top, measurement.scans.months, lookups, curve, recommended, hits))
     return found
 

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -49,11 +50,21 @@ class Findings:
     top: int
     budget: int
     against: float | None
-    history: Sequence[history.Row]
+    history_file: Path | None
 
     @property
     def queues(self) -> Sequence[str]:
         return queue_sections.of_tags(self.measurement, self.queue)
+
+    @cached_property
+    def today(self) -> history.Row:
+        return history.today(self.measurement)
+
+    @cached_property
+    def reports(self) -> list[history.Row]:
+        if self.history_file is None:
+            return []
+        return history.with_row(self.history_file, self.measurement, self.today)
 
     @cached_property
     def advice(self) -> Advice:
@@ -140,13 +151,13 @@ def _sections(found: Findings) -> list[Section]:
     # Without lookups every weight gives the same order, so there is nothing to say of it.
     weighed = bool(queues and measurement.scans.lookups)
     sections = []
-    if found.history:
-        sections.append(trend.section(measurement, found.history))
+    if found.reports:
+        sections.append(trend.section(measurement, found.reports))
     if queues:
         sections.append(queue_sections.queues(measurement, queues, measurement.weight, found.top))
     sections.append(plan_sections.coverage(found.conditions, found.overall))
     if measurement.conditions:
-        sections.append(safety_sections.standings(measurement, found.oks, found.history))
+        sections.append(safety_sections.standings(measurement, found.oks, found.reports))
         sections.append(safety_sections.doubts(measurement, found.doubts))
     if found.planned:
         sections.append(plan_sections.plan(measurement, *found.planned))
@@ -171,7 +182,9 @@ def _chores(checks: Sequence[Check]) -> str:
     for name, result in troubled.items():
         if result == "fail" and name not in _CHORES:
             chores.append(f"mend what fails under Checks ({name})")
-    return f"First {shares.listed(chores)}." if chores else ""
+    if not chores:
+        return ""
+    return f"First {shares.listed(chores)}."
 
 
 def _next(found: Findings) -> str:
@@ -189,7 +202,7 @@ def _next(found: Findings) -> str:
     start = ", ".join(labels(found.measurement, planned.steps["tag"].head(3)))
     steps = figures.counted(planned.steps.height, "step")
     products = figures.counted(int(planned.steps["products"].sum()), "product")
-    return shares.sentences(
-        f"Work down the plan, starting with {start}. Its {steps} would complete {products}.",
-        about_plan.hindsight(tested, found.queue) if tested.lookups else "",
-    )
+    said = [f"Work down the plan, starting with {start}. Its {steps} would complete {products}."]
+    if tested.lookups:
+        said.append(about_plan.hindsight(tested, found.queue))
+    return " ".join(said)

@@ -105,12 +105,14 @@ def _length(measurement: Measurement, queue: str) -> int:
     if measurement.default_queues == GAP_QUEUES:
         return measurement.standings(queue).rows.height
     # Without a taxonomy, every tag is a word that we cannot name.
-    return measurement.standings("all").rows.height if queue == "unnamed" else 0
+    if queue == "unnamed":
+        return measurement.standings("all").rows.height
+    return 0
 
 
 def with_row(path: Path, measurement: Measurement, row: Row) -> list[Row]:
     """The file's rows and this one, oldest first. A run that repeats the last one in every figure adds nothing."""
-    rows = _read(path, _scope(measurement))
+    rows = read(path, measurement)
     if not rows or rows[-1] != row:
         rows.append(row)
     # The sort is stable, so the reports of one day stay in the order in which they were made.
@@ -145,10 +147,11 @@ def _earliest_day(period: str) -> date:
     return max(monday, first)
 
 
-def _read(path: Path, scope: Mapping[str, Any]) -> list[Row]:
+def read(path: Path, measurement: Measurement) -> list[Row]:
+    """Refuses a file that this measurement cannot continue."""
     if not path.exists() or not path.stat().st_size:
         return []
-    stored = json_values.load(path, "utf-8")
+    stored, scope = json_values.load(path, "utf-8"), _scope(measurement)
     try:
         if stored["format"] > FORMAT:
             raise WorkbenchError(f"{path} was written by a newer workbench (format {stored['format']}). Upgrade.")

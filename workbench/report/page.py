@@ -52,11 +52,12 @@ def report(
         # Imported only now, while the kernel starts.
         from workbench.report import contents, history as kept, team
 
-        rows = []
-        if history:
-            today = kept.today(measurement)
-            rows = kept.with_row(Path(history), measurement, today)
-        drawn = aside.submit(contents.of, contents.Findings(measurement, queue, top, budget, against, rows))
+        history_file = Path(history) if history else None
+        if history_file:
+            # A file that cannot be continued is refused before any notebook runs.
+            kept.read(history_file, measurement)
+        found = contents.Findings(measurement, queue, top, budget, against, history_file)
+        drawn = aside.submit(contents.of, found)
         for step, (name, source) in enumerate((ours | theirs).items(), 1):
             notices.progress(f"Running {name} ({step} of {len(ours) + len(theirs)})")
             if name in ours:
@@ -69,8 +70,8 @@ def report(
         page = contents.page(measurement, drawn.result(), team_sections)
     # Nothing of an earlier report is replaced until every notebook has run.
     written = [executed.write(out / name, notebook) for name, notebook in done.items()]
-    if history:
-        written.append(kept.add(Path(history), measurement, today))
+    if history_file:
+        written.append(kept.add(history_file, measurement, found.today))
     return [*written, text.write(out / "report.html", page)]
 
 

@@ -38,8 +38,10 @@ def of(measurement: Measurement) -> dict[str, Any]:
     found["LIVE_SCAN_WEIGHT"] = found.pop("weight")
     del found["format"]
     for name, value in found.items():
-        if name in ("catalog", "scans", "decisions"):
-            found[name] = _without_password(value) if settings.is_url(value) else str(Path(value).absolute())
+        if name in ("catalog", "scans") and settings.is_url(value):
+            found[name] = _without_password(value)
+        elif name in ("catalog", "scans", "decisions"):
+            found[name] = str(Path(value).absolute())
         elif name in ("taxonomy", "rules"):
             found[name] = [str(Path(each).absolute()) for each in value]
         elif isinstance(value, tuple):

@@ -34,7 +34,9 @@ def of_tags(measurement: Measurement, queue: str | None) -> Sequence[str]:
     """The queues of tags that `queue` stands for. A queue of barcodes stands for none."""
     if queue is None:
         return measurement.default_queues
-    return (queue,) if queue in TAG_QUEUES else ()
+    if queue in TAG_QUEUES:
+        return (queue,)
+    return ()
 
 
 def banners(measurement: Measurement) -> list[Block]:
@@ -69,9 +71,10 @@ def sources(measurement: Measurement) -> Section:
         "Decisions": _decisions(measurement),
         "Measured": shares.sentences(measured, about_sources.scope(measurement)),
     }
-    demo = [Text(about_sources.DEMO, "banner")] if measurement.demo else []
     warnings = [Text(warning, "note", "Warning:") for warning in measurement.warnings]
-    return Section("sources", "The sources", [*demo, Table(texts(states.items(), "source", "state")), *warnings])
+    return Section(
+        "sources", "The sources", [*banners(measurement), Table(texts(states.items(), "source", "state")), *warnings]
+    )
 
 
 def _read_from(paths: Sequence[str], what: str) -> str:
@@ -130,7 +133,9 @@ def products(measurement: Measurement) -> Section:
 
 
 def neighbours(measurement: Measurement, names: Sequence[str]) -> Section:
-    tags = measurement.queue(names[0], limit=_NEIGHBOUR_ROWS)["tag"].to_list() if names else []
+    tags: list[str] = []
+    if names:
+        tags = measurement.queue(names[0], limit=_NEIGHBOUR_ROWS)["tag"].to_list()
     found = read_neighbours(measurement, tags)
     title = f"What the first {len(tags)} rows share labels with"
     if found.is_empty():

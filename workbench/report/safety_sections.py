@@ -8,7 +8,7 @@ from workbench import figures
 from workbench.measurement.value import Measurement
 from workbench.report import charts, trend
 from workbench.report.blocks import Block, Columns, Section, Table, Text
-from workbench.report.history import Row
+from workbench.report.history import Row, Totals
 from workbench.wording import about_safety, about_sources, shares, titles
 
 _WHERE = "Any answer may be doubted, not only an ok. The desk and “workbench rank --queue doubts” list the products."
@@ -29,8 +29,10 @@ def standings(measurement: Measurement, ok_demand: pl.DataFrame, rows: Sequence[
         return Section("safety", title, [Text(about_sources.missing_knowledge(measurement), "note")])
     held = ok_demand.filter(pl.col("products") > 0)
     note = f"{about_safety.STANDINGS} Demand is seed plus {figures.number(measurement.weight)} × lookups, on the shelf."
-    blocks: list[Block] = [
-        Text("" if measurement.settings.read_labels else about_safety.NOT_READ, "banner"),
+    blocks: list[Block] = []
+    if not measurement.settings.read_labels:
+        blocks.append(Text(about_safety.NOT_READ, "banner"))
+    blocks += [
         Text(about_safety.rests_on(ok_demand)),
         Columns([[Table(held, minor=["products"])], [Text(note, "note")]]),
     ]
@@ -43,6 +45,9 @@ def doubts(measurement: Measurement, rows: pl.DataFrame) -> Section:
         return Section("doubts", title, [Text(about_sources.missing_knowledge(measurement), "note")])
     if not measurement.settings.read_labels:
         return Section("doubts", title, [Text(about_safety.NOT_READ, "banner")])
+    finding = Text(about_safety.open_doubts(rows))
+    if rows.is_empty():
+        return Section("doubts", title, [finding])
     totals = rows.group_by("condition", "kind").agg(products=pl.len(), lookups=pl.sum("live"), demand=pl.sum("score"))
     totals = totals.sort("demand", "condition", "kind", descending=[True, False, False])
     meanings = [
@@ -52,7 +57,7 @@ def doubts(measurement: Measurement, rows: pl.DataFrame) -> Section:
         [Table(totals, minor=["lookups"])],
         [Text(shares.sentences(*meanings, _WHERE), "note")],
     ]
-    return Section("doubts", title, [Text(about_safety.open_doubts(rows)), Columns(detail) if rows.height else None])
+    return Section("doubts", title, [finding, Columns(detail)])
 
 
 def _trend(measurement: Measurement, rows: Sequence[Row]) -> list[Block]:
@@ -66,9 +71,7 @@ def _trend(measurement: Measurement, rows: Sequence[Row]) -> list[Block]:
     dates = [trend.when(row) for row in rows]
     said, drawn = [], []
     for standing, kept in (("doubted", [row.doubted for row in rows]), ("checked", [row.checked for row in rows])):
-        series = {
-            name: [own[name].demand(measurement.weight) if name in own else None for own in kept] for name in conditions
-        }
+        series = {name: [_demand(own.get(name), measurement.weight) for own in kept] for name in conditions}
         moves = [
             f"{trend.went(figures.number(values[0]), figures.number(values[-1]))} for {name}"
             for name, values in series.items()
@@ -79,3 +82,9 @@ def _trend(measurement: Measurement, rows: Sequence[Row]) -> list[Block]:
         drawn.append([charts.trend(f"demand on {standing} oks", dates, series, figures.number)])
     said.append(f"Open doubts {trend.went(f'{first.doubts:,}', f'{last.doubts:,}')}.")
     return [Text(shares.sentences(*said), lead=f"Since {trend.when(first)}."), Columns(drawn)]
+
+
+def _demand(totals: Totals | None, weight: float) -> float | None:
+    if totals is None:
+        return None
+    return totals.demand(weight)

@@ -21,12 +21,11 @@ def section(name: str, number: int, notebook: Mapping[str, Any]) -> Section:
 
 def _local(tag: str, attribute: str, value: str) -> str | None:
     """A picture is embedded or absent, and a link is no way to embed anything."""
-    if attribute not in ("src", "href"):
-        return value
-    is_embedded = value.startswith("data:")
-    if tag == "img":
-        return value if is_embedded else None
-    return None if is_embedded else value
+    is_address = attribute in ("src", "href")
+    is_embedded, is_picture = value.startswith("data:"), tag == "img"
+    if is_address and is_embedded != is_picture:
+        return None
+    return value
 
 
 def _parts(cell: Mapping[str, Any]) -> Iterator[str]:

@@ -26,7 +26,9 @@ def section(measurement: Measurement, rows: Sequence[Row]) -> Section:
         )
     conditions = _shown_conditions(measurement, rows)
     # A row that kept no count for the chosen condition can only be compared on the count for none.
-    condition = measurement.condition if all(measurement.condition in row.unscored_for for row in rows) else None
+    condition = measurement.condition
+    if any(condition not in row.unscored_for for row in rows):
+        condition = None
     findings = [Text(_since(first, last, conditions, condition), lead=f"Since the first report, of {when(first)}:")]
     if len(rows) > 2:
         previous = rows[-2]

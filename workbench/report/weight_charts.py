@@ -17,6 +17,8 @@ from workbench.report.charts import axis_percent
 
 _WEIGHTS_DRAWN = 120
 _LEAST_NAME_ROOM, _MOST_NAME_ROOM = 150, 185
+_SLOPE_MARGIN = 235.0
+_NARROW_SLOPE = 50
 
 
 @dataclass(frozen=True)
@@ -139,8 +141,10 @@ def slope(rows: pl.DataFrame, top: int, weights: tuple[float, float]) -> Chart:
         return _kind(second, first, top)
 
     def draw(canvas: Canvas) -> None:
-        # Every row is on both sides, so a narrow chart loses nothing by naming it on one.
-        left, right = (rank_room, rank_room + 50) if canvas.is_narrow else (235, canvas.width - 235)
+        left, right = _SLOPE_MARGIN, canvas.width - _SLOPE_MARGIN
+        if canvas.is_narrow:
+            # Every row is on both sides, so nothing is lost by naming it on one.
+            left, right = rank_room, rank_room + _NARROW_SLOPE
         room = canvas.width - right - rank_room
         title = f"rank at weight {figures.number(first_weight)} (left) and {figures.number(second_weight)} (right)"
         y = 14 + canvas.label(canvas.width / 2, 8, title, canvas.width, "middle")

@@ -184,7 +184,9 @@ def _at_other_sizes(found: Advice) -> str:
             own = found.gains.filter(pl.col("lookups") > 0, top=size.top)
             gained = [f"{each:+,}" if each else "0" for each in own["gain"]]
             others.append(f"{listed(gained)} for the top {size.top}")
-    said = f"That is {', and '.join(others)}." if others else ""
+    said = ""
+    if others:
+        said = f"That is {'; '.join(others)}."
     if found.proposed is not None:
         return said
     if gains.hold(found.gains):

@@ -116,7 +116,9 @@ def base(found: Backtest) -> str:
 
 def comparison(found: WeightComparison, top: int) -> str:
     first, second = map(number, found.weights)
-    change = f"replaces {len(found.enters)} of the top {top}" if found.enters else f"keeps the same top {top}"
+    change = f"keeps the same top {top}"
+    if found.enters:
+        change = f"replaces {len(found.enters)} of the top {top}"
     supplied = " to ".join(map(percent, found.live_shares))
     return f"Going from {first} to {second} {change}, and takes live lookups from {supplied} of the queue's score."
 
