@@ -12,7 +12,6 @@ import polars as pl
 import workbench
 from workbench import settings
 from workbench.analysis import advice
-from workbench.analysis.assurance import ok_demand
 from workbench.analysis.defaults import BUDGET, TOP
 from workbench.errors import UsageError
 from workbench.measurement import kernel_pipe
@@ -183,7 +182,7 @@ def coverage(measurement: Measurement) -> Section:
 
 def safety(measurement: Measurement) -> Section:
     """The demand on `ok` answers, by what they rest on."""
-    return safety_sections.standings(measurement, ok_demand(measurement))
+    return safety_sections.standings(measurement, workbench.ok_demand(measurement))
 
 
 def doubts(measurement: Measurement) -> Section:

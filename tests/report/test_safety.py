@@ -4,8 +4,9 @@ import pytest
 
 import workbench
 from tests.answers import pantry
-from tests.report.pages import open_report, table
+from tests.report.pages import open_report, set_day, table
 from tests.worlds import LAST, THIS, product
+from workbench.report import history
 
 BISCUIT, SAUCE, RICE, SALT = "7613035974685", "4099200179193", "8718265591425", "5000159407236"
 
@@ -43,6 +44,19 @@ def test_labels_that_are_not_read_are_not_taken_for_no_doubts(world, page):
     open_report(page, world.measure(read_labels=False))
     said = page.locator("body").inner_text()
     assert "Labels are not being read" in page.locator("header").inner_text() and "No doubt is open" not in said
+
+
+def test_the_trend_follows_a_check_and_not_the_weight(world, page, monkeypatch):
+    set_day(monkeypatch, "2026-12-28")
+    before = world.measure(weight=10)
+    history.add(Path("trend.json"), before, history.today(before))
+    set_day(monkeypatch, "2027-01-04")
+    after = world.measure().decide(workbench.Decision.give_answer(SAUCE, "ok", "coeliac", source="the maker"))
+    open_report(page, after, kept="trend.json")
+    said = page.locator("#safety").inner_text()
+    assert "Since 2026-12-28. The demand on doubted oks went from 700 to 600 for coeliac," in said
+    assert "stayed at 600 for lactose. The demand on checked oks went from 0 to 100 for coeliac," in said
+    assert "Open doubts went from 3 to 2." in said
 
 
 @pytest.mark.parametrize("queue", [None, "doubts"])

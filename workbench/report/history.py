@@ -15,7 +15,7 @@ from workbench.analysis.assurance import ok_demand
 from workbench.analysis.coverage import coverage_by_condition
 from workbench.errors import WorkbenchError
 from workbench.files import json_values, text
-from workbench.log import standing
+from workbench.log import statuses
 from workbench.measurement import naming
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
@@ -84,7 +84,7 @@ def today(measurement: Measurement) -> Row:
         answered={name: own.share or 0 for name, own in covered.items()},
         unnamed=unnamed,
         unscored=unscored,
-        decisions=standing.made(measurement.ledger),
+        decisions=statuses.made(measurement.ledger),
         date=months.today().isoformat(),
         hidden=every_gap - unnamed - unscored,
         deferred=len(measurement.ledger.hidden()),

@@ -11,7 +11,7 @@ from workbench.analysis.names import labels, named
 from workbench.analysis.weights import weight_map
 from workbench.curation.explain import neighbours as read_neighbours
 from workbench.files.spreadsheets import texts
-from workbench.log import standing
+from workbench.log import statuses
 from workbench.measurement.naming import TAG_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.notices import some
@@ -85,7 +85,7 @@ def _read_from(paths: Sequence[str], what: str) -> str:
 
 def _decisions(measurement: Measurement) -> str:
     path = measurement.settings.log_path
-    made = standing.made(measurement.ledger)
+    made = statuses.made(measurement.ledger)
     if not made and not path.exists():
         return f"There is no decision log yet at {path.name}."
     return f"{figures.counted(made, 'decision')} in {path.name}."
