@@ -16,18 +16,9 @@ def stop_at_any(ledger: Ledger, on_products: Sequence[Conflict]) -> None:
     records = ledger.history.records
     conflicts = [*faults.conflicts(ledger), *on_products]
     unapplied = {key: why for key, why in faults.unapplied(ledger).items() if _could_warn(records[key].act)}
-    torn_batches = list(ledger.history.torn.values())
-    named = {*unapplied, *(record.id for record in torn_batches)}
-    named.update(record.id for conflict in conflicts for record in conflict.records)
-    places = ledger.store.places(named) if named else {}
+    places = ledger.store.places({*unapplied, *(record.id for each in conflicts for record in each.records)})
 
-    found = list(ledger.store.damaged)
-    for first in torn_batches:
-        place, present = places.get(first.id, ledger.store.path), len(ledger.history.batches[first.batch])
-        found.append(
-            f"{place}: the batch {first.batch} has {present:,} of its {first.size:,} lines, so none of it is applied. "
-            "Delete its lines, and apply it again."
-        )
+    found = faults.torn(ledger)
     for key, why in unapplied.items():
         place = places.get(key, ledger.store.path)
         found.append(f"{place}: “{records[key].act}” is not applied. {why} Decide it anew, or undo {key}.")
