@@ -14,6 +14,16 @@ from workbench.errors import UsageError
 from workbench.files import text
 from workbench.settings import Settings
 
+_COLUMNS: dict[str, Any] = {
+    "id": pl.String,
+    "action": pl.String,
+    "confidence": pl.Float64,
+    "reason": pl.String,
+    "warnings": pl.List(pl.String),
+    "parts": pl.List(pl.String),
+    "traces": pl.Boolean,
+}
+
 
 @command("suggest")
 @click.argument("tags", nargs=-1, metavar="[TAG]...")
@@ -23,23 +33,27 @@ def suggest(settings: Settings, tags: tuple[str, ...], source: Path | None, limi
     """Suggest where unknown words belong in the taxonomy."""
     if not tags and not source:
         raise UsageError("Give one or more tags, or a file of them with --from.")
-    wanted = [*tags, *(filter(None, map(str.strip, text.lines(source, settings.encoding))) if source else ())]
-    for tag in filter(text.has_bad_byte, wanted):
-        raise text.undecodable(str(source or "The command line"), tag)
-    found = {
-        tag: [asdict(each) for each in own] for tag, own in workbench.suggest(wanted, limit, settings=settings).items()
-    }
-    schema: dict[str, Any] = {
-        "tag": pl.String,
-        "id": pl.String,
-        "action": pl.String,
-        "confidence": pl.Float64,
-        "reason": pl.String,
-        "warnings": pl.List(pl.String),
-    }
-    rows = pl.DataFrame([{"tag": tag, **each} for tag, own in found.items() for each in own], schema=schema)
-    return Result(
-        {"suggestions": found},
-        rows,
-        [(tag, pl.DataFrame(own, schema=list(schema.items())[1:])) for tag, own in found.items()],
+    wanted = list(tags)
+    if source:
+        wanted += [line.strip() for line in text.lines(source, settings.encoding) if line.strip()]
+    for tag in wanted:
+        if text.has_bad_byte(tag):
+            raise text.undecodable(str(source or "The command line"), tag)
+    found = workbench.suggest(wanted, limit, settings=settings)
+    by_tag = {tag: [asdict(each) for each in own] for tag, own in found.items()}
+    rows = [{"tag": tag, **each} for tag, own in by_tag.items() for each in own]
+    tables = [(tag, _table(own)) for tag, own in by_tag.items()]
+    return Result({"suggestions": by_tag}, pl.DataFrame(rows, schema={"tag": pl.String, **_COLUMNS}), tables)
+
+
+def _table(suggestions: list[dict[str, Any]]) -> pl.DataFrame:
+    """For the screen. A split shows all its parts where the others have their id."""
+    parts = pl.col("parts").list.join(" ")
+    return (
+        pl.DataFrame(suggestions, schema=_COLUMNS)
+        .with_columns(
+            id=pl.when(parts != "").then(parts).otherwise("id"),
+            action=pl.when("traces").then(pl.lit("split --traces")).otherwise("action"),
+        )
+        .drop("parts", "traces")
     )

@@ -34,15 +34,20 @@ _SEPARATORS = _Separators()
 
 
 def tag_form(language: str, name: str) -> str:
-    text = name.lower() if name.isascii() else unicodedata.normalize("NFC", name).replace("Σ", "σ").lower()
-    if language in _UNACCENTED_LANGUAGES and not text.isascii():
-        text = text.translate(_UNACCENT)
+    if name.isascii():
+        text = name.lower()
+    else:
+        # Python would write a sigma at the end of a word as "ς", and Open Food Facts does not.
+        text = unicodedata.normalize("NFC", name).replace("Σ", "σ").lower()
+        if language in _UNACCENTED_LANGUAGES:
+            text = text.translate(_UNACCENT)
     return f"{language}:{_PUNCTUATION.sub('-', text).strip('-')}"
 
 
 def folded(text: str) -> str:
     """For comparing texts: like a tag form in any language, but with no sign left that is not a letter or a digit."""
-    return _HYPHENS.sub("-", tag_form(ANY_LANGUAGE, text)[3:].translate(_SEPARATORS)).strip("-")
+    form = tag_form(ANY_LANGUAGE, text).removeprefix(f"{ANY_LANGUAGE}:")
+    return _HYPHENS.sub("-", form.translate(_SEPARATORS)).strip("-")
 
 
 def unaccented(text: str) -> str:
@@ -65,11 +70,13 @@ def split_tag(tag: str) -> tuple[str | None, str]:
 
 def words(tag: str) -> str:
     """A tag as a person would read it."""
-    return split_tag(tag)[1].replace("-", " ").strip() or tag
+    _, rest = split_tag(tag)
+    return rest.replace("-", " ").strip() or tag
 
 
 def own_name(tag: str) -> dict[str, tuple[str, ...]]:
     """The name whose tag form is this very tag, if one would name no other tag as well."""
     language, _ = split_tag(tag)
-    fits = language and language != ANY_LANGUAGE and tag_form(language, words(tag)) == tag
-    return {language: (words(tag),)} if language and fits else {}
+    if not language or language == ANY_LANGUAGE or tag_form(language, words(tag)) != tag:
+        return {}
+    return {language: (words(tag),)}

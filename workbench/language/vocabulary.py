@@ -17,8 +17,6 @@ HEAD_FIRST = frozenset({"fr", "es", "it", "pt", "ca", "ro", "pl"})
 # The fewest letters of a part of a compound, and of one that needs no known word beside it.
 _SHORTEST, _SURE = 3, 4
 _MOST_WORDS, _LONGEST_WORD, _LONGEST_SUFFIX = 5, 60, 4
-# Until answers/names.py imports it from its own module.
-stem = stems.stem
 
 
 class Hit(NamedTuple):

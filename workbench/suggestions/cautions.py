@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from workbench.knowledge.mentions import Reading
 from workbench.knowledge.rules import CAUTION, CAUTIOUS
 from workbench.knowledge.state import Knowledge
 from workbench.notices import some
-from workbench.suggestions.suggestion import Suggestion
+from workbench.suggestions.suggestion import Suggestion, at_most
 
 # Another place is worth a warning from this confidence, and this share of the warned one's.
 _RIVAL, _RIVAL_SHARE = 0.012, 0.04
@@ -15,43 +16,70 @@ _RIVAL, _RIVAL_SHARE = 0.012, 0.04
 _WARNED = 0.6
 
 
+class _Warning(NamedTuple):
+    """A sentence that is the same for several conditions, whose names go between its halves."""
+
+    opening: str
+    closing: str
+
+
 def warned(found: Sequence[Suggestion], reading: Reading, knowledge: Knowledge) -> list[Suggestion]:
-    said, denied, rivals = {}, {}, {}
-    for name in knowledge.rule_book.conditions:
-        said[name], denied[name] = (knowledge.cautious(keys, name)[:1] for keys in reading)
-        rivals[name] = [each for each in found if knowledge.rule_book.verdict(each.id, name) in CAUTIOUS][:1]
-    result: list[Suggestion] = []
-    for each in found:
-        sentences: dict[str, list[str]] = {}
-        for name in said:
-            # Whoever reads past the first suggestion sees the rival for themselves.
-            if sentence := _warning(each, name, said[name], denied[name], rivals[name] * (not result), knowledge):
-                sentences.setdefault(sentence, []).append(name)
-        warnings = tuple(sentence.replace("\0", some(names)) for sentence, names in sentences.items())
+    result = []
+    for place, each in enumerate(found):
+        # Whoever reads past the first suggestion sees the rivals for themselves.
+        rivals = found[1:] if place == 0 else []
+        conditions: dict[_Warning, list[str]] = {}
+        for condition in knowledge.rule_book.conditions:
+            if warning := _warning(each, condition, reading, rivals, knowledge):
+                conditions.setdefault(warning, []).append(condition)
+        warnings = tuple(f"{opening} for {some(names)}{closing}" for (opening, closing), names in conditions.items())
         result.append(replace(each, warnings=warnings))
-    if result and result[0].warnings and (share := _WARNED / result[0].confidence) < 1:
-        return [replace(each, confidence=round(each.confidence * share, 4)) for each in result]
+    if result and result[0].warnings:
+        return at_most(result, _WARNED)
     return result
 
 
+def led_by_most_cautious(suggestion: Suggestion, knowledge: Knowledge) -> Suggestion:
+    """A split gets its most cautious part as its id, which is all that a program that knows no splits will read."""
+    if not suggestion.parts:
+        return suggestion
+    book = knowledge.rule_book
+
+    def caution(part: str) -> list[int]:
+        return sorted((CAUTION[book.verdict(part, condition)] for condition in book.conditions), reverse=True)
+
+    return replace(suggestion, id=max(suggestion.parts, key=caution))
+
+
 def _warning(
-    each: Suggestion,
-    condition: str,
-    said: Sequence[str],
-    denied: Sequence[str],
-    rivals: Sequence[Suggestion],
-    knowledge: Knowledge,
-) -> str | None:
-    """With a NUL where the conditions go."""
+    each: Suggestion, condition: str, reading: Reading, rivals: Sequence[Suggestion], knowledge: Knowledge
+) -> _Warning | None:
     book, label = knowledge.rule_book, knowledge.taxonomy.label
-    own = book.verdict(each.id, condition)
-    loss = f"{label(each.id)} is not" if each.id else "ignoring it would lose that"
-    for key in said:
-        if CAUTION[verdict := book.verdict(key, condition)] > CAUTION[own]:
-            return f"The word mentions {label(key)}, which is {verdict} for \0; {loss}."
-    if denied and not said and each.id and own in CAUTIOUS:
-        return f"The word denies {label(denied[0])}, but {label(each.id)} is {own} for \0."
-    for rival in rivals if each.id and own not in CAUTIOUS and not denied else ():
-        if rival.id and rival.confidence >= max(_RIVAL, _RIVAL_SHARE * each.confidence):
-            return f"It may instead be {label(rival.id)}, which is {book.verdict(rival.id, condition)} for \0; {loss}."
+    places = each.parts or (each.id,)
+    own = max((book.verdict(key, condition) for key in places), key=CAUTION.__getitem__)
+    mentioned = book.cautious(reading.mentioned, condition)
+    denied = book.cautious(reading.denied, condition)
+
+    if mentioned:
+        verdict = book.verdict(mentioned[0], condition)
+        if CAUTION[verdict] > CAUTION[own]:
+            return _Warning(f"The word mentions {label(mentioned[0])}, which is {verdict}", _loss(each, knowledge))
+    if each.id is None:
+        return None
+    if denied and not mentioned and own in CAUTIOUS:
+        return _Warning(f"The word denies {label(denied[0])}, but {label(each.id)} is {own}", ".")
+    if denied or own in CAUTIOUS:
+        return None
+    for rival in rivals:
+        verdict = book.verdict(rival.id, condition)
+        if rival.id and verdict in CAUTIOUS and rival.confidence >= max(_RIVAL, _RIVAL_SHARE * each.confidence):
+            return _Warning(f"It may instead be {label(rival.id)}, which is {verdict}", _loss(each, knowledge))
     return None
+
+
+def _loss(each: Suggestion, knowledge: Knowledge) -> str:
+    if each.id is None:
+        return "; ignoring it would lose that."
+    if each.parts:
+        return "; none of these parts is."
+    return f"; {knowledge.taxonomy.label(each.id)} is not."

@@ -1,7 +1,11 @@
 """The entries worth considering for a text, and the measured signs for each."""
 
+import math
 import re
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from rapidfuzz import process
@@ -10,7 +14,7 @@ from scipy import sparse
 
 from workbench.knowledge.mentions import Beaten, Mentions
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.language.vocabulary import Hit
+from workbench.language.vocabulary import HEAD_FIRST, Hit
 from workbench.suggestions.letters import Trigrams
 from workbench.suggestions.lexicon import Lexicon, Word, WordMatch
 from workbench.suggestions.names import Floats, Names, Numbers
@@ -19,13 +23,14 @@ from workbench.suggestions.spelling import sound
 _MOST_WORDS = 16
 _CANDIDATES_PER_SIGN = 15
 _VOTERS = 20
-# These put the thing before what describes it.
-_HEAD_FIRST = ("fr", "es", "it", "pt", "ca", "ro", "pl")
+# The share of a name from which it is whole in a text: as the text is spelt, and with its translations.
+WHOLE_AS_SPELT, WHOLE_AS_MEANT = 0.9, 0.8
 _ADDITIVE = re.compile(r"\w+:e\d{3}")
 
 
 @dataclass(frozen=True)
 class Evidence:
+    names: Names
     language: str | None
     text: str
     words: list[Word]
@@ -41,6 +46,40 @@ class Evidence:
     hits: list[Hit]
     beaten: list[Beaten]
 
+    def is_named(self, entry: int) -> bool:
+        return any(hit.ingredient == self.names.ids[entry] for hit in self.hits)
+
+    def closest_row(self, entry: int) -> int:
+        """The name of an entry that is the fewest edits from the text."""
+        if entry not in self._closest_rows:
+            self._closest_rows[entry] = self._best_row(
+                entry, lambda row: OSA.normalized_similarity(self.text, self.names.texts[row])
+            )
+        return self._closest_rows[entry]
+
+    def likeliest_row(self, entry: int) -> int:
+        """The name of an entry whose words are most like the text's, translations included."""
+        return self._best_row(entry, lambda row: self.meant.likeness[row])
+
+    def whole_row(self, entry: int, match: WordMatch, least: float) -> int | None:
+        """Of an entry's names that are whole in the text, the one that covers most of it."""
+        whole = [row for row in self.names.rows(entry) if match.found[row] >= least]
+        return max(whole, key=lambda row: match.covers[row] * self._familiarity(row), default=None)
+
+    def _best_row(self, entry: int, fit: Callable[[int], float]) -> int:
+        return max(self.names.rows(entry), key=lambda row: fit(row) * self._familiarity(row))
+
+    def _familiarity(self, row: int) -> float:
+        """Among names that fit about equally, quote one that the curator can read."""
+        language = self.names.languages[row]
+        if language == self.language:
+            return 1.0
+        return 0.99 if language == "en" else 0.94
+
+    @cached_property
+    def _closest_rows(self) -> dict[int, int]:
+        return {}
+
 
 class Examiner:
     def __init__(self, taxonomy: Taxonomy, mentions: Mentions) -> None:
@@ -48,11 +87,11 @@ class Examiner:
         self.names = names = Names(taxonomy)
         self._trigrams = Trigrams(names.sounds)
         self._lexicon = Lexicon(names)
-        links = [
-            (names.number[parent], names.number[key]) for key in names.ids for parent in taxonomy.entries[key].parents
-        ]
-        ends = tuple(np.array(links, dtype=np.intp).reshape(-1, 2).T)
-        self._children = sparse.csr_array((np.ones(len(links)), ends), shape=(len(names.ids), len(names.ids)))
+        links = [(parent, key) for key in names.ids for parent in taxonomy.entries[key].parents]
+        parents = np.array([names.number[parent] for parent, _ in links], dtype=np.intp)
+        children = np.array([names.number[child] for _, child in links], dtype=np.intp)
+        size = len(names.ids)
+        self._children = sparse.csr_array((np.ones(len(links)), (parents, children)), shape=(size, size))
         self._parents = self._children.T.tocsr()
         self._traits: dict[str, Floats] = {
             "children": np.log1p(np.diff(self._children.indptr)),
@@ -96,27 +135,32 @@ class Examiner:
         if len(candidates):
             signs |= self._close_look(text, candidates, own.astype(np.float32), meant)
             signs |= self._by_names(language, text, candidates, hits)
-        return Evidence(language, text, words, spelt, meant, likeness, candidates, signs, hits, beaten)
+        return Evidence(self.names, language, text, words, spelt, meant, likeness, candidates, signs, hits, beaten)
 
     def _by_names(self, language: str | None, text: str, candidates: Numbers, hits: list[Hit]) -> dict[str, Floats]:
         """How each candidate stands to the whole names that the text holds."""
-        ancestors, rows = self._taxonomy.ancestors, []
-        for key in map(self.names.ids.__getitem__, candidates.tolist()):
+        signs: dict[str, list[float]] = defaultdict(list)
+        for entry in candidates.tolist():
+            key = self.names.ids[entry]
+            ancestors = self._taxonomy.ancestors(key)
             own = [hit for hit in hits if hit.ingredient == key]
-            above = [hit for hit in hits if hit.ingredient in ancestors(key)]
-            below = [hit for hit in hits if key in ancestors(hit.ingredient)]
-            ends = [any(hit.start == 0 for hit in own), any(hit.end >= len(text) - 1 for hit in own)]
-            shares = (
-                len({at for hit in each for at in range(hit.start, hit.end)}) / len(text)
-                for each in (own, above, below)
-            )
-            rows.append([*shares, *(ends if language in _HEAD_FIRST else ends[::-1]), np.log1p(len(ancestors(key)))])
-        names = ("named", "under_named", "over_named", "named_as_head", "named_as_modifier", "depth")
-        signs: dict[str, Floats] = dict(zip(names, np.array(rows, float).T, strict=True))
-        return signs | {"length": np.full(len(rows), np.log1p(text.count(" ")))}
+            above = [hit for hit in hits if hit.ingredient in ancestors]
+            below = [hit for hit in hits if key in self._taxonomy.ancestors(hit.ingredient)]
+            is_first = any(hit.start == 0 for hit in own)
+            # One letter may follow, as the plural's does in a compound.
+            is_last = any(hit.end >= len(text) - 1 for hit in own)
+            signs["named"].append(_share_of(text, own))
+            signs["under_named"].append(_share_of(text, above))
+            signs["over_named"].append(_share_of(text, below))
+            signs["named_as_head"].append(is_first if language in HEAD_FIRST else is_last)
+            signs["named_as_modifier"].append(is_last if language in HEAD_FIRST else is_first)
+            signs["depth"].append(math.log1p(len(ancestors)))
+            signs["length"].append(math.log1p(text.count(" ")))
+        return {sign: np.array(values, dtype=float) for sign, values in signs.items()}
 
     def _close_look(self, text: str, candidates: Numbers, own: Floats, meant: WordMatch) -> dict[str, Floats]:
         """The signs that are too dear to measure for every entry."""
+        # The rows of all the candidates, one after another, and where each candidate's begin among them.
         sizes = self.names.ends[candidates] - self.names.starts[candidates]
         starts = np.cumsum(sizes) - sizes
         rows = np.repeat(self.names.starts[candidates] - starts, sizes) + np.arange(sizes.sum())
@@ -126,8 +170,8 @@ class Examiner:
 
         texts = [self.names.texts[row] for row in rows.tolist()]
         sounds = [self.names.sounds[row] for row in rows.tolist()]
-        spelling = process.cdist([sound(text)], sounds, scorer=Indel.normalized_similarity)[0]
-        edits = process.cdist([text], texts, scorer=OSA.distance, score_cutoff=1)[0]
+        [spelling] = process.cdist([sound(text)], sounds, scorer=Indel.normalized_similarity)
+        [edits] = process.cdist([text], texts, scorer=OSA.distance, score_cutoff=1)
         return {
             "spelling": best(spelling),
             "spelling_in_language": best(spelling * own[rows]),
@@ -138,6 +182,11 @@ class Examiner:
             "name_accounted_for": best(meant.found[rows]),
             "first_word": best(meant.holds[0, rows] * meant.found[rows] ** 2),
         }
+
+
+def _share_of(text: str, hits: list[Hit]) -> float:
+    letters = {place for hit in hits for place in range(hit.start, hit.end)}
+    return len(letters) / len(text)
 
 
 def _ballots(likeness: Floats) -> Floats:

@@ -22,10 +22,12 @@ class Trigrams:
 
     def compare(self, text: str) -> tuple[Floats, Floats]:
         """For each indexed text, the share of it that is found in `text`, and the share of `text` found in it."""
-        codes = np.unique(_trigrams([text])[0])
+        runs, _ = _trigrams([text])
+        codes = np.unique(runs)
         places = np.searchsorted(self._codes, codes)
-        places, inside = places[places < len(self._codes)], codes[places < len(self._codes)]
-        known = places[self._codes[places] == inside]
+        is_in_range = places < len(self._codes)
+        places = places[is_in_range]
+        known = places[self._codes[places] == codes[is_in_range]]
         shared = self._weights[known] @ self._holders[known]
         total = self._weights[known].sum() + self._unseen_weight * (len(codes) - len(known)) / 2
         return shared / self._totals, shared / max(total, 1e-9)
@@ -36,6 +38,8 @@ def _trigrams(texts: Sequence[str]) -> tuple[Numbers, Numbers]:
     joined = "".join(f" {text} \n" for text in texts)
     letters = np.frombuffer(joined.encode("utf-32-le"), dtype=np.uint32).astype(np.intp)
     breaks = letters == ord("\n")
-    codes = (letters[:-2] << 2 * _BITS_PER_LETTER) | (letters[1:-1] << _BITS_PER_LETTER) | letters[2:]
-    whole = ~(breaks[:-2] | breaks[1:-1] | breaks[2:])
-    return codes[whole], np.cumsum(breaks)[:-2][whole]
+    first, second, third = slice(None, -2), slice(1, -1), slice(2, None)
+    codes = (letters[first] << 2 * _BITS_PER_LETTER) | (letters[second] << _BITS_PER_LETTER) | letters[third]
+    in_one_text = ~(breaks[first] | breaks[second] | breaks[third])
+    text_numbers = np.cumsum(breaks)[first]
+    return codes[in_one_text], text_numbers[in_one_text]

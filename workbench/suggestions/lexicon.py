@@ -1,6 +1,7 @@
 """What each word of a tag may mean: itself, a near spelling, the parts of a compound, or a translation."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -19,6 +20,11 @@ _SHORTEST_PART = 3
 _LONGEST_COMPOUND = 45
 _OTHER_LANGUAGE = 0.85
 _PIVOT_LANGUAGES = 2
+_MOST_NEAR_SPELLINGS = 6
+# Very short words are mostly "of" and "de", which say little however rare.
+_SMALL_WORD = 0.4
+# An unknown word is rare, but often a brand or a place that should not decide the match.
+_UNKNOWN_WORD = 0.7
 _REMEMBERED_WORDS = 10_000
 
 
@@ -54,45 +60,53 @@ class WordMatch:
 
 class Lexicon:
     def __init__(self, names: Names) -> None:
-        self._stems: dict[str, int] = {}
         # The search for near spellings is slow, and the same words recur from tag to tag.
         self._read_word = lru_cache(_REMEMBERED_WORDS)(self._word)
-        rows = [[self._stems.setdefault(stem, len(self._stems)) for stem in dict.fromkeys(row)] for row in names.stems]
-        self._spelt = list(self._stems)
-        sizes = [len(row) for row in rows]
-        flat = np.array([stem for row in rows for stem in row], dtype=np.intp)
-        holder = np.repeat(np.arange(len(rows)), sizes)
-        self._holders = sparse.csr_array((np.ones(len(flat)), (flat, holder)), shape=(len(self._stems), len(rows)))
+        # Each stem has a number, and each name is the numbers of its stems.
+        self._spelt = list(dict.fromkeys(stem for row in names.stems for stem in row))
+        self._stems = {stem: number for number, stem in enumerate(self._spelt)}
+        rows = [[self._stems[stem] for stem in dict.fromkeys(row)] for row in names.stems]
+        self._weigh_stems(names, rows)
+        self._learn_translations(names, rows)
 
-        entries = sparse.csr_array(
-            (np.ones(len(flat)), (flat, names.entry[holder])), shape=(len(self._stems), len(names.ids))
-        )
+    def _weigh_stems(self, names: Names, rows: list[list[int]]) -> None:
+        """A stem weighs more the fewer entries have it."""
+        stems = np.array([stem for row in rows for stem in row], dtype=np.intp)
+        holders = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
+        ones = np.ones(len(stems))
+        self._holders = sparse.csr_array((ones, (stems, holders)), shape=(len(self._stems), len(rows)))
+        entries = sparse.csr_array((ones, (stems, names.entry[holders])), shape=(len(self._stems), len(names.ids)))
+        entries_with_stem = np.diff(entries.indptr)
+
         self._rarest = float(np.log(len(names.ids) + 2))
-        # Very short words are mostly "of" and "de", which say little however rare.
-        brevity = np.array([0.4 if len(stem) < 3 and stem.isalpha() else 1 for stem in self._spelt])
-        self._weights = np.log((len(names.ids) + 2) / (np.diff(entries.indptr) + 1)) * brevity
+        self._weights = np.log((len(names.ids) + 2) / (entries_with_stem + 1))
+        is_small_word = np.array([len(stem) < _SHORTEST_PART and stem.isalpha() for stem in self._spelt], dtype=bool)
+        self._weights[is_small_word] *= _SMALL_WORD
         self._totals = np.maximum(self._weights @ self._holders, 1e-9).astype(np.float32)
 
-        # A stem has a sense in each language that uses it: "mel" is apple in Italian and honey in Portuguese.
+    def _learn_translations(self, names: Names, rows: list[list[int]]) -> None:
+        # A stem has a sense in each language that uses it: "sale" is salt in Italian and salted in French.
         self._senses: dict[int, dict[str, int]] = defaultdict(dict)
-        numbers: dict[tuple[int, str], int] = {}
-        senses = [
-            [numbers.setdefault((stem, language), len(numbers)) for stem in row]
-            for row, language in zip(rows, names.languages, strict=True)
-        ]
-        for (stem, language), sense in numbers.items():
-            self._senses[stem][language] = sense
+        sense_count = 0
+        senses = []
+        for row, language in zip(rows, names.languages, strict=True):
+            for stem in row:
+                if language not in self._senses[stem]:
+                    self._senses[stem][language] = sense_count
+                    sense_count += 1
+            senses.append([self._senses[stem][language] for stem in row])
 
         # Many entries are named only in the language of their id, so translate into the commonest of those.
         self._translations = []
         self._in_pivot = np.zeros(len(rows), dtype=bool)
-        for pivot, _ in Counter(split_tag(key)[0] for key in names.ids).most_common(_PIVOT_LANGUAGES):
+        id_languages = Counter(language for language, _ in map(split_tag, names.ids))
+        for pivot, _ in id_languages.most_common(_PIVOT_LANGUAGES):
             self._in_pivot |= names.in_language(pivot)
             main = names.main_rows(pivot)
             pairs = (
                 (senses[row], rows[main[entry]]) for row, entry in enumerate(names.entry.tolist()) if entry in main
             )
-            self._translations.append(translations.learn(pairs, len(numbers), len(self._stems)))
+            self._translations.append(translations.learn(pairs, sense_count, len(self._stems)))
 
     def read(self, language: str, text: str) -> list[Word]:
         return [self._read_word(language, part) for word in text.split() for part in self._split(language, word)]
@@ -121,49 +135,66 @@ class Lexicon:
     def _rows(self, stem: int) -> Numbers:
         return np.asarray(self._holders.indices[self._holders.indptr[stem] : self._holders.indptr[stem + 1]])
 
-    def _languages(self, word: str) -> dict[str, int]:
-        return self._senses.get(self._stems.get(sounded_stem(word), -1), {})
+    def _languages(self, word: str) -> Collection[str]:
+        """Those in which some name has the word."""
+        number = self._stems.get(sounded_stem(word))
+        return () if number is None else self._senses[number]
 
     def _split(self, language: str, word: str) -> list[str]:
         """An unknown compound as its known parts: "ahornzucker" is "ahorn" and "zucker"."""
         if self._languages(word) or not word.isalpha() or len(word) > _LONGEST_COMPOUND:
             return [word]
-        # Squaring the lengths prefers a few long parts to many short ones.
-        best: list[tuple[int, list[str]]] = [(0, [])]
+        parts = self._known_parts(language, word)
+        sizes = [len(part) for part in parts]
+        # One letter may be left over, as a joint.
+        if len(parts) > 1 and sum(sizes) >= len(word) - 1 and max(sizes) > _SHORTEST_PART:
+            return parts
+        # Otherwise it may be a typo, or half known: keep the whole, and a known first or last part beside it.
+        ends = [part for part in parts if word.startswith(part) or word.endswith(part)]
+        return [word, *(part for part in ends if _SHORTEST_PART < len(part) <= len(word) - _SHORTEST_PART)]
+
+    def _known_parts(self, language: str, word: str) -> list[str]:
+        """The known words that cover it best. Squaring their lengths prefers a few long parts to many short ones."""
+
+        def worth(parts: list[str]) -> int:
+            return sum(len(part) ** 2 for part in parts)
+
+        # For each number of letters from the start.
+        best: list[list[str]] = [[]]
         for end in range(1, len(word) + 1):
             options = [best[end - 1]]
             for start in range(end - _SHORTEST_PART + 1):
-                if language in self._languages(part := word[start:end]):
-                    options.append((best[start][0] + len(part) ** 2, [*best[start][1], part]))
-            best.append(max(options, key=lambda option: option[0]))
-        parts = best[-1][1]
-        if len(parts) > 1 and sum(map(len, parts)) >= len(word) - 1 and max(map(len, parts)) > _SHORTEST_PART:
-            return parts
-        # Otherwise it may be a typo, or half known: keep the whole, and a known first or last part beside it.
-        ends = [
-            part
-            for part in parts
-            if _SHORTEST_PART < len(part) <= len(word) - _SHORTEST_PART
-            and (word.startswith(part) or word.endswith(part))
-        ]
-        return [word, *ends]
+                if language in self._languages(word[start:end]):
+                    options.append([*best[start], word[start:end]])
+            best.append(max(options, key=worth))
+        return best[len(word)]
 
     def _word(self, language: str, text: str) -> Word:
         stem = sounded_stem(text)
-        known = self._stems.get(stem)
-        spellings = {} if known is None else {known: 1.0}
-        if language not in self._languages(text) and len(stem) > 3 and stem.isalpha():
-            near = process.extract(stem, self._spelt, scorer=Indel.normalized_similarity, score_cutoff=_NEAR, limit=6)
+        is_known = language in self._languages(text)
+        spellings = {}
+        weight = _UNKNOWN_WORD * self._rarest
+        if stem in self._stems:
+            spellings[self._stems[stem]] = 1.0
+            weight = float(self._weights[self._stems[stem]])
+        if not is_known and len(stem) > _SHORTEST_PART and stem.isalpha():
+            near = process.extract(
+                stem, self._spelt, scorer=Indel.normalized_similarity, score_cutoff=_NEAR, limit=_MOST_NEAR_SPELLINGS
+            )
             spellings |= {number: likeness**2 for _, likeness, number in near}
+        return Word(text, weight, is_known, spellings, self._meanings(language, spellings))
+
+    def _meanings(self, language: str, spellings: dict[int, float]) -> dict[int, float]:
         meanings: dict[int, float] = {}
         for number, strength in spellings.items():
             senses = self._senses[number]
-            chosen, trust = ([senses[language]], 1.0) if language in senses else ([*senses.values()], _OTHER_LANGUAGE)
+            if language in senses:
+                chosen, trust = [senses[language]], 1.0
+            else:
+                chosen, trust = list(senses.values()), _OTHER_LANGUAGE
             for table in self._translations:
                 meanings = _strongest(meanings, translations.look_up(table, chosen, strength * trust))
-        # An unknown word is rare, but often a brand or a place that should not decide the match.
-        weight = 0.7 * self._rarest if known is None else float(self._weights[known])
-        return Word(text, weight, language in self._languages(text), spellings, meanings)
+        return meanings
 
 
 def _strongest(one: dict[int, float], other: dict[int, float]) -> dict[int, float]:

@@ -51,8 +51,9 @@ def may_be_other_words(one: str, other: str) -> bool:
     """Whether one letter is too much to put down to a slip: pea and pear, beet and beef, custard and mustard."""
     if OSA.distance(one, other) != 1 or is_plural(one, other) or sorted(one) == sorted(other):
         return False
-    shortest = min(len(one), len(other))
-    return shortest <= 3 or len(one) == len(other) == 4 or sound(one)[0] != sound(other)[0]
+    are_short = min(len(one), len(other)) <= 3 or len(one) == len(other) == 4
+    start_differently = sound(one)[0] != sound(other)[0]
+    return are_short or start_differently
 
 
 def is_enzyme(word: str) -> bool:
@@ -75,7 +76,7 @@ def warning(text: str, name: str, real_words: Container[str]) -> str | None:
         if are_other_chemicals(one, other):
             return f'"{one}" is not "{other}"'
     if len(only_own) == len(only_its) == 1:
-        one, other = only_own[0], only_its[0]
+        [one], [other] = only_own, only_its
         unrelated = one in real_words and OSA.distance(one, other) == 1 and sounded_stem(one) != sounded_stem(other)
         if unrelated or may_be_other_words(one, other):
             return f'"{one}" may not be "{other}"'

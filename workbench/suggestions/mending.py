@@ -1,6 +1,7 @@
 """Repairs to a plain text before it is compared: words that a scanner misread, or that a space has split."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 # What a scanner reads, beside what was printed.
 _MISREAD = (
@@ -12,38 +13,54 @@ _SHORTEST = 3
 _MOST_WORDS = 12
 
 
+class _Repair(NamedTuple):
+    text: str
+    # The new word, and what was read instead of it. None is two words that have been joined.
+    word: str
+    misread: str | None
+    how: str
+
+
 def mended(text: str, is_word: Callable[[str], bool], is_name: Callable[[str], bool]) -> tuple[str, str]:
     """The text, and how it was repaired. A whole name is reason enough; otherwise only a non-word changes."""
     words = text.split()
     if len(words) > _MOST_WORDS or is_name(text):
         return text, ""
-    options = list(_options(words))
-    for new, _, _, how in options:
-        if is_name(" ".join(new)):
-            return " ".join(new), how
-    for new, old, repaired, how in options:
-        if is_word(repaired) and (
-            is_name(repaired) if len(old) > 1 else not is_word(old[0]) and len(repaired) > _SHORTEST
-        ):
-            return " ".join(new), how
+    repairs = list(_repairs(words))
+    for repair in repairs:
+        if is_name(repair.text):
+            return repair.text, repair.how
+    for repair in repairs:
+        if repair.misread is None:
+            fits = is_name(repair.word)
+        else:
+            fits = len(repair.word) > _SHORTEST and not is_word(repair.misread)
+        if fits and is_word(repair.word):
+            return repair.text, repair.how
     return text, ""
 
 
-def _options(words: list[str]) -> Iterator[tuple[list[str], list[str], str, str]]:
+def _repairs(words: list[str]) -> Iterator[_Repair]:
     for place, word in enumerate(words):
-        if (
-            place
-            and (joined := words[place - 1] + word).isalpha()
-            and min(len(word), len(words[place - 1])) >= _SHORTEST
-        ):
-            yield (
-                [*words[: place - 1], joined, *words[place + 1 :]],
-                words[place - 1 : place + 1],
-                joined,
-                f'with "{joined}" as one word',
-            )
-        for read, printed in _MISREAD if len(word) >= _SHORTEST and sum(map(str.isdigit, word)) * 2 < len(word) else ():
-            starts = [at for at in range(len(word)) if word.startswith(read, at)]
-            forms = {word[:at] + printed + word[at + len(read) :] for at in starts} | {word.replace(read, printed)}
-            for form in sorted(forms - {word}):
-                yield [*words[:place], form, *words[place + 1 :]], [word], form, f'with "{word}" misread for "{form}"'
+        before, after = words[:place], words[place + 1 :]
+        if before and _may_be_halves(before[-1], word):
+            joined = before[-1] + word
+            yield _Repair(" ".join([*before[:-1], joined, *after]), joined, None, f'with "{joined}" as one word')
+        for printed in _as_printed(word):
+            yield _Repair(" ".join([*before, printed, *after]), printed, word, f'with "{word}" misread for "{printed}"')
+
+
+def _may_be_halves(first: str, second: str) -> bool:
+    return (first + second).isalpha() and min(len(first), len(second)) >= _SHORTEST
+
+
+def _as_printed(word: str) -> Iterator[str]:
+    """With one kind of misreading undone: in one place, or in all."""
+    digits = sum(letter.isdigit() for letter in word)
+    if len(word) < _SHORTEST or digits >= len(word) / 2:
+        return
+    for read, printed in _MISREAD:
+        starts = [place for place in range(len(word)) if word.startswith(read, place)]
+        forms = {word[:start] + printed + word[start + len(read) :] for start in starts}
+        forms.add(word.replace(read, printed))
+        yield from sorted(forms - {word})

@@ -51,7 +51,8 @@ def log_odds(signs: Floats, weights: Mapping[str, Floats]) -> tuple[Floats, Floa
 
 def confidences(signs: Mapping[str, Floats]) -> Floats:
     """The candidates share one whole with "none of these", whose odds are 1."""
-    odds = np.exp(log_odds(np.column_stack([signs[sign] for sign in SIGNS]), _weights())[0])
+    logarithms, _ = log_odds(np.column_stack([signs[sign] for sign in SIGNS]), _weights())
+    odds = np.exp(logarithms)
     return np.asarray(odds / (1 + odds.sum()))
 
 

@@ -44,7 +44,7 @@ class Names:
                 self.languages.append(prefix or ANY_LANGUAGE)
 
         self.starts: Numbers = np.array(starts, dtype=np.intp)
-        self.ends: Numbers = np.array([*starts, len(self.texts)][1:], dtype=np.intp)
+        self.ends: Numbers = np.array([*starts[1:], len(self.texts)] if starts else [], dtype=np.intp)
         self.entry: Numbers = np.repeat(np.arange(len(starts)), self.ends - self.starts)
         # One pass over one long text is several times faster than a pass a name.
         sounded = sound("".join(f"{text}\n" for text in self.texts))
@@ -66,5 +66,8 @@ class Names:
 
     def main_rows(self, language: str | None) -> dict[int, int]:
         """The row of each entry's main name in a language, for the entries that have one."""
-        rows = np.flatnonzero(self.in_language(language))[::-1]
-        return dict(zip(self.entry[rows].tolist(), rows.tolist(), strict=True))
+        rows = np.flatnonzero(self.in_language(language))
+        main: dict[int, int] = {}
+        for entry, row in zip(self.entry[rows].tolist(), rows.tolist(), strict=True):
+            main.setdefault(entry, row)
+        return main

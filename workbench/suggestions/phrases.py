@@ -18,9 +18,10 @@ class Parsed:
     wording: str = ""
     # Whether the aside might still be an ingredient, run into the advice by lost punctuation.
     run_on: bool = False
-    # Whether the aside is said to be absent, or is what the product may contain.
+    # Whether the aside is said to be absent.
     absent: bool = False
-    traces: bool = False
+    # The words that say what the product may contain.
+    traces: str = ""
 
 
 def parse(text: str) -> Parsed:
@@ -64,8 +65,12 @@ def _warning(text: str) -> Parsed | None:
     after = _content(warning.re.sub(" ", text[warning.start() :]))
     if not traces:
         return Parsed(before, after, f'Advice on use ("{warning[0]}")')
-    is_pointer = pattern("traces.pointers").fullmatch(warning[0]) and not pattern("traces.warnings").search(text)
-    return Parsed(before, after, f'An allergen warning ("{warning[0]}")', traces=not is_pointer)
+    wording = f'An allergen warning ("{warning[0]}")'
+    if not pattern("traces.warnings").search(text):
+        # After "allergy advice", the allergens may be in the recipe.
+        return Parsed(before, after, wording)
+    # The warning itself stays, since it can enclose the allergens: "kann Milch enthalten".
+    return Parsed(before, after, wording, traces=_without(text[warning.start() :], "traces.place", "traces.works"))
 
 
 def _other_wording(text: str, unframed: str) -> Parsed:

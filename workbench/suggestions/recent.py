@@ -1,7 +1,5 @@
 """What follows from the decisions that were made since the suggester learnt the taxonomy."""
 
-from collections.abc import Iterator
-
 from rapidfuzz import fuzz
 
 from workbench.knowledge.taxonomy import Taxonomy
@@ -9,18 +7,33 @@ from workbench.suggestions import lookalikes
 from workbench.suggestions.spelling import read_tag
 from workbench.suggestions.suggestion import Suggestion
 
+# Out of 100.
 _ALIKE = 88
+# For a text that is nearly a decided word. One that holds such a word gets from the least to this, by its share.
+_MOST, _LEAST = 0.7, 0.4
 
 
-def suggest(text: str, learnt: Taxonomy, now: Taxonomy) -> Iterator[Suggestion]:
-    for tag in sorted(now.differing(learnt)) if now is not learnt else ():
-        key, other = now.identify(tag), read_tag(tag)[1]
-        if not (key or now.ignores(tag)) or not other:
-            continue
-        if fuzz.ratio(text, other) >= _ALIKE and not lookalikes.warning(text, other, ()):
-            yield Suggestion(
-                key, "alias" if key else "ignore", 0.7, f'Nearly the same as "{other}", which was just decided'
-            )
-        elif key and f" {other} " in f" {text} ":
-            share = len(other) / len(text)
-            yield Suggestion(key, "add", 0.4 + 0.3 * share, f'It holds "{other}", which was just decided')
+def suggest(text: str, learnt: Taxonomy, now: Taxonomy) -> list[Suggestion]:
+    if now is learnt:
+        return []
+    found = (_by_decision(text, tag, now) for tag in sorted(now.differing(learnt)))
+    return [each for each in found if each]
+
+
+def _by_decision(text: str, tag: str, taxonomy: Taxonomy) -> Suggestion | None:
+    _, decided = read_tag(tag)
+    if not decided:
+        return None
+    key = taxonomy.identify(tag)
+    if fuzz.ratio(text, decided) >= _ALIKE and not lookalikes.warning(text, decided, ()):
+        reason = f'Nearly the same as "{decided}", which was just decided'
+        if key:
+            return Suggestion(key, "alias", _MOST, reason)
+        if split := taxonomy.splits.get(tag):
+            return Suggestion(split.parts[0], "split", _MOST, reason, parts=split.parts, traces=split.traces)
+        if taxonomy.ignores(tag):
+            return Suggestion(None, "ignore", _MOST, reason)
+    elif key and f" {decided} " in f" {text} ":
+        confidence = _LEAST + (_MOST - _LEAST) * len(decided) / len(text)
+        return Suggestion(key, "add", confidence, f'It holds "{decided}", which was just decided')
+    return None

@@ -1,161 +1,178 @@
 """Gathers the places for a tag from every kind of evidence, best first."""
 
 from dataclasses import replace
-from itertools import islice
 
-import numpy as np
-
+from workbench.knowledge.allergens import Allergens
 from workbench.knowledge.mentions import Mentions
+from workbench.knowledge.placing import name_tag
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language import denials
-from workbench.suggestions import additives, cautions, mending, model, phrases, recent
-from workbench.suggestions.evidence import Evidence, Examiner
-from workbench.suggestions.names import LONGEST_TEXT, Floats
-from workbench.suggestions.reasons import Explainer
+from workbench.suggestions import additives, cautions, mending, phrases, recent, rule_names
+from workbench.suggestions.likeness import Likeness
+from workbench.suggestions.names import LONGEST_TEXT
 from workbench.suggestions.spelling import read_tag
-from workbench.suggestions.suggestion import Suggestion
+from workbench.suggestions.splits import Splitter
+from workbench.suggestions.suggestion import Suggestion, ahead_of, at_most, best_confidence, scaled, with_remark
 
 _SURE = 0.95
-# A repair is a guess, however well its result fits.
-_REPAIRED = 0.7
+# From these confidences a suggestion looks sure, and is worth offering ready to run.
+_LOOKS_SURE, _GOOD = 0.75, 0.5
+# The most for a repair, which is a guess however well it fits, and for an entry that lacks the word's allergen.
+_REPAIRED, _LOSES_ALLERGEN = 0.7, 0.6
+# For ignoring a text in which something may be an ingredient after all.
+_PROBABLY_NOTHING = 0.7
+_MERE_QUANTITY = 0.3
+# What is left of the confidence in a name that is run together with advice, and in one that follows a warning.
+_RUN_ON, _ASIDE = 0.5, 0.25
+# For putting "gluten-free bread" under bread.
+_KIND_OF = 0.4
 _LONGEST_RUN_ON_NAME = 3
 # Warnings look at this many places, however few are asked for.
 _CONSIDERED = 5
-# What is left of the confidence in an entry that a longer name has ruled out.
-_RULED_OUT = 0.02
-# The share of an ancestor's confidence from which a named entry takes its place.
-_NEAR = 0.2
 
 
 class Suggester:
     def __init__(self, taxonomy: Taxonomy, mentions: Mentions | None = None) -> None:
         self._taxonomy = taxonomy
         self._mentions = mentions or Mentions(taxonomy.files)
-        self._examiner = Examiner(taxonomy, self._mentions)
+        self._allergens = Allergens(taxonomy, self._mentions)
+        self._likeness = Likeness(taxonomy, self._mentions)
+        self._splitter = Splitter(taxonomy, self._mentions, self._identify)
 
     def suggest(self, tag: str, limit: int = 5, knowledge: Knowledge | None = None) -> list[Suggestion]:
         """At most `limit`, with distinct ids, the most confident first. `knowledge` adds warnings and new decisions."""
         if limit <= 0:
             return []
         now = knowledge.taxonomy if knowledge else self._taxonomy
-        language, text = read_tag(tag)
-        settled, (text, how) = _settled(tag, now), self._mended(language, text)
+        language, written = read_tag(tag)
+        text, repair = self._mended(language, written)
         found = self._for_text(language, text, max(limit, _CONSIDERED))
-        if how:
-            found = [replace(each, reason=f"{each.reason}, {how}") for each in _at_most(found, _REPAIRED)]
-        if new := list(recent.suggest(text, self._taxonomy, now)):
-            found = [*new, *_at_most(found, 0.9 * max(each.confidence for each in new))]
-        distinct: dict[str | None, Suggestion] = {}
-        for each in sorted([*settled, *_scaled(found, 1 - _SURE if settled else 1)], key=lambda each: -each.confidence):
-            if each.id is None or each.id in now.entries:
-                distinct.setdefault(each.id, replace(each, confidence=round(each.confidence, 4)))
-        found = list(distinct.values())
-        if knowledge and knowledge.rule_book.conditions and not settled:
-            reading = self._mentions.read(f"{language or 'en'}:{text}" if how else tag, now)
-            found = cautions.warned(found, reading, knowledge)
-        return found[:limit]
+        if repair:
+            found = with_remark(at_most(found, _REPAIRED), f", {repair}")
+        found = ahead_of(recent.suggest(text, self._taxonomy, now), found)
+
+        settled = _settled(tag, now)
+        if settled:
+            found = [settled, *scaled(found, 1 - _SURE)]
+        if knowledge:
+            found = [cautions.led_by_most_cautious(each, knowledge) for each in found]
+        found = _distinct(found, now)
+        if not settled:
+            word = f"{language or 'en'}:{text}"
+            if knowledge and knowledge.rule_book.conditions:
+                found = cautions.warned(found, self._mentions.read(word, now), knowledge)
+            found = self._allergens_kept(found, word)
+        return [replace(each, confidence=round(each.confidence, 4)) for each in found[:limit]]
+
+    def for_rule(self, spelled: str, knowledge: Knowledge | None = None, limit: int = 3) -> list[Suggestion]:
+        """The places for a rule's name as it was typed, however weak, the most confident first."""
+        now = knowledge.taxonomy if knowledge else self._taxonomy
+        alike = [each for each in self.suggest(name_tag(spelled), limit + 1, knowledge) if each.id]
+        return _distinct(ahead_of(rule_names.suggest(spelled, now), alike), now)[:limit]
+
+    def good_matches(self, spelled: str, knowledge: Knowledge | None = None, limit: int = 3) -> list[Suggestion]:
+        """Those of them that are worth offering ready to run. Often there is none."""
+        found = self.for_rule(spelled, knowledge, limit)
+        return [each for each in found if each.confidence >= _GOOD and not each.warnings and not each.traces]
+
+    def nearest(self, spelled: str, limit: int = 3) -> list[str]:
+        return [each.id for each in self.for_rule(spelled, limit=limit) if each.id]
 
     def _mended(self, language: str | None, text: str) -> tuple[str, str]:
         def is_word(word: str) -> bool:
             return self._mentions.knows(language or "en", word)
 
-        return mending.mended(text, is_word, lambda name: bool(self._identify(language, name)))
+        def is_name(name: str) -> bool:
+            return self._identify(language, name) is not None
 
-    def _for_text(self, language: str | None, text: str, limit: int) -> list[Suggestion]:
-        whole, text = len(text) <= LONGEST_TEXT, text[:LONGEST_TEXT].strip()
-        reading = phrases.parse(text)
-        if reading.ingredient:
-            found = self._for_ingredient(language, reading.ingredient, limit)
-            if not reading.wording:
-                return found
-            return [replace(each, reason=f"{each.reason}, once the label wording is left out") for each in found]
-        if reading.run_on and (name := self._name_within(language, reading.aside)):
+        return mending.mended(text, is_word, is_name)
+
+    def _allergens_kept(self, found: list[Suggestion], tag: str) -> list[Suggestion]:
+        """Even without rules, an entry is not sure if it lacks an allergen that the word names: "E322 soja"."""
+        if best_confidence(found) < _LOOKS_SURE:
+            return found
+        first, *others = found
+        if first.id is None or first.id not in self._taxonomy.entries:
+            return found
+        own = {first.id, *self._taxonomy.ancestors(first.id), *self._mentions.of(first.id, self._taxonomy)}
+        kept = self._allergens_of(*own)
+        for key in sorted(self._mentions.read(tag, self._taxonomy).mentioned.keys() - own):
+            # The taxonomy gives the allergen to the soya bean, and not to soya.
+            if not self._allergens_of(key, *self._taxonomy.children.get(key, ())) <= kept:
+                remark = f', but the word also names "{self._taxonomy.label(key)}"'
+                return at_most(with_remark([first], remark) + others, _LOSES_ALLERGEN)
+        return found
+
+    def _allergens_of(self, *keys: str) -> set[str]:
+        return {listed.allergen for key in keys for listed in self._allergens.listed(key)}
+
+    def _for_text(self, language: str | None, whole_text: str, limit: int) -> list[Suggestion]:
+        text = whole_text[:LONGEST_TEXT].strip()
+        is_cut = len(whole_text) > LONGEST_TEXT
+        parsed = phrases.parse(text)
+        if parsed.ingredient:
+            found = self._for_ingredient(language, parsed.ingredient, limit)
+            if not is_cut:
+                found = self._with_split(language, parsed.ingredient, found)
+            if parsed.wording:
+                return with_remark(found, ", once the label wording is left out")
+            return found
+        if parsed.run_on and (name := self._name_within(language, parsed.aside)):
             found = self._for_ingredient(language, name, limit)
-            return [replace(each, reason=f"{each.reason}, run together with advice") for each in _scaled(found, 0.5)]
-        if not whole:
-            return []  # The part that was not read may hold an ingredient.
-        if not reading.aside and (numbered := additives.suggest(text, self._taxonomy)):
-            return (
-                [*numbered, Suggestion(None, "ignore", 0.3, "May be only a quantity")] if text.isdigit() else numbered
-            )
+            return with_remark(scaled(found, _RUN_ON), ", run together with advice")
+        if is_cut:
+            # The part that was not read may hold an ingredient.
+            return []
+        return self._for_wording(language, text, parsed, limit)
+
+    def _with_split(self, language: str | None, text: str, found: list[Suggestion]) -> list[Suggestion]:
+        """A split goes first, since a single entry would drop its other parts, unless that entry is the same list."""
+        split = self._splitter.ingredients(language or "en", text)
+        best = max(found, key=lambda each: each.confidence, default=None)
+        if split and best and best.confidence >= _GOOD and self._splitter.is_same_list(best.id, split[0]):
+            return ahead_of([best], split) + found
+        return ahead_of(split, found)
+
+    def _for_wording(self, language: str | None, text: str, parsed: phrases.Parsed, limit: int) -> list[Suggestion]:
+        """For a text in which no ingredient is left, once the label wording is taken out."""
+        if not parsed.aside and (numbered := additives.suggest(text, self._taxonomy)):
+            if text.isdigit():
+                numbered.append(Suggestion(None, "ignore", _MERE_QUANTITY, "May be only a quantity"))
+            return numbered
         # A lone letter may be what is left of "vitamins A, C".
-        doubtful = reading.aside or len(text) == 1
-        ignore = Suggestion(None, "ignore", 0.7 if doubtful else _SURE, f"{reading.wording}, not an ingredient")
-        if not reading.aside or reading.run_on or reading.absent:
-            return [ignore]
-        mentioned = _scaled(self._for_ingredient(language, reading.aside, limit), 0.25)
-        return [ignore, *(replace(each, reason=f"{each.reason}; it may not be in the product") for each in mentioned)]
+        confidence = _PROBABLY_NOTHING if parsed.aside or len(text) == 1 else _SURE
+        found = [Suggestion(None, "ignore", confidence, f"{parsed.wording}, not an ingredient")]
+        if parsed.traces:
+            found += self._splitter.traces(language or "en", parsed.traces)
+        if parsed.aside and not parsed.run_on and not parsed.absent:
+            mentioned = scaled(self._for_ingredient(language, parsed.aside, limit), _ASIDE)
+            found += with_remark(mentioned, "; it may not be in the product")
+        return found
 
     def _for_ingredient(self, language: str | None, text: str, limit: int) -> list[Suggestion]:
-        found = additives.suggest(text, self._taxonomy)
+        certain = additives.suggest(text, self._taxonomy)
         if key := self._identify(language, text):
-            found.append(Suggestion(key, "alias", _SURE, f'"{text}" is one of its names'))
-        left = 1 - max((each.confidence for each in found), default=0.0)
-        alike = self._by_likeness(language, text, limit)
-        if kinds := self._less_denials(language, text):
+            certain.append(Suggestion(key, "alias", _SURE, f'"{text}" is one of its names'))
+        alike = self._likeness.suggest(language, text, limit)
+        if kind := self._less_denials(language, text):
             # An entry that makes the same denial of the same thing may still be better.
-            same = [each for each in alike if each.action == "alias" and each.confidence > kinds[0].confidence]
-            alike = [*same, *kinds, *_at_most([each for each in alike if each not in same], 0.9 * kinds[0].confidence)]
-        return found + _scaled(alike, left)
+            same = [each for each in alike if each.action == "alias" and each.confidence > kind.confidence]
+            alike = same + ahead_of([kind], [each for each in alike if each not in same])
+        return certain + scaled(alike, 1 - best_confidence(certain))
 
-    def _less_denials(self, language: str | None, text: str) -> list[Suggestion]:
+    def _less_denials(self, language: str | None, text: str) -> Suggestion | None:
         """Gluten-free bread belongs under bread, though it is not bread and should not inherit its verdicts."""
         absent, rest = denials.denied(text), denials.without_denials(text)
         if not absent or not rest or rest in absent:
-            return []
-        likeliest = (each.id for each in self._by_likeness(language, rest, 1)[:1] if each.confidence > 0.4)
-        if not (key := self._identify(language, rest) or next(likeliest, None)):
-            return []
-        return [Suggestion(key, "add", 0.4, f'A kind of "{rest}", but the label rules out "{absent[0]}"')]
-
-    def _by_likeness(self, language: str | None, text: str, limit: int) -> list[Suggestion]:
-        if not self._taxonomy.entries:
-            return []
-        evidence = self._examiner.examine(language, text)
-        if not len(evidence.candidates):
-            return []
-        confidences = model.confidences(evidence.signs)
-        confidences *= self._allowed(evidence, confidences, 2 * limit)
-        self._put_named_first(evidence, confidences)
-        explainer = Explainer(self._taxonomy, self._examiner.names, evidence)
-        found: list[Suggestion] = []
-        # A warning lowers a confidence, so go on until no later candidate can enter the list.
-        for place in np.argsort(-confidences, kind="stable"):
-            if sum(each.confidence >= confidences[place] for each in found) >= limit:
-                break
-            found.append(explainer.explain(int(evidence.candidates[place]), float(confidences[place])))
-        first = max(found, key=lambda each: each.confidence)
-        return _at_most(found, explainer.ceiling(first))
-
-    def _put_named_first(self, evidence: Evidence, confidences: Floats) -> None:
-        """Caramelised onion is a kind of onion before it is a vegetable, and only there inherits onion's verdicts."""
-        keys, first = [self._examiner.names.ids[entry] for entry in evidence.candidates], int(confidences.argmax())
-        heads = np.flatnonzero(evidence.signs["named_as_head"] * (confidences >= _NEAR * confidences[first]))
-        below = [place for place in heads.tolist() if keys[first] in self._taxonomy.ancestors(keys[place])]
-        if below and not evidence.signs["named"][first]:
-            best = max(below, key=confidences.__getitem__)
-            confidences[[first, best]] = confidences[[best, first]]
-
-    def _allowed(self, evidence: Evidence, confidences: Floats, wanted: int) -> Floats:
-        """The longest known name wins: "Buchweizenstärke" is no wheat starch."""
-        taxonomy, keys = self._taxonomy, [self._examiner.names.ids[entry] for entry in evidence.candidates]
-        pairs = [*evidence.beaten, *self._mentions.namesakes(evidence.hits)]
-        said = {hit.ingredient for hit in evidence.hits if not any(hit == inner for inner, _ in pairs)}
-        beaten = {(inner.ingredient, outer.ingredient) for inner, outer in pairs}
-        # Another name in the text may imply it, as semolina implies wheat. Its family then stays, but not its name.
-        implied = set[str]().union(*map(taxonomy.ancestors, said))
-
-        def is_out(key: str) -> bool:
-            above = set(taxonomy.ancestors(key))
-            lost = {inner for inner, outer in beaten if inner not in said and outer != key and outer not in above}
-            return bool(lost) and not lost.isdisjoint({key, *(above - implied), *self._mentions.of(key, taxonomy)})
-
-        # Reading an entry's names is dear, so only the likeliest are cleared.
-        clear = (at for at in np.argsort(-confidences, kind="stable") if keys[at] in said or not is_out(keys[at]))
-        shares = np.full(len(keys), _RULED_OUT)
-        shares[list(islice(clear, wanted))] = 1
-        return shares
+            return None
+        key = self._identify(language, rest)
+        if not key:
+            alike = self._likeness.suggest(language, rest, 1)
+            key = next((each.id for each in alike if each.confidence > _KIND_OF), None)
+        if not key:
+            return None
+        return Suggestion(key, "add", _KIND_OF, f'A kind of "{rest}", but the label rules out "{absent[0]}"')
 
     def _identify(self, language: str | None, text: str) -> str | None:
         tag = f"{language or 'en'}:{text.replace(' ', '-')}"
@@ -163,26 +180,28 @@ class Suggester:
 
     def _name_within(self, language: str | None, text: str) -> str | None:
         words = text.split()
-        runs = (
-            " ".join(words[start : start + size])
-            for size in range(_LONGEST_RUN_ON_NAME, 0, -1)
-            for start in range(len(words) - size + 1)
-        )
-        return next((run for run in runs if self._identify(language, run)), None)
+        for size in range(_LONGEST_RUN_ON_NAME, 0, -1):
+            for start in range(len(words) - size + 1):
+                run = " ".join(words[start : start + size])
+                if self._identify(language, run):
+                    return run
+        return None
 
 
-def _settled(tag: str, taxonomy: Taxonomy) -> list[Suggestion]:
+def _settled(tag: str, taxonomy: Taxonomy) -> Suggestion | None:
     if key := taxonomy.identify(tag):
-        return [Suggestion(key, "alias", 1.0, f'Already a name of "{taxonomy.label(key)}"')]
+        return Suggestion(key, "alias", 1.0, f'Already a name of "{taxonomy.label(key)}"')
+    if split := taxonomy.splits.get(tag):
+        return Suggestion(split.parts[0], "split", 1.0, "Already split", parts=split.parts, traces=split.traces)
     if taxonomy.ignores(tag):
-        return [Suggestion(None, "ignore", 1.0, "Already marked as not an ingredient")]
-    return []
+        return Suggestion(None, "ignore", 1.0, "Already marked as not an ingredient")
+    return None
 
 
-def _at_most(suggestions: list[Suggestion], ceiling: float) -> list[Suggestion]:
-    """All are lowered alike, so that their order holds."""
-    return _scaled(suggestions, ceiling / max([ceiling, *(each.confidence for each in suggestions)]))
-
-
-def _scaled(suggestions: list[Suggestion], share: float) -> list[Suggestion]:
-    return [replace(each, confidence=each.confidence * share) for each in suggestions]
+def _distinct(found: list[Suggestion], taxonomy: Taxonomy) -> list[Suggestion]:
+    """The most confident for each id, without those whose entries an undo has taken away."""
+    by_id: dict[str | None, Suggestion] = {}
+    for each in sorted(found, key=lambda each: -each.confidence):
+        if each.id is None or all(key in taxonomy.entries for key in (each.id, *each.parts)):
+            by_id.setdefault(each.id, each)
+    return list(by_id.values())

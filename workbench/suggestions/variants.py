@@ -24,7 +24,8 @@ def spelling_variants(tag: str, others: Sequence[str], taxonomy: Taxonomy, limit
     if not text or limit <= 0:
         return []
     # Left out of the query, the prefix costs every language the same.
-    query = f":{split_tag(tag)[1]}"
+    _, rest = split_tag(tag)
+    query = f":{rest}"
     cutoff = _PREFIX_EDITS + min(1 + len(text) // 4, _MOST_EDITS)
     near = process.extract(query, others, scorer=LCSseq.distance, score_cutoff=cutoff, limit=_SHORTLIST + limit)
     found = []

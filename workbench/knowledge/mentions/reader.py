@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from workbench.knowledge.mentions import new_names
 from workbench.knowledge.mentions.entries import EntryReader
 from workbench.knowledge.mentions.false_friends import FalseFriends
-from workbench.knowledge.mentions.hits import Beaten, Mention, Reading, reading, unbeaten
+from workbench.knowledge.mentions.hits import Beaten, Mention, Reading, affirmed, reading, unbeaten
 from workbench.knowledge.mentions.index import EVERY_LANGUAGE, Name, NameIndex
 from workbench.knowledge.mentions.masks import Masks
 from workbench.knowledge.taxonomy import Taxonomy
@@ -67,6 +67,18 @@ class Mentions:
         hits += self._masks.idioms(name, hits)
         beaten = [pair for pair in _nested(every, hits) if self._is_something_else(pair, text)]
         return unbeaten(hits, beaten), beaten
+
+    def in_main_name(self, key: str) -> list[str]:
+        """The ingredients that an entry's main name has as words: oat and flour, for "gluten-free oat flour"."""
+        if key not in self._taxonomy.entries:
+            return []
+        name = self._index.main_name(key)
+        hits = self._masks.unmasked([hit for hit in self._index.hits(name) if hit.kind == "word"])
+        return [
+            hit.ingredient
+            for hit in affirmed(hits, name.text, name.language)
+            if " " not in hit.part_of(name.text) and hit.ingredient != key
+        ]
 
     def namesakes(self, hits: Sequence[Hit]) -> list[Beaten]:
         """Each name that ends the name of something of another family, beside it: cocoa butter is no butter.
