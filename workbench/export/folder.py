@@ -59,11 +59,6 @@ def export(
         return _write(folder, {**contents, _ANSWERS: chunks}, chosen, full)
 
 
-def write(folder: Path, ledger: Ledger, settings: Settings, measurement: Measurement | None, full: bool) -> list[Path]:
-    """The former name of `export`, until the desk has moved."""
-    return export(folder, full=full, settings=settings)
-
-
 def _for_app_and_upstream(
     ledger: Ledger, settings: Settings, measurement: Measurement | None
 ) -> tuple[dict[str, bytes], summary.Remarks]:
