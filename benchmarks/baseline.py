@@ -1,5 +1,8 @@
 """What a team does without the workbench: one plain query, run again for every weight."""
 
+import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,17 +10,29 @@ import duckdb
 import polars as pl
 import psycopg
 
-# The tags are unnested in the select list, which is the faster plain form on both engines.
-_QUERY = """
-select tag, sum(coalesce(unique_scans_n, 0) + $3::bigint * coalesce(live, 0))::bigint as score
-from (
-    select {distinct} barcode, unique_scans_n, unnest(ingredients_tags) as tag from {table} where status <> 'withheld'
-) as stored
-left join (select unnest($1::text[]) as barcode, unnest($2::bigint[]) as live) as lookups using (barcode)
-group by tag
-order by score desc, count(*) desc, tag collate "C"
-limit 100
-"""
+_LOOKUPS = "(select unnest($1::text[]) as barcode, unnest($2::bigint[]) as live) as lookups"
+_DEMAND = "coalesce(unique_scans_n, 0) + $3::bigint * coalesce(live, 0)"
+_TOP = 'group by tag order by score desc, count(*) desc, tag collate "C" limit 100'
+# The ways in which people write it. Which is fastest depends on the engine and on the file.
+FORMS = {
+    "cross join": f"""
+        select tag, sum({_DEMAND})::bigint as score
+        from products cross join unnest(ingredients_tags) as tags (tag) left join {_LOOKUPS} using (barcode)
+        where status <> 'withheld' {_TOP}""",
+    "join, then unnest": f"""
+        select tag, sum(demand)::bigint as score
+        from (
+            select unnest(ingredients_tags) as tag, {_DEMAND} as demand
+            from products left join {_LOOKUPS} using (barcode) where status <> 'withheld'
+        ) as stored {_TOP}""",
+    "unnest, then join": f"""
+        select tag, sum({_DEMAND})::bigint as score
+        from (
+            select barcode, unique_scans_n, unnest(ingredients_tags) as tag from products where status <> 'withheld'
+        ) as stored left join {_LOOKUPS} using (barcode) {_TOP}""",
+}
+# The plain forms count a repeated tag twice. This does not, so answers can be checked against it.
+_ONCE_EACH = FORMS["unnest, then join"].replace("select barcode,", "select distinct barcode,")
 
 
 def _reader(path: Path) -> str:
@@ -33,22 +48,49 @@ def _reader(path: Path) -> str:
 
 
 class Baseline:
-    """It is handed its counts already summed and spelled as the catalog spells them, and that is not timed."""
+    """The fastest of the plain forms. The first call for a catalog tries them all, so it must not be timed.
+
+    It is handed its counts already summed and spelled as the catalog spells them.
+    """
 
     def __init__(self, scans: Path) -> None:
         counts = pl.read_csv(scans, schema_overrides={"barcode": pl.String})
         counts = counts.group_by(pl.col("barcode").str.zfill(13)).agg(pl.sum("count"))
         self._parameters = [counts["barcode"].to_list(), counts["count"].to_list(), 100]
+        # For each catalog, the seconds that each form took.
+        self.trials: dict[str | Path, dict[str, float]] = {}
 
     def on_postgres(self, url: str) -> list[Any]:
+        return self._fastest(url, partial(self._ask_postgres, url))
+
+    def on_duckdb(self, catalog: Path) -> list[Any]:
+        return self._fastest(catalog, partial(self._ask_duckdb, catalog))
+
+    def once_each(self, catalog: Path) -> list[Any]:
+        return self._ask_duckdb(catalog, _ONCE_EACH)
+
+    def _fastest(self, catalog: str | Path, ask: Callable[[str], list[Any]]) -> list[Any]:
+        if catalog not in self.trials:
+            # Or the first form alone would pay for reading the disk.
+            expected = ask(FORMS["join, then unnest"])
+            self.trials[catalog] = {}
+            for name, query in FORMS.items():
+                start = time.perf_counter()
+                if ask(query) != expected:
+                    raise SystemExit(f"The plain forms disagree on {catalog}.")
+                self.trials[catalog][name] = time.perf_counter() - start
+            return expected
+        seconds = self.trials[catalog]
+        return ask(FORMS[min(seconds, key=seconds.__getitem__)])
+
+    def _ask_postgres(self, url: str, query: str) -> list[Any]:
         with psycopg.connect(url, cursor_factory=psycopg.RawCursor) as link:
-            query = _QUERY.format(distinct="", table="catalog.products")
+            # The workbench gives itself these two settings, and so could anyone.
+            link.execute("set search_path = catalog; set work_mem = '64MB'; set jit = off")
             return link.execute(query.encode(), self._parameters).fetchall()
 
-    def on_duckdb(self, catalog: Path, *, once_each: bool = False) -> list[Any]:
-        """The plain query counts a repeated tag twice. `once_each` mends that, for checking answers."""
+    def _ask_duckdb(self, catalog: Path, query: str) -> list[Any]:
         with duckdb.connect() as link:
             link.execute("set enable_progress_bar = false")
             link.execute(f"create view products as {_reader(catalog)}")
-            query = _QUERY.format(distinct="distinct" if once_each else "", table="products")
             return link.execute(query, self._parameters).fetchall()

@@ -1,10 +1,9 @@
-"""Catalog files of each form, against DuckDB's own reader doing the plain aggregate."""
+"""Catalog files of each form, against DuckDB's own reader doing the plain query."""
 
 import gzip
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,84 +13,83 @@ import polars as pl
 
 import workbench
 from benchmarks.baseline import Baseline
-from benchmarks.timing import medians, ranked, say
+from benchmarks.timing import duration, medians, ranked, table
 
-FORMS = ("parquet", "jsonl", "csv", "jsonl.gz", "csv.gz")
-# Open Food Facts' dumps have some 200 fields and over 2 kB a product, of which the workbench reads eight.
-_FIELDS, _WIDE_SHARE = 200, 5
+# Open Food Facts' .csv export has some 200 columns.
+_OTHER_COLUMNS = 200
+# Text files with every column are large, so they hold this share of the products.
+_WIDE_SHARE = 0.5
+FORMS = {
+    "catalog.parquet": "Parquet, with labels",
+    "narrow.jsonl": "JSONL, four fields",
+    "narrow.csv": "CSV, four columns",
+    "wide.jsonl": "JSONL with labels and nested fields",
+    "wide.jsonl.gz": "The same, gzipped",
+    "wide.csv": "Tab-separated, with labels and 200 more columns",
+}
 
 
-def written(folder: Path, form: str, wide: bool) -> Path:
-    path = folder / f"{'wide' if wide else 'catalog'}.{form}"
+def written(folder: Path, name: str) -> Path:
+    """The catalog in one of the forms. It is kept for the next run."""
+    path, draft = folder / name, folder / "draft"
     if path.exists():
         return path
-    if form.endswith(".gz"):
-        with written(folder, form.removesuffix(".gz"), wide).open("rb") as plain, gzip.open(path, "wb", 1) as packed:
-            shutil.copyfileobj(plain, packed)
-        return path
-    rows, tags = pl.read_parquet(folder / "catalog.parquet"), pl.col("ingredients_tags")
-    if wide:
-        others = {
-            f"field_{number}": pl.col("barcode").str.slice(number % 13) if number % 3 else pl.lit(None, pl.String)
-            for number in range(_FIELDS)
-        }
-        label = tags.list.join(", ").str.replace_all("en:|fr:", "")
-        rows = rows.head(rows.height // _WIDE_SHARE).with_columns(
-            product_name=pl.lit('A "real" name'), ingredients_text=label, **others
-        )
-    if form == "csv":
-        options: dict[str, Any] = {"separator": "\t", "quote_style": "never"} if wide else {}
-        rows.with_columns(tags.list.join(",")).write_csv(path, **options)
-    else:
-        rows.write_ndjson(path) if form == "jsonl" else rows.write_parquet(path)
-    return path
+    rows = pl.scan_parquet(folder / "catalog.parquet")
+    narrow = rows.select("barcode", "ingredients_tags", "unique_scans_n", "status")
+    wide = rows.head(int(rows.select(pl.len()).collect().item() * _WIDE_SHARE))
+    joined = pl.col(pl.List(pl.String)).list.join(",").replace("", None)
+    match name:
+        case "narrow.jsonl":
+            narrow.sink_ndjson(draft)
+        case "narrow.csv":
+            narrow.with_columns(joined).sink_csv(draft)
+        case "wide.jsonl":
+            wide.with_columns(ingredients=_parsed_ingredients()).sink_ndjson(draft)
+        case "wide.jsonl.gz":
+            with written(folder, "wide.jsonl").open("rb") as plain, gzip.open(draft, "wb", 1) as packed:
+                shutil.copyfileobj(plain, packed)
+        case "wide.csv":
+            wide.with_columns(joined, *_other_columns()).sink_csv(draft, separator="\t", quote_style="never")
+    return draft.rename(path)
 
 
-@contextmanager
-def empty_cache() -> Iterator[None]:
-    with tempfile.TemporaryDirectory() as folder, mock.patch.dict("os.environ", XDG_CACHE_HOME=folder):
-        yield
+def _parsed_ingredients() -> pl.Expr:
+    tag = pl.element()
+    item = pl.struct(id=tag, text=tag.str.slice(3), percent_estimate=tag.str.len_bytes() / 4, vegan=pl.lit("maybe"))
+    return pl.col("ingredients_original_tags").list.eval(item)
 
 
-def compare(path: Path, settings: dict[str, Any], baseline: Baseline, runs: int) -> None:
-    own: dict[str, Any] = settings | {"catalog": path}
+def _other_columns() -> Iterator[pl.Expr]:
+    for number in range(_OTHER_COLUMNS):
+        if number % 3:
+            yield pl.col("barcode").str.slice(number % 13).alias(f"field_{number}")
+        else:
+            yield pl.lit(None, pl.String).alias(f"field_{number}")
+
+
+def compared(path: Path, settings: dict[str, Any], baseline: Baseline, runs: int) -> list[str]:
+    """The baseline's time, and those of a first and a second ranking."""
+    own: dict[str, Any] = settings | {"catalog": path, "cache": True}
 
     def first() -> None:
-        with empty_cache():
-            rank()
+        shutil.rmtree(cache, ignore_errors=True)
+        rank()
 
     def rank() -> None:
         ranked(workbench.measure(**own))
 
-    with empty_cache():
-        rank()
-        times = medians(runs, plain=partial(baseline.on_duckdb, path), first=first, second=rank)
-    ratios = f"first {times['first'] / times['plain']:.2f}×, second {times['second'] / times['plain']:.2f}×"
-    say(f"{path.name}, {path.stat().st_size / 1e6:,.0f} MB: DuckDB's own reader", times["plain"], ratios)
-
-
-def conditions(folder: Path, settings: dict[str, Any], runs: int) -> None:
-    rules, many = pl.read_csv(settings["rules"]), folder / "rules-100.csv"
-    verdicts = pl.Series(["ok", "limit", "avoid"])
-    each = (
-        rules.sample(fraction=0.9, seed=number).with_columns(
-            condition=pl.lit(f"c{number}"), verdict=pl.lit(verdicts[number % 3])
-        )
-        for number in range(100)
-    )
-    pl.concat(each).write_csv(many)
-
-    def work(rules: Path) -> None:
-        own: dict[str, Any] = settings | {"rules": rules}
-        workbench.coverage_by_condition(ranked(workbench.measure(**own)))
-
-    times = medians(runs, one=partial(work, settings["rules"]), many=partial(work, many))
-    say("Ranking and coverage with 100 conditions", times["many"], f"{times['many'] / times['one']:.2f}× one condition")
+    plain = partial(baseline.on_duckdb, path)
+    plain()
+    with tempfile.TemporaryDirectory() as cache, mock.patch.dict("os.environ", XDG_CACHE_HOME=cache):
+        times = medians(runs, plain=plain, first=first, second=rank)
+    ours = [f"{duration(times[name])}, {times[name] / times['plain']:.2f}×" for name in ("first", "second")]
+    return [duration(times["plain"]), *ours]
 
 
 def run(folder: Path, settings: dict[str, Any], runs: int) -> None:
     baseline = Baseline(folder / "scans.csv")
-    for wide in (False, True):
-        for form in FORMS[wide:]:
-            compare(written(folder, form, wide), settings | {"cache": True}, baseline, runs)
-    conditions(folder, settings, runs)
+    rows = []
+    for name, about in FORMS.items():
+        path = written(folder, name)
+        rows.append([f"{about}, {path.stat().st_size / 1e6:,.0f} MB", *compared(path, settings, baseline, runs)])
+    table(["File", "The baseline", "First ranking", "Second"], rows)

@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from workbench import Measurement
@@ -23,9 +23,21 @@ def median(runs: int, work: Callable[[], Any]) -> float:
     return medians(runs, work=work)["work"]
 
 
+def duration(seconds: float) -> str:
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.3g} s"
+
+
 def say(work: str, seconds: float, remark: str = "") -> None:
-    shown = f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
-    print(f"{work:<58}{shown:>9}   {remark}", flush=True)
+    print(f"{work:<58}{duration(seconds):>9}   {remark}", flush=True)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """In Markdown, as docs/performance.md has it."""
+    print(f"\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
 
 
 def ranked(measurement: Measurement, weight: float = 100) -> Measurement:
