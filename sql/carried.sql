@@ -1,11 +1,6 @@
--- For each tag, the looked-up products that store it. PostgreSQL finds them by index, where a left join in the totals
--- would make it hash the whole table and give up its parallel workers. It is also all that a refresh needs.
--- The barcodes are those of served products already.
-with {looked_up},
-picked as not materialized (
-    select barcode, tags, seed, lookup from ({catalog}) as catalog join looked_up using (barcode)
-)
-select tag, array_agg(lookup) as lookups
-from ({stored}) as stored
-group by tag
+-- The tags of the looked-up products, which are served ones already. PostgreSQL finds them by index, where a left join
+-- in the totals would make it hash the whole table and give up its parallel workers. It is also all that a refresh needs.
+with {looked_up}
+select lookup, tags, case when $drops_implied::boolean then printed end as printed
+from ({catalog}) as catalog join looked_up using (barcode)
 limit $bound

@@ -1,4 +1,5 @@
--- totals.sql and carried.sql in one pass, since decoding a Parquet file's tags is a large part of either.
+-- Each tag's products and seed, and the looked-up products that store it. It is one pass, since decoding a Parquet
+-- file's tags is a large part of either. The weight is not in it: a score is linear in the weight.
 with {served},
 {looked_up},
 picked as not materialized (

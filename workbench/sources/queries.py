@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -16,9 +16,9 @@ from workbench.files import cells
 from workbench.sources.catalog import EVIDENCE, TAGS, Schema, Transaction
 from workbench.sources.implied import Ancestry, Tally
 
-_TOTALS: dict[str, Any] = {"tag": pl.String, "products": pl.Int64, "seed": pl.Int64}
-_CARRIED: dict[str, Any] = {"tag": pl.String, "lookups": pl.List(pl.Int64)}
-_PRINTED: dict[str, Any] = {"tag": pl.String, "printed": pl.List(pl.Int64)}
+_TOTALS: Schema = {"tag": pl.String, "products": pl.Int64, "seed": pl.Int64}
+# Places in a list of looked-up barcodes.
+_PLACES = pl.List(pl.Int64)
 LABELS: Schema = {
     **dict.fromkeys(("barcode", "product_name", "brands", "ingredients_text"), pl.String),
     **dict.fromkeys(("tags", *EVIDENCE.values()), TAGS),
@@ -93,48 +93,46 @@ class Queries:
 
     def totals(self, looked_up: pl.Series) -> pl.DataFrame:
         """Each tag's `products` and `seed`, in no order, with the columns that `carried` gives."""
-        totals = self.view.recall(f"totals {self.scope.mark}")
-        if totals is None and self.view.in_process:
-            read = self._without_implied if self.scope.ancestors else self._with_implied
-            totals = read(looked_up.to_list())
-            self.view.remember(f"totals {self.scope.mark}", totals.select(*_TOTALS).filter(pl.col("products") > 0))
+        name = f"totals {self.scope.mark}"
+        if (kept := self.view.recall(name)) is not None:
+            totals = _beside(kept, self.carried(looked_up))
+        elif self.view.in_process:
+            totals = self._in_one_pass(looked_up.to_list())
+            self.view.remember(name, totals.select(*_TOTALS).filter(pl.col("products") > 0))
         else:
-            totals = self._tags(self.view, "totals", _TOTALS, self.scope.stored) if totals is None else totals
-            totals = totals.join(self.carried(looked_up), on="tag", how="full", coalesce=True).fill_null(0)
-        long = totals.filter(pl.col("tag").str.len_bytes() > limits.TAG_LENGTH)["tag"]
-        for tag in long.filter(long.str.len_chars() > limits.TAG_LENGTH).head(1):
-            raise WorkbenchError(f"In the catalog, {cells.too_long(tag)}")
+            query = "totals_not_implied" if self.scope.ancestors else "totals"
+            totals = _beside(self._tags(query, _TOTALS), self.carried(looked_up))
+        too_long = totals["tag"].filter(totals["tag"].str.len_chars() > limits.TAG_LENGTH)
+        if not too_long.is_empty():
+            raise WorkbenchError(f"In the catalog, {cells.too_long(too_long[0])}")
         return totals
 
-    def _with_implied(self, barcodes: list[str]) -> pl.DataFrame:
-        totals = self._tags(self.view, "totals_and_carried", _TOTALS | _CARRIED, barcodes=barcodes)
-        return totals.with_columns(printed=pl.lit(None, _PRINTED["printed"]))
-
-    def _without_implied(self, barcodes: list[str]) -> pl.DataFrame:
+    def _in_one_pass(self, barcodes: list[str]) -> pl.DataFrame:
+        if not self.scope.ancestors:
+            totals = self._tags("totals_and_carried", {**_TOTALS, "lookups": _PLACES}, barcodes=barcodes)
+            return totals.with_columns(printed=pl.lit(None, _PLACES))
         tally = Tally(self.scope.ancestry)
         # One slice is summed while the next is read.
         with ThreadPoolExecutor(1) as pool:
-            summing: Future[pl.DataFrame] | None = None
+            summing = pool.submit(lambda: tally.totals)
             for view in self.view.slices():
                 stored = view.frame("numbered", {}, self.scope.parameters | {"barcodes": barcodes})
-                if summing:
-                    _within(summing.result(), limits.DISTINCT_TAGS, "distinct tags")
+                _within_tag_limit(summing.result())
                 summing = pool.submit(tally.add, stored)
-            if summing:
-                _within(summing.result(), limits.DISTINCT_TAGS, "distinct tags")
-        return tally.totals.join(tally.carried, on="tag", how="full", coalesce=True).fill_null(0)
+            return _beside(_within_tag_limit(summing.result()), tally.carried)
 
     def carried(self, looked_up: pl.Series) -> pl.DataFrame:
         """Each stored tag's `lookups`: the places, among these barcodes, of the products that store it.
 
-        Where implied tags are dropped, an id also has `printed`: the places of the products that print it.
+        Where implied tags are dropped, it also has `printed`: the places of the products that print it.
         """
-        carried, printed = pl.DataFrame(schema=_CARRIED), pl.DataFrame(schema=_PRINTED)
-        if barcodes := looked_up.to_list():
-            carried = self._tags(self.view, "carried", _CARRIED, barcodes=barcodes)
-            if self.scope.ancestors:
-                printed = self._tags(self.view, "printed", _PRINTED, barcodes=barcodes)
-        return carried.join(printed, on="tag", how="left")
+        schema: Schema = {"lookup": pl.Int64, "tags": TAGS, "printed": TAGS}
+        products = pl.DataFrame(schema=schema)
+        if not looked_up.is_empty():
+            products = self._run("carried", schema, len(looked_up), barcodes=looked_up.to_list())
+        stored = _by_tag(products, "tags").rename({"lookup": "lookups"})
+        printed = _by_tag(products, "printed").rename({"lookup": "printed"})
+        return _within_tag_limit(stored).join(printed, on="tag", how="left")
 
     def labels(self, barcodes: Sequence[str]) -> pl.DataFrame:
         """What these very rows say, served or not. Lists are as stored, and null is not known."""
@@ -202,12 +200,9 @@ class Queries:
             products=NEIGHBOUR_PRODUCTS,
         )
 
-    def _tags(
-        self, view: Transaction, query: str, schema: Schema, stored: str = "stored", **values: Any
-    ) -> pl.DataFrame:
-        parameters = self.scope.parameters | values | {"bound": limits.DISTINCT_TAGS + 1}
-        found = view.frame(query, schema, parameters, stored=stored)
-        return _within(found, limits.DISTINCT_TAGS, "distinct tags").filter(pl.col("tag") != "")
+    def _tags(self, query: str, schema: Schema, **values: Any) -> pl.DataFrame:
+        found = self._run(query, schema, limits.DISTINCT_TAGS + 1, **values)
+        return _within_tag_limit(found).filter(pl.col("tag") != "")
 
     def _run(self, query: str, schema: Schema, bound: int, **values: Any) -> pl.DataFrame:
         return self.view.frame(
@@ -221,6 +216,21 @@ class Queries:
 def _empty_as_null(labels: pl.DataFrame) -> pl.DataFrame:
     """Most forms of catalog cannot tell an empty list from a missing one, so none does."""
     return labels.with_columns(pl.when(pl.col(name).list.len() > 0).then(name) for name in EVIDENCE.values())
+
+
+def _by_tag(products: pl.DataFrame, column: str) -> pl.DataFrame:
+    """For each tag in a column of lists, the `lookup` of each product that has it."""
+    pairs = products.lazy().select("lookup", tag=column).explode("tag").filter(pl.col("tag") != "")
+    return pairs.group_by("tag").agg(pl.col("lookup").unique()).collect()
+
+
+def _beside(totals: pl.DataFrame, carried: pl.DataFrame) -> pl.DataFrame:
+    """A tag that is stored, but implied wherever it is, has no totals of its own."""
+    return totals.join(carried, on="tag", how="full", coalesce=True).fill_null(0)
+
+
+def _within_tag_limit(rows: pl.DataFrame) -> pl.DataFrame:
+    return _within(rows, limits.DISTINCT_TAGS, "distinct tags")
 
 
 def _within(rows: pl.DataFrame, bound: int, what: str) -> pl.DataFrame:
