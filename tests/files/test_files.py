@@ -218,6 +218,52 @@ def test_a_barcode_that_a_spreadsheet_damaged_is_refused(table, damaged):
         results(**{table: write("damaged.csv", TINY[table].read_text().replace("4006381333931", damaged))})
 
 
+@pytest.mark.parametrize("table", ["catalog", "scans"])
+@pytest.mark.parametrize(
+    "spelled",
+    [
+        "4,006,381,333,931",
+        "4,006,381,333,931.00",
+        "4.006.381.333.931,00",
+        "4\u202f006\u202f381\u202f333\u202f931",
+        "4’006’381’333’931",
+        "40,06,38,13,33,931",
+        "4 006381 333931",
+        "4-006381-33393-1",
+    ],
+)
+def test_a_barcode_in_groups_keeps_its_lookups(table, spelled):
+    content = TINY[table].read_text().replace("4006381333931", f'"{spelled}"')
+    assert content != TINY[table].read_text()
+    assert results(**{table: write("grouped.csv", content)}) == results()
+
+
+@pytest.mark.parametrize(
+    ("spelled", "meant"),
+    [("12,000", "12000"), ("1200.000", "1200"), ("2026-08-01", "2026-08-01"), ("12.5", "12.5"), ('="007"', "007")],
+)
+def test_marks_in_a_barcode_are_read_only_one_way(spelled, meant):
+    assert cells.barcode(spelled) == meant
+
+
+@pytest.mark.parametrize("spelled", ["12,345,678,901,234,500", "12345678901234500.0", 1234567890123450.0, 1e22])
+def test_a_number_of_over_fifteen_digits_is_no_barcode(spelled):
+    with pytest.raises(cells.CellError, match="lost its digits"):
+        cells.barcode(spelled)
+
+
+@pytest.mark.parametrize("name", ["dump.jsonl", "dump.parquet"])
+def test_a_catalog_s_barcodes_are_tidied_and_those_that_no_lookup_can_find_are_told(name):
+    frame = pl.DataFrame({"code": ["4-006381-33393-1", "EAN 123"], "ingredients_tags": [["en:a"], ["en:b"]]})
+    (frame.write_ndjson if name.endswith("jsonl") else frame.write_parquet)(name)
+    measurement = workbench.measure(catalog=name, scans=TINY["scans"])
+    assert [(tag, live > 0) for tag, live in measurement.queue("all")["tag", "live"].rows()] == [
+        ("en:a", True),
+        ("en:b", False),
+    ]
+    assert "1 barcode with more than digits, such as 'EAN 123'" in measurement.warnings[0]
+
+
 def test_a_workbook_s_numbers_and_dates_are_read_unless_digits_are_gone():
     rows = [[date(2026, int(month[5:]), 1), int(barcode), int(count)] for month, barcode, count in rows_of("scans")[1:]]
     assert results(scans=write("s.xlsx", workbook([rows_of("scans")[0], *rows]))) == results()

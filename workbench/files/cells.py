@@ -13,13 +13,29 @@ from workbench.files import text
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?[eE]\+?[0-9]{1,3}")
+_KEPT_AS_TEXT = re.compile('\'[0-9]+|="[0-9]+"')
+# 10,000,001 in any country's marks, perhaps with .00. India groups by two, but for the last three digits.
+_GROUPED = re.compile(r"(?P<whole>[0-9]{1,3}(?P<mark>[,. '’])(?:[0-9]{2,3}(?P=mark))*[0-9]{3})(?:(?!(?P=mark))[.,]0+)?")
+_WITH_DECIMALS = re.compile(r"(?P<whole>[0-9]+)[.,]0+")
+# 4 006381 333931 or 0-36000-29145-2. Eight digits take no hyphens, since they could be a date.
+_AS_PRINTED = re.compile(r"[0-9]+(?: [0-9]+)+|(?=.{13})[0-9]+(?:-[0-9]+)+")
+_PRINTED_LENGTHS = (8, 12, 13, 14)
+# A spreadsheet keeps so many digits of a number, and makes up the rest.
+_SPREADSHEET_DIGITS = 15
 _MISSING = frozenset({"", "nan", "null", "none"})
 _SPLIT_TAGS = re.compile(r",|[;|\s]\s*(?=[a-z]{2}:)")
 _ARRAY_ITEM = re.compile(r'\s*(?:"((?:[^"\\]|\\.)*)"\s*|([^,"]*))(?:,|\Z)', re.DOTALL)
 _MONTH_FORMATS = ("%Y-%m", "%m-%Y", "%b-%Y", "%B-%Y", "%Y-%b", "%b-%y", "%B-%y")
 _DATE_FORMATS = ("%Y-%m-%d", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y")
 _DAY_FORMATS = ("%d-%b-%y", "%d-%B-%y", "%Y%m%d")
-_FIRST_OF_MONTH_FORMATS = ("%d-%m-%Y", "%m-%d-%Y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y")
+_DAY_FIRST, _MONTH_FIRST = ("%d-%m-%Y", "%d-%m-%y"), ("%m-%d-%Y", "%m-%d-%y")
+_YEARS = range(1990, 2200)
+# A spreadsheet keeps a date as a number of days since this one.
+_DAY_ZERO = date(1899, 12, 30)
+_MIDNIGHT = re.compile(r"[T ](?:0?0:00|12:00(?=[:0]* ?AM))(?::00(?:\.0+)?)?(?: ?AM|Z|\+00(?::?00)?)?$")
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
+_OTHER_SPELLINGS = {"sept": "sep"}
 
 
 class CellError(ValueError):
@@ -32,11 +48,14 @@ def shown(value: Any) -> str:
 
 def defused(value: str) -> str:
     """Text that no spreadsheet takes for a formula. `plain` undoes it."""
-    return f"'{value}" if value.startswith(FORMULA_STARTS) or value.lstrip().startswith(FORMULA_STARTS) else value
+    if value.startswith(FORMULA_STARTS) or value.lstrip().startswith(FORMULA_STARTS):
+        return f"'{value}"
+    return value
 
 
 def plain(value: str) -> str:
-    return value[1:] if value[:1] == "'" and defused(value[1:]) == value else value
+    unmarked = value.removeprefix("'")
+    return unmarked if defused(unmarked) == value else value
 
 
 def decoded(value: str) -> str:
@@ -46,21 +65,37 @@ def decoded(value: str) -> str:
 
 
 def barcode(value: Any) -> str:
+    """Its digits, however a spreadsheet or a person dressed them. Any other text is left as it is."""
+    if value is None:
+        return ""
     if isinstance(value, str) and value.isascii() and value.isdigit():
         return value
     if isinstance(value, (bool, list, dict)):
         raise CellError(f"{shown(value)} is not a barcode. Expected digits, as text.")
-    if isinstance(value, float) and abs(value) >= 1e15:
-        value = f"{value:.5E}"
-    spelled = "" if value is None else unicodedata.normalize("NFKC", str(value)).strip()
+    spelled = unicodedata.normalize("NFKC", str(value)).strip()
     if _EXPONENT.fullmatch(spelled):
-        raise CellError(
-            f"the barcode {spelled} has lost its digits: a spreadsheet damaged the column by turning it into numbers. "
-            "Start again from the original file, and import that column as text."
-        )
-    # Ways in which people keep a barcode text, and the tail that a float column leaves.
-    match = re.fullmatch(r"""'([0-9]+)|="([0-9]+)"|([0-9]{1,15})[.,]0+""", spelled)
-    return next(filter(None, match.groups())) if match else text.mended(spelled)
+        raise _lost_digits(spelled)
+    if kept_as_text := _KEPT_AS_TEXT.fullmatch(spelled):
+        return _digits(kept_as_text[0])
+    if as_number := _GROUPED.fullmatch(spelled) or _WITH_DECIMALS.fullmatch(spelled):
+        digits = _digits(as_number["whole"])
+        if len(digits) > _SPREADSHEET_DIGITS:
+            raise _lost_digits(spelled)
+        return digits
+    if _AS_PRINTED.fullmatch(spelled) and len(_digits(spelled)) in _PRINTED_LENGTHS:
+        return _digits(spelled)
+    return text.mended(spelled)
+
+
+def _digits(spelled: str) -> str:
+    return re.sub("[^0-9]", "", spelled)
+
+
+def _lost_digits(spelled: str) -> CellError:
+    return CellError(
+        f"the barcode {spelled} has lost its digits: a spreadsheet damaged the column by turning it into numbers. "
+        "Start again from the original file, and import that column as text."
+    )
 
 
 def number(column: str, value: Any, decimal_comma: bool = False) -> Decimal:
@@ -102,13 +137,12 @@ def not_a_seed(value: Any) -> str:
 def month(value: str) -> str:
     """A month, or the date that a spreadsheet made of it."""
     spelled = re.sub(r"^(\d{4})(\d{2})$", r"\1-\2", _hyphenated(value))
-    if serial := _serial(spelled):
-        readings = [serial] * (serial.day == 1)
-    else:
+    readings = _dates(spelled, _MONTH_FORMATS + _DATE_FORMATS)
+    if not readings:
         # 01/08/2026 could be 8 January, but a month that became a date is always a 1st.
-        firsts = [day for day in _dates(spelled, _FIRST_OF_MONTH_FORMATS) if day.day == 1]
-        readings = _dates(spelled, _MONTH_FORMATS + _DATE_FORMATS) or firsts
-    found = {f"{day:%Y-%m}" for day in readings if 1990 <= day.year < 2200}
+        unclear = _serial(spelled) + _dates(spelled, (*_DAY_FIRST, *_MONTH_FIRST, "%d-%b-%y"))
+        readings = [day for day in unclear if day.day == 1]
+    found = {f"{day:%Y-%m}" for day in readings if day.year in _YEARS}
     if len(found) != 1:
         raise CellError(f"{shown(value)} is not clearly a month. Write months as YYYY-MM, in a text column.")
     return found.pop()
@@ -117,27 +151,37 @@ def month(value: str) -> str:
 def days(value: str) -> dict[str, date]:
     """What a date means if days come first, and if months do. One of the two may be impossible."""
     spelled = _hyphenated(value)
-    if not (sure := _serial(spelled) or next(iter(_dates(spelled, (*_DATE_FORMATS, *_DAY_FORMATS))), None)):
-        orders = {"day first": ("%d-%m-%Y", "%d-%m-%y"), "month first": ("%m-%d-%Y", "%m-%d-%y")}
-        # Nobody who writes dots puts the month first.
-        usable = [order for order in orders if order == "day first" or "." not in value]
-        if found := {order: day for order in usable for day in _dates(spelled, orders[order])}:
-            return found
+    if sure := _serial(spelled) or _dates(spelled, _DATE_FORMATS + _DAY_FORMATS):
+        return {"day first": sure[0], "month first": sure[0]}
+    orders = {"day first": _DAY_FIRST}
+    # Nobody who writes dots puts the month first.
+    if "." not in value:
+        orders["month first"] = _MONTH_FIRST
+    found = {order: day for order, formats in orders.items() for day in _dates(spelled, formats)}
+    if not found:
         raise CellError(f"{shown(value)} is not a date. Write it as YYYY-MM-DD.")
-    return {"day first": sure, "month first": sure}
+    return found
 
 
 def _hyphenated(value: str) -> str:
-    spelled = re.sub(
-        r"[T ](?:0?0:00|12:00(?=[:0]* ?AM))(?::00(?:\.0+)?)?(?: ?AM|Z|\+00(?::?00)?)?$", "", value.strip().lstrip("'")
-    )
-    spelled = re.sub(r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |(?<=\d)(?:st|nd|rd|th)\b", "", spelled)
-    return re.sub("(?i)sept\\b", "Sep", re.sub(r"[\s/.,–-]+", "-", spelled))
+    """Its parts, without a time of midnight, a weekday or the ending of an ordinal."""
+    parts = re.split(r"[\s/.,–-]+", _MIDNIGHT.sub("", value.strip().lstrip("'")).lower())
+    if parts[0].startswith(_WEEKDAYS):
+        parts = parts[1:]
+    return "-".join(map(_plain_part, parts))
 
 
-def _serial(spelled: str) -> date | None:
-    """A spreadsheet keeps a date as a number of days."""
-    return date(1899, 12, 30) + timedelta(int(spelled)) if re.fullmatch(r"[0-9]{5}", spelled) else None
+def _plain_part(part: str) -> str:
+    for ending in _ORDINAL_ENDINGS:
+        if part.removesuffix(ending).isdigit() and part.endswith(ending):
+            return part.removesuffix(ending)
+    return _OTHER_SPELLINGS.get(part, part)
+
+
+def _serial(spelled: str) -> list[date]:
+    if re.fullmatch(r"[0-9]{5}", spelled):
+        return [_DAY_ZERO + timedelta(int(spelled))]
+    return []
 
 
 def _dates(spelled: str, formats: tuple[str, ...]) -> list[date]:
@@ -152,7 +196,9 @@ def _dates(spelled: str, formats: tuple[str, ...]) -> list[date]:
 
 def tags(value: Any) -> list[str]:
     """A list, a PostgreSQL array, a list written out as JSON or Python, or tags joined by commas."""
-    items = _listed(value.strip()) if isinstance(value, str) else [] if value is None else value
+    if value is None:
+        return []
+    items = _listed(value.strip()) if isinstance(value, str) else value
     if not isinstance(items, list):
         raise CellError(f"{shown(value)} is not a list of tags.")
     if len(items) > limits.TAGS_PER_PRODUCT:
@@ -198,17 +244,22 @@ def _array(inside: str) -> list[str | None]:
         match = _ARRAY_ITEM.match(inside, at)
         if not match or inside[at] == "{":
             raise CellError(f"{shown('{' + inside)} is not a plain PostgreSQL array of tags.")
-        if match[1] is not None:
-            items.append(re.sub(r"\\(.)", r"\1", match[1], flags=re.DOTALL))
+        quoted, bare = match.groups()
+        if quoted is not None:
+            items.append(re.sub(r"\\(.)", r"\1", quoted, flags=re.DOTALL))
+        elif bare.strip().upper() == "NULL":
+            items.append(None)
         else:
-            items.append(None if match[2].strip().upper() == "NULL" else match[2].strip())
+            items.append(bare.strip())
         at = match.end()
     return items
 
 
 def _literal(value: str) -> Any:
     try:
+        if not value.startswith(("['", "[None")):
+            return json.loads(value)
         # NumPy prints a list without commas, which Python would read as one long tag.
-        return ast.literal_eval(re.sub(r"'\s+'", "', '", value)) if value[1] in "'N" else json.loads(value)
+        return ast.literal_eval(re.sub(r"'\s+'", "', '", value))
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         raise CellError(f"{shown(value)} is not a list of tags. Join the tags with commas.") from None

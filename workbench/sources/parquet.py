@@ -25,13 +25,15 @@ _OBJECT = 50
 
 
 def frame(rows: Sequence[Sequence[Any]], schema: catalog.Schema) -> pl.DataFrame:
-    columns = zip(*rows, strict=True) if rows else [()] * len(schema)
-    return pl.DataFrame(
-        [
-            _lists(name, values) if kind == catalog.TAGS else pl.Series(name, values, kind)
-            for (name, kind), values in zip(schema.items(), columns, strict=True)
-        ]
-    )
+    if not rows:
+        return pl.DataFrame(schema=schema)
+    columns = []
+    for (name, kind), values in zip(schema.items(), zip(*rows, strict=True), strict=True):
+        if kind == catalog.TAGS:
+            columns.append(_lists(name, values))
+        else:
+            columns.append(pl.Series(name, values, kind))
+    return pl.DataFrame(columns)
 
 
 def _lists(name: str, values: Sequence[Sequence[str | None] | None]) -> pl.Series:
@@ -40,7 +42,7 @@ def _lists(name: str, values: Sequence[Sequence[str | None] | None]) -> pl.Serie
     flat = pl.Series(list(chain.from_iterable(filter(None, values))), dtype=pl.String)
     spans = pl.DataFrame({"end": list(accumulate(sizes)), "size": sizes}, schema={"end": pl.Int64, "size": pl.Int64})
     cut = pl.lit(flat.implode()).first().list.slice(pl.col("end") - pl.col("size"), pl.col("size"))
-    return spans.select(cut.alias(name)).to_series() if values else pl.Series(name, [], catalog.TAGS)
+    return spans.select(cut.alias(name)).to_series()
 
 
 def batched(rows: Iterable[Sequence[Any]], schema: catalog.Schema) -> Iterator[pl.DataFrame]:
@@ -48,11 +50,11 @@ def batched(rows: Iterable[Sequence[Any]], schema: catalog.Schema) -> Iterator[p
     batch, size = [], 0
     for row in rows:
         batch.append(row)
-        size += sum(
-            len(value) if isinstance(value, str) else sum(map(len, value)) + _OBJECT * len(value)
-            for value in row
-            if isinstance(value, (str, list))
-        )
+        for value in row:
+            if isinstance(value, str):
+                size += len(value)
+            elif isinstance(value, list):
+                size += sum(map(len, value)) + _OBJECT * len(value)
         if size > _BATCH_BYTES or len(batch) == _BATCH_ROWS:
             yield frame(batch, schema)
             batch, size = [], 0
@@ -78,11 +80,18 @@ def write_parts(batches: Iterable[pl.DataFrame], folder: Path, numbered: bool) -
             if storing:
                 storing.result()
             paths.append(folder / f"{done:012}-{len(paths)}.parquet")
-            storing = pool.submit(store, part.with_row_index("file_row", done) if numbered else part, paths[-1])
+            if numbered:
+                part = part.with_row_index("file_row", done)
+            storing = pool.submit(store, part, paths[-1])
             done += part.height
         if storing:
             storing.result()
     return paths
+
+
+def first_row(part: str) -> int:
+    """The name of a part starts with the place of its first row."""
+    return int(part.partition("-")[0])
 
 
 def _gathered(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -92,7 +101,8 @@ def _gathered(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
             yield pl.concat(waiting)
             waiting = []
         waiting.append(batch)
-    yield from [pl.concat(waiting)] if waiting else ()
+    if waiting:
+        yield pl.concat(waiting)
 
 
 class NoRoom(WorkbenchError):

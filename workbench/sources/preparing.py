@@ -8,14 +8,15 @@ from pathlib import Path
 
 import polars as pl
 
-from workbench import limits, notices
+from workbench import figures, limits, notices
 from workbench.errors import WorkbenchError
-from workbench.files import blocks, tables, text
+from workbench.files import blocks, cells, tables, text
 from workbench.sources import catalog, engine, parquet
 from workbench.sources.catalog_files import ProductFile, Records
 
 _TRANSLATED = 'STRUCT(lang VARCHAR, "text" VARCHAR)[]'
 _INTEGERS = {f"{sign}{size}" for sign in ("", "U") for size in ("TINYINT", "SMALLINT", "INTEGER")} | {"BIGINT"}
+_FITTING = {"bigint": _INTEGERS, "text": {"VARCHAR"}, "text[]": {"VARCHAR[]"}}
 _UNZIPPED = "unzipped"
 _FETCHED = 500
 
@@ -32,20 +33,25 @@ class Prepared:
 
     def select(self, original: Path, folder: Path, rows: range | None = None) -> str:
         """The catalog's view, or a slice of it. `attach` must have been called."""
-        paths = [folder / name for name in self.parts] or [original.absolute()]
-        place = "file_row" if self.parts and self.parts != (_UNZIPPED,) else "file_row_number"
-        conditions = [f"{place} not in (from superseded)"] * bool(self.superseded)
+        # We number the rows of the parts that we write, and DuckDB those of a single file.
+        converted = self.parts not in ((), (_UNZIPPED,))
+        place = "file_row" if converted else "file_row_number"
+        parts, conditions = self.parts, ["true"]
+        if self.superseded:
+            conditions.append(f"{place} not in (from superseded)")
         if rows is not None:
             conditions.append(f"{place} between {rows.start} and {rows.stop - 1}")
-            if place == "file_row":
-                # A part's name starts with the place of its first row.
-                starts = [int(name.partition("-")[0]) for name in self.parts]
-                spans = zip(paths, starts, [*starts[1:], self.rows], strict=True)
-                paths = [path for path, start, end in spans if start < rows.stop and rows.start < end] or paths[:1]
-        where = " and ".join(conditions) or "true"
-        return (
-            f"select {catalog.select_list(self.columns)}, {place}::bigint as file_row from {_scan(paths)} where {where}"
-        )
+            if converted:
+                parts = self._parts_with(rows)
+        paths = [folder / name for name in parts] or [original.absolute()]
+        selected = f"{catalog.select_list(self.columns)}, {place}::bigint as file_row"
+        return f"select {selected} from {_scan(paths)} where {' and '.join(conditions)}"
+
+    def _parts_with(self, rows: range) -> tuple[str, ...]:
+        """At least one, since even a view of no rows needs its columns."""
+        starts = [parquet.first_row(name) for name in self.parts]
+        spans = zip(self.parts, starts, [*starts[1:], self.rows], strict=True)
+        return tuple(name for name, start, end in spans if start < rows.stop and rows.start < end) or self.parts[:1]
 
     def attach(self, link: engine.Link) -> None:
         if self.superseded:
@@ -70,7 +76,10 @@ class Preparer:
     folder: Path
 
     def prepare(self) -> Prepared:
-        found = self._parquet() if text.kind(self.path) in (".parquet", ".pq") else self._text()
+        if text.kind(self.path) in (".parquet", ".pq"):
+            found = self._parquet()
+        else:
+            found = self._text()
         if not found.rows:
             notices.warn(f"{self.path} holds no products.")
         return found
@@ -85,8 +94,10 @@ class Preparer:
         return self._converted(ProductFile.batches)
 
     def _parquet(self) -> Prepared:
-        parts = (self._unzipped(),) if text.gzipped(self.path) else ()
-        path = self.folder / parts[0] if parts else self.path.absolute()
+        parts: tuple[str, ...] = ()
+        path = self.path.absolute()
+        if text.gzipped(self.path):
+            parts, path = (_UNZIPPED,), self._unzipped()
         if (version := _snapshot_version(self.link, path)) > parquet.VERSION:
             raise WorkbenchError(f"{self.path} is a snapshot of a newer workbench (format {version}). Upgrade.")
         source = self.link.sql(f"from {_scan([path])}")
@@ -103,14 +114,14 @@ class Preparer:
         records: Records = enumerate((dict(zip(names, row, strict=True)) for row in stream), 1)
         return self._converted(lambda products: products.batches(records), names)
 
-    def _unzipped(self) -> str:
+    def _unzipped(self) -> Path:
         def chunks() -> Iterable[bytes]:
             with text.reading(self.path), gzip.open(self.path) as packed:
                 yield from iter(lambda: packed.read(blocks.SIZE), b"")
 
         with parquet.writing(self.folder), (self.folder / _UNZIPPED).open("wb") as plain:
             plain.writelines(chunks())
-        return _UNZIPPED
+        return self.folder / _UNZIPPED
 
     def _converted(self, read: Callable[[ProductFile], Iterable[pl.DataFrame]], known: Iterable[str] = ()) -> Prepared:
         products = ProductFile(self.path, self.encoding, self.layout, set(known))
@@ -123,8 +134,16 @@ class Preparer:
         """With its repeated barcodes found; or None if its values need tidying, or refusing, first."""
         view = file.select(self.path, self.folder)
         found = query(self.link, "inspect", view, {}, {}).row(0, named=True)
-        if (found["untidy"] and not tidy) or found["least"] < 0 or found["most"] > limits.COUNT:
+        if found["least"] < 0 or found["most"] > limits.COUNT:
             return None
+        odd = query(self.link, "odd_barcodes", view, {}, {})["barcode"].to_list() if found["odd"] else []
+        if not tidy and not all(map(_is_tidy, odd)):
+            return None
+        if strange := sorted(filter(None, odd)):
+            notices.warn(
+                f"{self.path} has {figures.counted(len(strange), 'barcode')} with more than digits, such as "
+                f"{cells.shown(strange[0])}. No lookup can find such a product."
+            )
         if not found["repeats"] or (superseded := query(self.link, "superseded", view, {}, {})).is_empty():
             return replace(file, rows=found["products"])
         notices.warn(
@@ -134,13 +153,19 @@ class Preparer:
         return replace(file, rows=found["products"], superseded=tuple(superseded["file_row"]))
 
 
+def _is_tidy(barcode: str | None) -> bool:
+    try:
+        return bool(barcode) and cells.barcode(barcode) == barcode
+    except cells.CellError:
+        return False
+
+
 def _reader(name: str, column: str, kind: str) -> str:
     """SQL that reads a column of this type as ours, or "" if it needs tidying."""
     wanted = catalog.SQL_TYPES[name]
     if wanted == "text" and kind == _TRANSLATED and name != "barcode":
         return f"coalesce(list_filter({column}, lambda item: item.lang = 'main')[1].text, {column}[1].text)"
-    fits = kind in _INTEGERS if wanted == "bigint" else kind == wanted.replace("text", "VARCHAR")
-    return column if fits else ""
+    return column if kind in _FITTING[wanted] else ""
 
 
 def _snapshot_version(link: engine.Link, path: Path) -> int:
