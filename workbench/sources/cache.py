@@ -1,4 +1,4 @@
-"""What is derived from a catalog file, kept for the next command. Nothing here depends on lookups."""
+"""What is derived from a catalog file or a taxonomy, kept for the next command. Nothing here depends on lookups."""
 
 import hashlib
 import io
@@ -8,11 +8,11 @@ import shutil
 import tempfile
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -27,44 +27,64 @@ _MANIFEST = "manifest.json"
 # Two changes can share a change time if they come within a tick of the file system's clock.
 _TICK, _COARSE_TICK = 0.02, 2.0
 _ABANDONED_SECONDS = 86_400
+_SEAL_BYTES = 4
 
 
-def stamp(path: Path) -> tuple[int, ...]:
+class Stamp(NamedTuple):
+    device: int
+    inode: int
+    size: int
+    modified_ns: int
+    changed_ns: int
+
+
+def stamp(path: Path) -> Stamp:
     """No program can put back a file's change time, as it can its size and its modification time."""
     with text.reading(path):
         status = path.stat()
-    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return Stamp(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _until_next_tick(changed_ns: int) -> float:
+    """In how many seconds another change is sure to get another change time."""
+    whole_seconds = changed_ns % 10**9 == 0
+    tick = _COARSE_TICK if whole_seconds else _TICK
+    return changed_ns / 1e9 + tick - time.time()
 
 
 @dataclass(frozen=True)
 class Entry:
     folder: Path
-    # Of the file, and of how it is read.
+    # Of the files as they are now.
     mark: str
 
     @classmethod
-    def of(cls, path: Path, *reading: Any) -> "Entry | None":
-        """None where a change to the file could go unseen."""
-        own = stamp(path)
-        wait = own[-1] / 1e9 + (_TICK if own[-1] % 10**9 else _COARSE_TICK) - time.time()
-        if os.name != "posix" or wait > _TICK or not path.is_file():
+    def of(cls, paths: Sequence[Path], *reading: Any) -> "Entry | None":
+        """For some files and how they are read. None where a change to one of them could go unseen."""
+        stamps = [stamp(path) for path in paths]
+        wait = max(_until_next_tick(each.changed_ns) for each in stamps)
+        if os.name != "posix" or wait > _TICK or not all(path.is_file() for path in paths):
             return None
         time.sleep(max(wait, 0))
-        # Warnings name the file as it was given.
-        name = _digest([str(path.resolve()), str(path), *reading])
-        home = os.environ.get("XDG_CACHE_HOME", "")
-        root = Path(home) if Path(home).is_absolute() else Path("~/.cache").expanduser()
-        return cls(root / "workbench" / name, _digest([_FORMAT, own]))
+        # Warnings name a file as it was given.
+        name = _digest([[(str(path.resolve()), str(path)) for path in paths], *reading])
+        home = Path(os.environ.get("XDG_CACHE_HOME", ""))
+        if not home.is_absolute():
+            try:
+                home = Path.home() / ".cache"
+            except RuntimeError:  # A container's user may have no home.
+                return None
+        return cls(home / "workbench" / name, _digest([_FORMAT, stamps]))
 
     @property
     def files(self) -> Path:
         return self.folder / self.mark
 
     def open(self) -> dict[str, Any] | None:
-        """What was kept, if it is of the file as it is now, and whole."""
+        """What was kept, if it is of the files as they are now, and whole."""
         with suppress(OSError, ValueError, LookupError, TypeError):
             kept: dict[str, Any] = json.loads(_unsealed(self.files / _MANIFEST))
-            if all(zlib.crc32((self.files / name).read_bytes()) == own for name, own in kept["checksums"].items()):
+            if all(_checksum(self.files / name) == own for name, own in kept["checksums"].items()):
                 os.utime(self.folder)
                 return kept
         return None
@@ -77,7 +97,7 @@ class Entry:
         """Moves a draft's files in, in the place of those of an earlier state of the file."""
         with suppress(OSError):
             if _size(draft) <= LIMIT and self.open() is None:
-                checksums = {path.name: zlib.crc32(path.read_bytes()) for path in draft.iterdir()}
+                checksums = {path.name: _checksum(path) for path in draft.iterdir()}
                 (draft / _MANIFEST).write_bytes(_sealed(json.dumps({**about, "checksums": checksums}).encode()))
                 shutil.rmtree(self.folder, ignore_errors=True)
                 self.folder.mkdir(exist_ok=True)
@@ -96,22 +116,24 @@ class Entry:
         rows.write_ipc(content, compression="lz4")
         with suppress(OSError, WorkbenchError):
             if self.files.is_dir():
-                for old in sorted(self.files.glob("*.rows"), key=os.path.getmtime)[: 1 - _MOST_REMEMBERED]:
+                newest_first = sorted(self.files.glob("*.rows"), key=os.path.getmtime, reverse=True)
+                for old in newest_first[_MOST_REMEMBERED - 1 :]:
                     old.unlink()
                 text.write(self.files / f"{_digest(name)}.rows", _sealed(content.getvalue()))
                 self._trim()
 
     def _trim(self) -> None:
         """The entries that were used longest ago go first."""
-        total = 0
         with suppress(OSError):
+            total = _size(self.folder)
             for place, folder in enumerate(sorted(self.folder.parent.iterdir(), key=os.path.getmtime, reverse=True)):
+                if folder == self.folder:
+                    continue
                 if folder.name.startswith("."):
                     unwanted = folder.stat().st_mtime < time.time() - _ABANDONED_SECONDS
                 else:
-                    unwanted = folder != self.folder and (
-                        (total := total + _size(folder)) + _size(self.folder) > LIMIT or place >= _MOST_ENTRIES
-                    )
+                    total += _size(folder)
+                    unwanted = total > LIMIT or place >= _MOST_ENTRIES
                 if unwanted:
                     shutil.rmtree(folder, ignore_errors=True)
 
@@ -124,12 +146,22 @@ def _digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]
 
 
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        # A piece that stays in the processor's cache is read faster than a whole file.
+        while piece := file.read(1 << 18):
+            checksum = zlib.crc32(piece, checksum)
+    return checksum
+
+
 def _sealed(content: bytes) -> bytes:
-    return zlib.crc32(content).to_bytes(4) + content
+    return zlib.crc32(content).to_bytes(_SEAL_BYTES) + content
 
 
 def _unsealed(path: Path) -> bytes:
-    content = path.read_bytes()
-    if content != _sealed(content[4:]):
+    sealed = path.read_bytes()
+    content = sealed[_SEAL_BYTES:]
+    if sealed != _sealed(content):
         raise ValueError(path)
-    return content[4:]
+    return content

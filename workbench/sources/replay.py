@@ -22,7 +22,7 @@ _PREPARING = threading.Lock()
 
 @dataclass(frozen=True)
 class _Ready:
-    stamp: tuple[int, ...]
+    stamp: cache.Stamp
     file: Prepared
     folder: Path
     entry: cache.Entry | None
@@ -47,12 +47,7 @@ class FileCatalog:
         try:
             with engine.connect() as link:
                 with _PREPARING:
-                    # Another command may have cleared the cache since.
-                    if (
-                        not self._ready
-                        or self._ready.stamp != cache.stamp(self._path)
-                        or not self._ready.folder.exists()
-                    ):
+                    if self._ready is None or self._outdated(self._ready):
                         self._ready = self._prepare(link)
                     ready = self._ready
                 ready.file.attach(link)
@@ -72,13 +67,15 @@ class FileCatalog:
             except engine.WriteError as error:
                 raise OSError(str(error).splitlines()[0]) from None
 
+    def _outdated(self, ready: _Ready) -> bool:
+        # Another command may have cleared the cache since.
+        return ready.stamp != cache.stamp(self._path) or not ready.folder.exists()
+
     def _prepare(self, link: engine.Link) -> _Ready:
         settings, stamp = self._settings, cache.stamp(self._path)
-        entry = (
-            cache.Entry.of(self._path, settings.encoding, settings.columns)
-            if settings.cache and not settings.demo
-            else None
-        )
+        entry = None
+        if settings.cache and not settings.demo:
+            entry = cache.Entry.of([self._path], settings.encoding, settings.columns)
         if entry and (kept := entry.open()):
             for warning in kept["warnings"]:
                 notices.warn(warning)
@@ -96,7 +93,7 @@ class FileCatalog:
         self,
         link: engine.Link,
         scratch: "tempfile.TemporaryDirectory[str]",
-        stamp: tuple[int, ...],
+        stamp: cache.Stamp,
         entry: cache.Entry | None,
     ) -> _Ready:
         self._scratch, folder = scratch, Path(scratch.name)

@@ -1,0 +1,58 @@
+"""A loaded taxonomy, kept for the next command. Open Food Facts' takes ten times as long to load as to read back."""
+
+import pickle
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from workbench import notices
+from workbench.knowledge import taxonomy, taxonomy_files
+from workbench.knowledge.taxonomy import Taxonomy
+from workbench.sources import cache
+
+_NAME = "taxonomy.pickle"
+# A smaller one loads too quickly for this to pay.
+_LEAST_BYTES = 200_000
+# What loads a taxonomy. An upgrade changes these files, so nothing that other code made is ever used.
+_LOADER = ("limits.py", "files/*.py", "knowledge/taxonomy*.py", "language/tags.py")
+
+
+def load(paths: Sequence[str | Path], encoding: str) -> Taxonomy:
+    """What `taxonomy_files.load` gives."""
+    entry = _entry(paths, encoding)
+    if entry is None:
+        return taxonomy_files.load(paths, encoding)
+    if kept := entry.open():
+        with suppress(OSError, pickle.UnpicklingError), (entry.files / _NAME).open("rb") as file:
+            found: Taxonomy = _Unpickler(file).load()
+            for warning in kept["warnings"]:
+                notices.warn(warning)
+            return found
+    with notices.collected() as warnings:
+        loaded = taxonomy_files.load(paths, encoding)
+    if _entry(paths, encoding) == entry:
+        # A cache that cannot be written is no reason to stop.
+        with suppress(OSError), entry.draft() as draft:
+            Path(draft, _NAME).write_bytes(pickle.dumps(loaded))
+            entry.keep(Path(draft), {"warnings": warnings})
+    return loaded
+
+
+def _entry(paths: Sequence[str | Path], encoding: str) -> cache.Entry | None:
+    files = taxonomy_files.files(paths)
+    if sum(cache.stamp(file).size for file in files) < _LEAST_BYTES:
+        return None
+    package = Path(__file__).parent.parent
+    loader = sorted(file for pattern in _LOADER for file in package.glob(pattern))
+    return cache.Entry.of([*files, *loader], encoding, sys.version)
+
+
+class _Unpickler(pickle.Unpickler):
+    """It makes only the parts of a taxonomy, so a file in the cache can run nothing."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if module != taxonomy.__name__ or name not in ("Taxonomy", "Entry", "Problem", "Split"):
+            raise pickle.UnpicklingError(f"{module}.{name} is no part of a taxonomy")
+        return getattr(taxonomy, name)
