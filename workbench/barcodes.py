@@ -17,12 +17,16 @@ def upc_e_expansion(barcode: str) -> str | None:
     # A short number is taken for UPC-E only when it is spelled as one; too many would pass by chance.
     if len(code) != 8 or code[0] not in "01" or (len(significant) < 6 and len(barcode) != 8):
         return None
-    digits, last = code[1:6], code[6]
+    system, digits, last, check = code[0], code[1:6], code[6], code[7]
+    # The last digit says where the zeros were taken out.
     if last in "012":
         body = digits[:2] + last + "0000" + digits[2:]
     elif last in "34":
         body = digits[: int(last)] + "00000" + digits[int(last) :]
     else:
         body = digits + "0000" + last
-    full = code[0] + body + code[7]
-    return full if (3 * sum(map(int, full[::2])) + sum(map(int, full[1::2]))) % 10 == 0 else None
+    full = system + body + check
+    odd_places, even_places = sum(map(int, full[::2])), sum(map(int, full[1::2]))
+    if (3 * odd_places + even_places) % 10:
+        return None
+    return full

@@ -6,7 +6,7 @@ import math
 import os
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,9 @@ SCAN_CAP = 200_000
 # Leaves time to say so and go on within the three seconds that a failed counter may cost.
 SCANS_TIMEOUT = 2.5
 FILE = Path("workbench.toml")
+# Below this, a float holds every whole number.
+_EXACT = 2**53
+_SWITCH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 CATALOG_COLUMNS = (
     "barcode",
     "ingredients_tags",
@@ -72,11 +75,15 @@ def _file_or_folder(value: Any) -> str:
 
 
 def _source(value: Any) -> str:
-    return _text(value) if is_url(_text(value)) else _path(value)
+    if is_url(_text(value)):
+        return _text(value)
+    return _path(value)
 
 
 def _paths(value: Any) -> tuple[str, ...]:
-    return tuple(map(_path, value if isinstance(value, (list, tuple)) else [value]))
+    if not isinstance(value, (list, tuple)):
+        value = [value]
+    return tuple(map(_path, value))
 
 
 def _names(value: Any) -> tuple[str, ...]:
@@ -95,20 +102,22 @@ def _number(wanted: str, fits: Callable[[float], bool]) -> Callable[[Any], float
             raise ValueError(wanted) from None
         if isinstance(value, bool) or not math.isfinite(number) or not fits(number):
             raise ValueError(wanted)
-        return int(number) if number.is_integer() and abs(number) < 2**53 else number
+        if number.is_integer() and abs(number) < _EXACT:
+            return int(number)
+        return number
 
     return parse
 
 
 def _whole(least: int) -> Callable[[Any], float]:
-    return _number(f"a whole number, {least} or more", lambda n: n.is_integer() and least <= n < 2**53)
+    return _number(f"a whole number, {least} or more", lambda n: n.is_integer() and least <= n < _EXACT)
 
 
 def _switch(value: Any) -> bool:
     word = str(value).strip().lower()
-    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+    if word not in _SWITCH:
         raise ValueError("true or false")
-    return word in ("true", "yes", "on", "1")
+    return _SWITCH[word]
 
 
 def _month(value: Any) -> str:
@@ -135,9 +144,11 @@ def _one_of(*words: str) -> Callable[[Any], str]:
 
 
 def _columns(value: Any) -> dict[str, str]:
-    if isinstance(value, (str, list, tuple)):
-        pairs = value.split(",") if isinstance(value, str) else value
-        value = {str(pair).partition("=")[0].strip(): str(pair).partition("=")[2] for pair in pairs}
+    if isinstance(value, str):
+        value = value.split(",")
+    if isinstance(value, (list, tuple)):
+        pairs = (str(pair).partition("=") for pair in value)
+        value = {ours.strip(): yours for ours, _, yours in pairs}
     if not isinstance(value, Mapping) or not all(key in CATALOG_COLUMNS and name for key, name in value.items()):
         raise ValueError(f"pairs such as barcode=ean, for any of {', '.join(CATALOG_COLUMNS)}")
     return {key: _text(name) for key, name in value.items()}
@@ -209,7 +220,9 @@ class Settings:
     @property
     def log_path(self) -> Path:
         """The demo has a log of its own, so that trying things out never touches real decisions."""
-        return Path(self.decisions or ("demo-decisions.jsonl" if self.demo else "decisions.jsonl"))
+        if self.decisions:
+            return Path(self.decisions)
+        return Path("demo-decisions.jsonl" if self.demo else "decisions.jsonl")
 
     @property
     def who(self) -> str:
@@ -225,8 +238,10 @@ class Settings:
 
     def given(self) -> dict[str, Any]:
         """The arguments from which another process can make these settings again."""
-        left_out = ("catalog", "scans", "taxonomy", "rules") if self.demo else ()
-        values = {name: getattr(self, name) for name in DECLARED if name not in left_out}
+        values = {name: getattr(self, name) for name in DECLARED}
+        if self.demo:
+            # Naming no source is what asks for the demo.
+            values |= dict.fromkeys(("catalog", "scans", "taxonomy", "rules"))
         return {name: value for name, value in values.items() if value not in (None, (), {})}
 
     def environment(self) -> dict[str, str]:
@@ -235,19 +250,24 @@ class Settings:
         for name, value in self.given().items():
             if isinstance(value, Mapping):
                 value = ",".join(f"{key}={column}" for key, column in value.items())
-            variables[_variable(name)] = os.pathsep.join(value) if isinstance(value, tuple) else str(value)
+            elif isinstance(value, tuple):
+                value = os.pathsep.join(value)
+            variables[_variable(name)] = str(value)
         return variables
 
 
-DECLARED: dict[str, Declared] = {
-    item.name: replace(
-        declared,
-        flag=declared.flag or item.name.replace("_", "-"),
-        parameter=item.name if declared.parameter == "" else declared.parameter,
-    )
-    for item in fields(Settings)
-    if (declared := item.metadata.get("declared"))
-}
+def _declarations() -> Iterator[tuple[str, Declared]]:
+    """Each setting, with its flag and its parameter named after it unless it has its own."""
+    for item in fields(Settings):
+        if declared := item.metadata.get("declared"):
+            if not declared.flag:
+                declared = replace(declared, flag=item.name.replace("_", "-"))
+            if declared.parameter == "":
+                declared = replace(declared, parameter=item.name)
+            yield item.name, declared
+
+
+DECLARED: dict[str, Declared] = dict(_declarations())
 
 
 def resolve(**given: Any) -> Settings:
@@ -262,11 +282,15 @@ def resolve(**given: Any) -> Settings:
         values[name.replace("-", "_")] = _parse(name.replace("-", "_"), value, f"{name} in {FILE}")
     for name in DECLARED:
         if given.get(name) is None and (value := os.environ.get(_variable(name))):
-            listed = DECLARED[name].parse is _paths and not is_url(value)
-            values[name] = _parse(name, value.split(os.pathsep) if listed else value, _variable(name))
+            if DECLARED[name].parse is _paths and not is_url(value):
+                values[name] = _parse(name, value.split(os.pathsep), _variable(name))
+            else:
+                values[name] = _parse(name, value, _variable(name))
     for name, value in given.items():
-        if value is not None or name not in DECLARED:
-            values[name] = _parse(name, value, name.replace("_", "-") if name in DECLARED else name)
+        if name not in DECLARED:
+            raise _no_setting(name, name)
+        if value is not None:
+            values[name] = _parse(name, value, name.replace("_", "-"))
     settings = Settings(**values)
     if settings.catalog or settings.scans or settings.taxonomy or settings.rules:
         return settings
@@ -301,10 +325,14 @@ def _variable(name: str) -> str:
 
 def _parse(name: str, value: Any, where: str) -> Any:
     if name not in DECLARED:
-        close = difflib.get_close_matches(name.lower(), DECLARED, n=1)
-        hint = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(DECLARED)}."
-        raise UsageError(f"{where} is not a setting. {hint}")
+        raise _no_setting(name, where)
     return _checked(DECLARED[name].parse, value, where)
+
+
+def _no_setting(name: str, where: str) -> UsageError:
+    if close := difflib.get_close_matches(name.lower(), DECLARED, n=1):
+        return UsageError(f"{where} is not a setting. Did you mean {close[0]}?")
+    return UsageError(f"{where} is not a setting. The settings are {', '.join(DECLARED)}.")
 
 
 def _checked(parse: Callable[[Any], Any], value: Any, where: str) -> Any:

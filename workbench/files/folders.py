@@ -18,19 +18,13 @@ def replace(folder: Path, contents: Mapping[str, bytes | Iterable[bytes]], stale
     real = folder.resolve()
     try:
         real.parent.mkdir(parents=True, exist_ok=True)
-        ours = {real / name for name in (*contents, *stale)}
-        ours |= {path.parent for path in ours}
-        alone = not Path.cwd().is_relative_to(real) and all(path in ours for path in real.rglob("*"))
-        beside = alone and not os.path.ismount(real) and os.access(real.parent, os.W_OK)
-        draft = (real.parent if beside else real) / f".{real.name}.{secrets.token_hex(4)}.part"
+        swappable = _swappable(real, [*contents, *stale])
+        home = real.parent if swappable else real
+        draft = home / f".{real.name}.{secrets.token_hex(4)}.part"
         try:
             for name, content in contents.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                with (draft / name).open("wb") as file:
-                    file.writelines([content] if isinstance(content, bytes) else content)
-                    file.flush()
-                    os.fsync(file.fileno())
-            if not (beside and _swapped(draft, real)):
+                _write(draft / name, content)
+            if not (swappable and _swapped(draft, real)):
                 for name in contents:
                     (real / name).parent.mkdir(parents=True, exist_ok=True)
                     (draft / name).replace(real / name)
@@ -41,6 +35,26 @@ def replace(folder: Path, contents: Mapping[str, bytes | Iterable[bytes]], stale
     except OSError as error:
         raise WorkbenchError(f"Cannot write {folder}: {error.strerror or error}. Choose another place.") from None
     return [folder / name for name in contents]
+
+
+def _swappable(folder: Path, names: Iterable[str]) -> bool:
+    """Whether another folder can take its place, with nothing lost but the files of these names."""
+    if Path.cwd().is_relative_to(folder) or os.path.ismount(folder) or not os.access(folder.parent, os.W_OK):
+        return False
+    ours = {folder / name for name in names}
+    ours |= {path.parent for path in ours}
+    return all(path in ours for path in folder.rglob("*"))
+
+
+def _write(path: Path, content: bytes | Iterable[bytes]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        if isinstance(content, bytes):
+            file.write(content)
+        else:
+            file.writelines(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _swapped(draft: Path, folder: Path) -> bool:

@@ -2,16 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.files import text
 
 _DECODER = json.JSONDecoder()
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+_SIGN = re.compile(r"[^\s,\ufeff]")
 _CHUNK = 1 << 20
 
 
@@ -29,36 +30,72 @@ def parse(source: str, path: Path, line: int) -> Any:
 def stream(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
     """Each value with its line: the items of a top-level array, or values that follow each other, as in JSON Lines."""
     with text.opened(path, encoding) as file:
-        buffer, at, line, ended, started, in_array = "", 0, 1, False, False, False
+        reader = _Reader(path, file)
+        in_array = reader.takes("[")
+        while reader.has_more():
+            if in_array and reader.takes("]"):
+                in_array = False
+            else:
+                yield reader.value()
+        if in_array:
+            raise WorkbenchError(f"{path} ends inside its JSON array. Download or export it again.")
+
+
+@dataclass
+class _Reader:
+    """It holds only a window of the file."""
+
+    path: Path
+    file: TextIO
+    window: str = ""
+    at: int = 0
+    line: int = 1
+
+    def has_more(self) -> bool:
+        """Moves on to the next sign that is not a space or a comma."""
+        while not (sign := _SIGN.search(self.window, self.at)):
+            self._move(len(self.window))
+            if not self._read_more():
+                return False
+        self._move(sign.start())
+        return True
+
+    def takes(self, sign: str) -> bool:
+        found = self.has_more() and self.window[self.at] == sign
+        if found:
+            self._move(self.at + 1)
+        return found
+
+    def value(self) -> tuple[int, Any]:
         while True:
-            start = _BETWEEN.match(buffer, at).end()  # type: ignore[union-attr]
-            line += buffer.count("\n", at, start)
-            at = start
-            if at < len(buffer) and buffer[at] == ("]" if in_array else "[") and (in_array or not started):
-                in_array, started, at = not in_array, True, at + 1
-                continue
-            if ended and at == len(buffer):
-                if in_array:
-                    raise WorkbenchError(f"{path} ends inside its JSON array. Download or export it again.")
-                return
             try:
-                value, end = _DECODER.raw_decode(buffer, at)
+                value, end = _DECODER.raw_decode(self.window, self.at)
+                break
             except (ValueError, RecursionError) as error:
-                # A value cut by the buffer's end fails on the buffer's last line; any other failure is final.
-                if ended or not isinstance(error, json.JSONDecodeError) or buffer.find("\n", error.pos) >= 0:
-                    raise _refusal(error, path, line - buffer.count("\n", 0, at)) from None
-                if len(buffer) - at > limits.LINE_LENGTH:
-                    raise WorkbenchError(
-                        f"{path}, line {line}: a JSON value or line is longer than the limit of "
-                        f"{limits.LINE_LENGTH:,} characters. Save one product a line, or a plain array of products."
-                    ) from None
-                pending = len(buffer) - at
-                more = file.read(min(max(_CHUNK, pending), limits.LINE_LENGTH + 1 - pending))
-                buffer, at, ended = buffer[at:] + more, 0, not more
-                continue
-            source = buffer[at:end]
-            yield line, _shallow(value, source, path, line)
-            line, at, started = line + source.count("\n"), end, True
+                # A value cut by the window's end fails on the window's last line; any other failure is final.
+                maybe_cut = isinstance(error, json.JSONDecodeError) and self.window.find("\n", error.pos) < 0
+                if not (maybe_cut and self._read_more()):
+                    raise _refusal(error, self.path, self.line - self.window.count("\n", 0, self.at)) from None
+        line, source = self.line, self.window[self.at : end]
+        self._move(end)
+        return line, _shallow(value, source, self.path, line)
+
+    def _move(self, to: int) -> None:
+        self.line += self.window.count("\n", self.at, to)
+        self.at = to
+
+    def _read_more(self) -> bool:
+        pending = len(self.window) - self.at
+        if pending > limits.LINE_LENGTH:
+            raise WorkbenchError(
+                f"{self.path}, line {self.line}: a JSON value or line is longer than the limit of "
+                f"{limits.LINE_LENGTH:,} characters. Save one product a line, or a plain array of products."
+            )
+        # Doubling keeps the repeated tries at a long value cheap.
+        more = self.file.read(min(max(_CHUNK, pending), limits.LINE_LENGTH + 1 - pending))
+        if more:
+            self.window, self.at = self.window[self.at :] + more, 0
+        return bool(more)
 
 
 def _shallow(value: Any, source: str, path: Path, line: int) -> Any:
@@ -66,15 +103,14 @@ def _shallow(value: Any, source: str, path: Path, line: int) -> Any:
         return value
     level: list[Any] = [[value]]
     for _ in range(limits.JSON_DEPTH + 1):
-        level = [
-            item
-            for parent in level
-            for item in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(item, (dict, list))
-        ]
+        level = [item for parent in level for item in _items(parent) if isinstance(item, (dict, list))]
         if not level:
             return value
     raise _refusal(RecursionError(), path, line)
+
+
+def _items(container: dict[str, Any] | list[Any]) -> Iterable[Any]:
+    return container.values() if isinstance(container, dict) else container
 
 
 def _refusal(error: Exception, path: Path, line: int) -> WorkbenchError:

@@ -13,9 +13,9 @@ def csv(frame: pl.DataFrame, *, for_spreadsheet: bool = False) -> str:
     columns = []
     for column in flat(frame):
         if column.dtype == pl.String:
-            mark = "'" if for_spreadsheet and column.name == "barcode" else ""
             column = pl.Series(column.name, [value and cells.defused(value) for value in column], pl.String)
-            column = column.str.replace(r"^([0-9])", mark + "${1}")
+            if for_spreadsheet and column.name == "barcode":
+                column = column.str.replace(r"^([0-9])", "'${1}")
         elif column.dtype == pl.Float64:
             column = column.cast(pl.String).str.strip_suffix(".0")
         columns.append(column)
@@ -34,10 +34,10 @@ def texts(rows: Iterable[Sequence[str | None]], *columns: str) -> pl.DataFrame:
 def content(frames: Mapping[str, pl.DataFrame], kind: str, choices: Mapping[str, Sequence[str]] | None = None) -> bytes:
     """A file for a spreadsheet. In CSV, several frames are stacked under a column `queue`."""
     if kind == ".csv":
+        # A form is one frame, and is read back by its own columns.
+        frame = next(iter(frames.values())) if choices else stacked(frames)
         # Without the byte-order mark, Excel garbles accents.
-        return csv(next(iter(frames.values())) if choices else stacked(frames), for_spreadsheet=True).encode(
-            "utf-8-sig"
-        )
+        return csv(frame, for_spreadsheet=True).encode("utf-8-sig")
     if kind != ".xlsx":
         raise UsageError("This is saved as .csv or .xlsx. End the file's name with one of those.")
     from workbench.files import workbooks  # Only workbooks pay for importing their libraries.

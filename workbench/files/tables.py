@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 from pathlib import Path
 
 from workbench import limits
@@ -19,6 +19,7 @@ _SEPARATORS = ("\t", ",", ";", "|")
 _HEADER_WITHIN = 50
 # People leave off the last cells of a table that they type. In a wider one, a short row is a broken row.
 _TYPED_WIDTH = 12
+_LINES_IN_A_CELL = 1000
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _COPY_ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
 
@@ -38,8 +39,9 @@ class Layout:
         names = [normal(cell) for cell in header]
         found = {}
         for column, accepted in self.columns.items():
-            if name := next((name for name in map(normal, accepted) if name in names), None):
-                found[column] = names.index(name)
+            present = [name for name in map(normal, accepted) if name in names]
+            if present:
+                found[column] = names.index(present[0])
         return found
 
     def missing(self, path: Path | str, found: Iterable[str], extra: str = "") -> WorkbenchError:
@@ -68,18 +70,20 @@ class Table:
         """A row that does not fit the header is an error, or is passed to `misshapen`. Columns never shift."""
         width = len(self.header)
         named = max(index for index, name in enumerate(self.header) if name.strip()) + 1
-        first, title = next((place, self.header[place]) for place in self.places.values())
+        telling = next(iter(self.places.values()))
         for line, cells in self.records:
             if not any(map(str.strip, cells)) or cells[0].startswith("```"):
                 continue
-            if len(cells) > width or any(map(str.strip, cells[named:])) or _TYPED_WIDTH < named > len(cells):
+            too_long = len(cells) > width or any(map(str.strip, cells[named:]))
+            too_short = len(cells) < named and named > _TYPED_WIDTH
+            if too_long or too_short:
                 message = f"{self.path}, line {line}: the row has {len(cells)} fields and the header has {named}"
                 if misshapen is None:
                     raise WorkbenchError(f"{message}. Put quotes around a value that holds the separator.")
                 misshapen(message)
                 continue
             cells += [""] * (width - len(cells))
-            if cells[first] != title:  # Files that were joined repeat their header.
+            if cells[telling] != self.header[telling]:  # Files that were joined repeat their header.
                 yield line, {column: cells[place].strip() for column, place in self.places.items()}
 
 
@@ -96,21 +100,26 @@ def read(path: Path, encoding: str, layout: Layout) -> Table:
         raise WorkbenchError(f"{path} is empty. {layout.hint}")
     csv.field_size_limit(limits.LINE_LENGTH)
     candidates = [
-        (at, separator, next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
-        for at, (_, line) in enumerate(head)
+        (number, separator, next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
+        for number, line in head
         for separator in _SEPARATORS
     ]
+    # A file with no header has it implied, on a line 0.
     implied = [
-        (-1, separator, list(layout.implied_header(cells) or ())) for at, separator, cells in candidates if not at
+        (0, separator, list(layout.implied_header(cells) or ()))
+        for number, separator, cells in candidates
+        if number == 1
     ]
-    for at, separator, header in candidates + implied:
+    for number, separator, header in candidates + implied:
         if layout.fits(header):
-            below = chain(head[at + 1 :], lines)
+            below = chain(head[number:], lines)
             table = _table(path, layout, header, _records(path, below, separator, len(header)))
-            return replace(table, separator=separator, header_line=at + 1)
-    unreadable = any("\0" in line or text.has_bad_byte(line) for _, line in head[:1])
+            return replace(table, separator=separator, header_line=number)
     nearest = max((layout.locate(header) for _, _, header in candidates), key=len)
-    raise layout.missing(path, nearest, f" {text.ENCODING_HINT}" if unreadable else "")
+    _, first_line = head[0]
+    if "\0" in first_line or text.has_bad_byte(first_line):
+        raise layout.missing(path, nearest, f" {text.ENCODING_HINT}")
+    raise layout.missing(path, nearest)
 
 
 def _table(path: Path, layout: Layout, header: list[str], records: Records) -> Table:
@@ -141,11 +150,15 @@ def _records(path: Path, lines: Iterator[tuple[int, str]], separator: str, width
             ahead.append(item)
             yield item
 
-    while item := ahead.popleft() if ahead else next(lines, None):
-        cells, used = record(path, *item, following(), separator, width)
+    while True:
+        item = ahead.popleft() if ahead else next(lines, None)
+        if item is None:
+            return
+        number, line = item
+        cells, used = record(path, number, line, following(), separator, width)
         for _ in range(used):
             ahead.popleft()
-        yield item[0], cells
+        yield number, cells
 
 
 def _quoted(
@@ -170,20 +183,33 @@ def _tabbed(
     """Open Food Facts' export leaves quotes bare, and a spreadsheet's copy of it quotes cells. This reads both."""
     cells = line.rstrip("\n").split("\t")
     if '"' in line and any(cell[:1] == '"' and not _QUOTED.fullmatch(cell) for cell in cells):
-        # Two bare quotes in two whole rows must not make one row of them.
-        more = takewhile(lambda item: not len(cells) == item[1].count("\t") + 1 == width, islice(following, 1000))
+        more: Iterator[tuple[int, str]] = islice(following, _LINES_IN_A_CELL)
+        if len(cells) == width:
+            # Two bare quotes in two whole rows must not make one row of them.
+            more = _until_whole_row(more, width)
         with suppress(WorkbenchError):
             whole, used = _quoted(path, number, line, more, "\t")
             if len(whole) == width:
                 return whole, used
-    return [_tab_cell(cell) for cell in cells] if '"' in line or "\\" in line else cells, 0
+    if '"' in line or "\\" in line:
+        cells = [_tab_cell(cell) for cell in cells]
+    return cells, 0
+
+
+def _until_whole_row(lines: Iterator[tuple[int, str]], width: int) -> Iterator[tuple[int, str]]:
+    for number, line in lines:
+        if line.count("\t") + 1 == width:
+            return
+        yield number, line
 
 
 def _tab_cell(cell: str) -> str:
     if _QUOTED.fullmatch(cell):
         return cell[1:-1].replace('""', '"')
     # The text format of psql's \copy has its own null and escapes.
-    return "" if cell == "\\N" else re.sub(r"\\([tnr\\])", lambda match: _COPY_ESCAPES.get(match[1], "\\"), cell)
+    if cell == "\\N":
+        return ""
+    return re.sub(r"\\([tnr\\])", lambda match: _COPY_ESCAPES.get(match[1], "\\"), cell)
 
 
 def _workbook(path: Path, layout: Layout) -> Table:

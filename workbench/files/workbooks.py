@@ -7,6 +7,8 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
 
 import fastexcel
 import polars as pl
@@ -20,11 +22,11 @@ _MAX_ROWS = 1_048_575
 _MOST_UNPACKED = 1 << 30
 # Of a drop-down's choices together, in characters; and of a form's column, in pixels.
 _LONGEST_LIST, _WIDEST = 255, 330
+_WIDTH_TO_FILL = 14
+_FORM_LOOK = {"text_wrap": True, "valign": "top", "bottom": 4}
 # A spreadsheet keeps 15 digits of a number and makes up the rest.
 _TOO_LONG = r"^[0-9]{16,}$"
-
-
-_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]{1,7})([0-9]{1,10})["'](?:[^>]*[^/>])?>""")
+_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["'](?P<column>[A-Za-z]{1,7})(?P<row>[0-9]{1,10})["'](?:[^>]*[^/>])?>""")
 
 
 def sheets(path: Path) -> list[Iterator[list[str]]]:
@@ -44,28 +46,40 @@ def _refuse_vast(path: Path, content: bytes) -> None:
     with contextlib.suppress(zipfile.BadZipFile, zlib.error, EOFError), zipfile.ZipFile(io.BytesIO(content)) as book:
         if sum(part.file_size for part in book.infolist()) > _MOST_UNPACKED:
             raise WorkbenchError(f"{path} unpacks to more than {_MOST_UNPACKED >> 20:,} MB. Save it as .csv.")
-        for name in (name for name in book.namelist() if name.lower().endswith(".xml")):
-            column, row = b"", 0
-            for cell in _CELL.finditer(book.read(name)):
-                column, row = (
-                    max(column, cell[1].upper(), key=lambda letters: (len(letters), letters)),
-                    max(row, int(cell[2])),
-                )
-            if (
-                row * sum((letter - 64) * 26**place for place, letter in enumerate(reversed(column)))
-                > limits.WORKBOOK_CELLS
-            ):
+        for name in book.namelist():
+            if not name.lower().endswith(".xml"):
+                continue
+            column, row = _furthest(book.read(name))
+            if row * _column_number(column) > limits.WORKBOOK_CELLS:
                 raise WorkbenchError(
-                    f"{path} reaches column {column.decode()} and row {row:,}, past the limit of "
+                    f"{path} reaches column {column} and row {row:,}, past the limit of "
                     f"{limits.WORKBOOK_CELLS:,} cells. Delete any stray cell far from the table, or save it as .csv."
                 )
+
+
+def _furthest(sheet: bytes) -> tuple[str, int]:
+    """The last column and the last row that hold a cell."""
+    columns, last_row = set(), 0
+    for cell in _CELL.finditer(sheet):
+        columns.add(cell["column"])
+        last_row = max(last_row, int(cell["row"]))
+    return max((letters.decode().upper() for letters in columns), key=_column_number, default=""), last_row
+
+
+def _column_number(letters: str) -> int:
+    number = 0
+    for letter in letters:
+        number = number * len(ascii_uppercase) + ascii_uppercase.index(letter) + 1
+    return number
 
 
 def _sheet(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
     frame = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars().fill_null("")
     long = [place for place, column in enumerate(frame) if column.str.contains(_TOO_LONG).any()]
+    if not long:
+        return frame
     # Read as truth values, a number gives one and text gives none, which tells them apart cell by cell.
-    numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_polars() if long else frame
+    numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_polars()
     for place in long:
         column = frame.to_series(place)
         rows = (column.str.contains(_TOO_LONG) & numbers.to_series(place).is_not_null()).arg_true()
@@ -79,26 +93,51 @@ def build(frames: Mapping[str, pl.DataFrame], choices: Mapping[str, Sequence[str
     content = io.BytesIO()
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
     with xlsxwriter.Workbook(content, options) as book:
-        look = {"text_wrap": True, "valign": "top", "bottom": 4} if choices else {}
-        bold, as_text = book.add_format({"bold": True}), book.add_format({"num_format": "@"} | look)
-        to_fill = book.add_format({"num_format": "@", "bg_color": "#FFF8DC"} | look)
-        number = book.add_format({"num_format": "#,##0"} | look) if choices else None
+        styles = _styles(book, is_form=bool(choices))
         for name, frame in frames.items():
             if frame.height > _MAX_ROWS:
                 raise WorkbenchError(f"A sheet holds {_MAX_ROWS:,} rows at most. Lower --limit, or save as .csv.")
             sheet = book.add_worksheet(name)
-            sheet.freeze_panes(1, 1 if choices else 0)
             for place, column in enumerate(frame):
-                sheet.write_string(0, place, column.name, bold)
-                own = (choices or {}).get(column.name)
-                for row, value in enumerate(column, 1):
-                    if isinstance(value, str) and value:
-                        sheet.write_string(row, place, value, as_text if own is None else to_fill)
-                    else:
-                        sheet.write(row, place, value, number if own is None else to_fill)
-                if own and frame.height and len(",".join(own)) <= _LONGEST_LIST and "," not in "".join(own):
-                    sheet.data_validation(1, place, frame.height, place, {"validate": "list", "source": list(own)})
-            sheet.autofit(_WIDEST) if choices else sheet.autofit()
-            for place in (frame.get_column_index(name) for name in choices or () if name in frame):
-                sheet.set_column(place, place, 14)
+                _write_column(sheet, place, column, styles, to_fill=column.name in (choices or {}))
+            if choices:
+                _lay_out_form(sheet, frame, choices)
+            else:
+                sheet.freeze_panes(1, 0)
+                sheet.autofit()
     return content.getvalue()
+
+
+def _styles(book: xlsxwriter.Workbook, is_form: bool) -> dict[str, Any]:
+    looks: dict[str, dict[str, Any]] = {"text": {"num_format": "@"}, "number": {}}
+    if is_form:
+        looks |= {"number": {"num_format": "#,##0"}, "to fill": {"num_format": "@", "bg_color": "#FFF8DC"}}
+        looks = {name: look | _FORM_LOOK for name, look in looks.items()}
+    looks["header"] = {"bold": True}
+    return {name: book.add_format(look) for name, look in looks.items() if look}
+
+
+def _write_column(sheet: Any, place: int, column: pl.Series, styles: Mapping[str, Any], to_fill: bool) -> None:
+    text_style, number_style = styles["text"], styles.get("number")
+    if to_fill:
+        text_style = number_style = styles["to fill"]
+    sheet.write_string(0, place, column.name, styles["header"])
+    for row, value in enumerate(column, 1):
+        if isinstance(value, str) and value:
+            sheet.write_string(row, place, value, text_style)
+        else:
+            sheet.write(row, place, value, number_style)
+
+
+def _lay_out_form(sheet: Any, frame: pl.DataFrame, choices: Mapping[str, Sequence[str]]) -> None:
+    sheet.freeze_panes(1, 1)
+    sheet.autofit(_WIDEST)
+    for place, name in enumerate(frame.columns):
+        if name not in choices:
+            continue
+        sheet.set_column(place, place, _WIDTH_TO_FILL)
+        # A drop-down is stored as one text with commas.
+        offered = choices[name]
+        fits = len(",".join(offered)) <= _LONGEST_LIST and "," not in "".join(offered)
+        if offered and fits and frame.height:
+            sheet.data_validation(1, place, frame.height, place, {"validate": "list", "source": list(offered)})

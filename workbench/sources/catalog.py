@@ -101,17 +101,21 @@ def compose(
         return re.sub(r"\{(\w+)\}|\$([a-z_]+)", replace, _text(engine, pieces.get(name, name)))
 
     def replace(match: re.Match[str]) -> str:
-        if match[1]:
-            return catalog if match[1] == "catalog" else expand(match[1])
-        if match[2] not in used:
-            used.append(match[2])
-        return f"${used.index(match[2]) + 1}"
+        piece, value = match.groups()
+        if piece == "catalog":
+            return catalog
+        if piece:
+            return expand(piece)
+        if value not in used:
+            used.append(value)
+        return f"${used.index(value) + 1}"
 
     return expand(query), [parameters[name] for name in used]
 
 
 @cache
 def _text(engine: str, name: str) -> str:
-    own = bundled.SQL / engine / f"{name}.sql"
-    source = (own if own.exists() else bundled.SQL / f"{name}.sql").read_text(encoding="utf-8")
-    return re.sub(r"(?m)^\s*--.*\n", "", source)
+    path = bundled.SQL / engine / f"{name}.sql"
+    if not path.exists():
+        path = bundled.SQL / f"{name}.sql"
+    return re.sub(r"(?m)^\s*--.*\n", "", path.read_text(encoding="utf-8"))

@@ -2,15 +2,12 @@
 
 import codecs
 import html
-import os
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from html.entities import html5
-from itertools import count, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +17,12 @@ import polars as pl
 from workbench import notices
 from workbench.errors import WorkbenchError
 from workbench.files import blocks, cells, json_values, tables, text
-from workbench.files.blocks import Block
 from workbench.sources import catalog, engine, parquet, plain_rows
 
-_THREADS = min(os.cpu_count() or 1, 6)
-_ENTITY = re.compile("&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[0-9A-Za-z]+);")
+_ENTITY = re.compile("&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[0-9A-Za-z]+);")
 Records = Iterable[tuple[int, Mapping[str, Any]]]
 _JSON_KINDS = (".json", ".jsonl", ".ndjson")
+_COPIED = ["barcode", "ingredients_tags", "unique_scans_n", "status"]
 _BULK_SCHEMA = {**catalog.FILE_SCHEMA, "place": pl.UInt32}
 _HINT = (
     "A catalog needs barcode (or code) and ingredients_tags. Open Food Facts' full CSV export, its JSONL dump, its "
@@ -47,8 +43,12 @@ def layout(renamed: Mapping[str, str]) -> tables.Layout:
 
 def _copy_header(row: list[str]) -> list[str] | None:
     """psql's \\copy writes no header unless it is told to. Its four columns are the table's, in order."""
-    fits = len(row) == 4 and re.fullmatch(r"\d+\t(\{.*\}|\\N|)\t(\d*|\\N)", "\t".join(row[:3]))
-    return list(catalog.FILE_SCHEMA)[:4] if fits else None
+    if len(row) != len(_COPIED):
+        return None
+    barcode, tags, seed, _ = row
+    if barcode.isdigit() and re.fullmatch(r"\{.*\}|\\N|", tags) and re.fullmatch(r"\d*|\\N", seed):
+        return _COPIED
+    return None
 
 
 @dataclass
@@ -67,10 +67,10 @@ class ProductFile:
 
     def batches(self, records: Records | None = None) -> Iterator[pl.DataFrame]:
         """Of the file's own records, or of those that another reader took from it."""
-        if records is None:
-            records = (
-                self._json(json_values.stream(self.path, self.encoding)) if self._is_json else self._rows(self._table())
-            )
+        if records is None and self._is_json:
+            records = self._json(json_values.stream(self.path, self.encoding))
+        elif records is None:
+            records = self._rows(self._table())
         yield from parquet.batched((row for _, row in self._products(records)), catalog.FILE_SCHEMA)
         self._finish()
 
@@ -94,32 +94,29 @@ class ProductFile:
     def bulk_batches(self) -> Iterator[pl.DataFrame]:
         """The same, several times faster: plain rows are read in bulk, and the others one by one. Raises Unsuited."""
         self._joins = True
-        table = None if self._is_json else self._table()
-        read = partial(plain_rows.of_table, table=table) if table else partial(plain_rows.of_json, layout=self.layout)
-        unread = table.header_line + 1 if table else 1
-        with ThreadPoolExecutor(_THREADS) as pool:
-            coming = ((block, pool.submit(read, block)) for block in blocks.read(self.path))
-            ahead = deque(islice(coming, _THREADS))
-
-            def following(block: Block, place: int) -> Iterator[tuple[int, str]]:
-                yield from block.numbered(place)
-                for later in count():
-                    ahead.extend(islice(coming, later == len(ahead)))
-                    if later == len(ahead):
-                        return
-                    yield from ahead[later][0].numbered()
-
-            while ahead:
-                (block, plain), odd = ahead.popleft(), list[tuple[int, tuple[Any, ...]]]()
-                ahead.extend(islice(coming, len(ahead) < _THREADS))
-                rows, free = plain.result(), np.arange(len(block)) >= unread - block.start
-                for place in np.setdiff1d(np.flatnonzero(free), rows["place"].to_numpy()).tolist():
-                    if free[place]:
-                        lines = following(block, place)
-                        found, used = self._one(table, *next(lines), lines)
-                        odd += self._products(found)
-                        unread, free[place : place + used + 1] = block.start + place + used + 1, False
-                yield self._joined(rows.filter(free[rows["place"].to_numpy()]), block.start, odd)
+        if self._is_json:
+            table, unread = None, 1
+            read_plain = partial(plain_rows.of_json, layout=self.layout)
+        else:
+            table = self._table()
+            unread = table.header_line + 1
+            read_plain = partial(plain_rows.of_table, table=table)
+        with blocks.Ahead(self.path, read_plain) as ahead:
+            for block, plain in ahead:
+                # A line is free unless it is the header, or part of a record that began on an earlier line.
+                free = block.start + np.arange(len(block)) >= unread
+                not_plain = np.setdiff1d(np.flatnonzero(free), plain["place"].to_numpy())
+                others: list[tuple[int, tuple[Any, ...]]] = []
+                for place in not_plain.tolist():
+                    if not free[place]:
+                        continue
+                    lines = chain(block.numbered(place), ahead.later_lines())
+                    number, line = next(lines)
+                    records, more_lines = self._one(table, number, line, lines)
+                    others += self._products(records)
+                    free[place : place + more_lines + 1] = False
+                    unread = number + more_lines + 1
+                yield self._joined(plain.filter(free[plain["place"].to_numpy()]), block.start, others)
         self._finish()
 
     def _one(
@@ -129,8 +126,10 @@ class ProductFile:
         if table:
             found, used = tables.record(self.path, number, line, following, table.separator, len(table.header))
             return self._rows(replace(table, records=iter([(number, found)]))), used
+        if not line.strip():
+            return [], 0
         try:
-            value = json_values.parse(line, self.path, number) if line.strip() else {"products": []}
+            value = json_values.parse(line, self.path, number)
         except WorkbenchError:
             raise blocks.Unsuited from None
         if not isinstance(value, dict):
@@ -149,7 +148,9 @@ class ProductFile:
             if tidied[name].count():
                 self._unjoinable.add(name)
         joined = pl.concat([tidied, plain], how="diagonal")
-        return (joined.sort("place", maintain_order=True) if rows else joined).drop("place")
+        if rows:
+            joined = joined.sort("place", maintain_order=True)
+        return joined.drop("place")
 
     def _finish(self) -> None:
         if not set(self.layout.required) <= self.columns:
@@ -208,7 +209,10 @@ def _unwrapped(value: Any) -> list[Any]:
     if isinstance(value, dict) and isinstance(value.get("products"), list):
         return list(value["products"])
     if isinstance(value, dict) and isinstance(value.get("product"), dict):
-        return [({"code": value["code"]} if "code" in value else {}) | value["product"]]
+        product = value["product"]
+        if "code" in value:
+            product = {"code": value["code"]} | product
+        return [product]
     return [value]
 
 
@@ -221,11 +225,23 @@ def _tags(column: str, value: Any) -> list[str]:
 
 def _prose(value: Any) -> str | None:
     if isinstance(value, list):
-        texts = {item.get("lang"): item.get("text") for item in value if isinstance(item, dict)}
-        value = texts.get("main") or next(iter(texts.values()), None) if texts else ", ".join(map(str, value))
-    return None if value is None or value == "" else text.mended(_ENTITY.sub(_unescaped, str(value)))
+        value = _main_text(value)
+    if value is None or value == "":
+        return None
+    return text.mended(_ENTITY.sub(_unescaped, str(value)))
+
+
+def _main_text(items: list[Any]) -> Any:
+    """Of a list of translations, or of plain words."""
+    by_language = {item.get("lang"): item.get("text") for item in items if isinstance(item, dict)}
+    if not by_language:
+        return ", ".join(map(str, items))
+    return by_language.get("main") or next(iter(by_language.values()))
 
 
 def _unescaped(entity: re.Match[str]) -> str:
     """Only a whole entity: "Fruit&notenmix" has none."""
-    return html.unescape(entity[0]) if entity[1][0] == "#" else html5.get(f"{entity[1]};", entity[0])
+    whole = entity[0]
+    if whole.startswith("&#"):
+        return html.unescape(whole)
+    return html5.get(whole.removeprefix("&"), whole)

@@ -29,14 +29,12 @@ class Ancestry:
         return cls(list(ancestors), np.cumsum([0, *map(len, ancestors.values())]), above)
 
     def counted(
-        self, product: NDArray[np.integer], number: NDArray[np.integer], printed: NDArray[np.bool_] | None = None
+        self, product: NDArray[np.integer], number: NDArray[np.integer], printed: NDArray[np.bool_]
     ) -> NDArray[np.bool_]:
         """Which stored ids count, from ascending products beside their ids and whether each is printed.
 
         An id counts once on a product, unless it is above another of the product's ids and is not printed.
         """
-        if printed is None:
-            printed = np.zeros(len(product), bool)
         kept = np.empty(len(product), bool)
         if not len(product):
             return kept

@@ -6,6 +6,7 @@ from workbench import barcodes
 from workbench.sources.queries import Queries
 from workbench.sources.scans import KEY, Scans
 
+_UPC_E_DIGITS = 8
 _LIVE = (pl.col("before") + pl.col("now")).alias("live")
 
 
@@ -24,9 +25,8 @@ def match(queries: Queries, scans: Scans) -> pl.DataFrame:
 def locate(queries: Queries, wanted: pl.Series) -> tuple[pl.Series, pl.DataFrame]:
     """The catalog's spelling of each barcode, if it has one; and those rows as `barcode, seed, problem`."""
     keys = wanted.to_frame("barcode").select(KEY).to_series()
-    expansions = {
-        code: full for code in wanted.filter(keys.str.len_bytes() <= 8) if (full := barcodes.upc_e_expansion(code))
-    }
+    short = wanted.filter(keys.str.len_bytes() <= _UPC_E_DIGITS)
+    expansions = {code: full for code in short if (full := barcodes.upc_e_expansion(code))}
     expanded = wanted.replace_strict(expansions, default=None, return_dtype=pl.String)
     rows = queries.spellings(list({*keys.to_list(), *(full.lstrip("0") for full in expansions.values())}))
     return _row(wanted, rows["barcode"]).fill_null(_row(expanded, rows["barcode"])), rows

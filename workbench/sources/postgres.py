@@ -20,6 +20,7 @@ from workbench.settings import Settings
 from workbench.sources import catalog, parquet, postgres_url
 
 _FIRST_BATCH, _BATCH, _BATCH_BYTES = 100, 20_000, 16 << 20
+_GROWTH = 8
 # One connection at a time, however many threads ask.
 _CONNECTION = threading.Lock()
 # All local to the transaction, since PgBouncer would leak a session's settings to other clients.
@@ -78,12 +79,12 @@ class PostgresCatalog:
             raise WorkbenchError(f"In the {self.description}, {cells.too_many_tags()}")
         if unnamed:
             notices.warn(f"{unnamed:,} rows of the {self.description} have no barcode, so they were skipped.")
-        keyed = view.link.execute(_KEYED, [view.table, self._settings.columns.get("barcode", "barcode")]).fetchall()[0][
-            0
-        ]
-        for example, count in (
-            () if keyed else view.frame("repeated", {"barcode": pl.String, "count": pl.Int64}, {}).rows()
-        ):
+        [(keyed,)] = view.link.execute(_KEYED, [view.table, self._settings.columns.get("barcode", "barcode")])
+        if keyed:
+            return
+        repeated = view.frame("repeated", {"barcode": pl.String, "count": pl.Int64}, {})
+        if not repeated.is_empty():
+            example, count = repeated.row(0)
             raise WorkbenchError(
                 f"The {self.description} repeats {count:,} of its barcodes, such as {example}. Each is one product, "
                 "but a table has no last row to win. Make the barcode its key, or use DISTINCT ON in the view."
@@ -115,8 +116,10 @@ class PostgresCatalog:
 
     def _inspect(self, link: psycopg.Connection[Any]) -> str:
         # PostgreSQL's own rules: a name is folded to lower case unless it is quoted.
-        parts = link.execute("select parse_ident($1)", [self._settings.table]).fetchall()[0][0]
-        table = ".".join(map(catalog.quoted, [self._schema, *parts] if self._schema and len(parts) == 1 else parts))
+        [(parts,)] = link.execute("select parse_ident($1)", [self._settings.table])
+        if self._schema and len(parts) == 1:
+            parts = [self._schema, *parts]
+        table = ".".join(map(catalog.quoted, parts))
         types = dict(link.execute(_COLUMNS, [table]).fetchall())
         found = {}
         for name in catalog.FILE_SCHEMA:
@@ -176,7 +179,7 @@ class _Transaction:
     ) -> tuple[bytes, list[Any]]:
         sql, values = catalog.compose("postgres", query, self.view, parameters, pieces)
         encoding = self.link.info.parameter_status("server_encoding") or "UTF8"
-        values = [_storable(_array(value) if isinstance(value, list) else value, encoding) for value in values]
+        values = [_storable(_bindable(value), encoding) for value in values]
         if any(isinstance(kind, pl.List) for kind in schema.values()):
             sql = f"select {_selected(schema, schema)} from ({sql}) as found"
         return sql.encode(), values
@@ -191,16 +194,22 @@ class _Transaction:
         """As for `recall`."""
 
 
-def _array(values: list[Any]) -> str:
-    """An array parameter in its text form. psycopg's own takes ten times as long to build."""
-    quoted = pl.Series(values).cast(pl.String).str.replace_all(r'["\\]', r"\${0}")
-    return '{"' + '","'.join(quoted) + '"}' if values else "{}"
+def _bindable(value: Any) -> Any:
+    """A list becomes an array in its text form. psycopg's own takes ten times as long to build."""
+    if not isinstance(value, list):
+        return value
+    if not value:
+        return "{}"
+    escaped = pl.Series(value).cast(pl.String).str.replace_all(r'["\\]', r"\${0}")
+    return '{"' + '","'.join(escaped) + '"}'
 
 
 def _selected(columns: Iterable[str], schema: catalog.Schema) -> str:
     """Arrays travel as JSON, which polars decodes without making a Python string of every tag."""
-    kinds = zip(columns, schema.values(), strict=True)
-    return ", ".join(f"to_json({column})::text" if isinstance(kind, pl.List) else column for column, kind in kinds)
+    selected = []
+    for column, kind in zip(columns, schema.values(), strict=True):
+        selected.append(f"to_json({column})::text" if isinstance(kind, pl.List) else column)
+    return ", ".join(selected)
 
 
 def _batches(cursor: psycopg.Cursor[Any], schema: catalog.Schema) -> Iterator[pl.DataFrame]:
@@ -209,7 +218,9 @@ def _batches(cursor: psycopg.Cursor[Any], schema: catalog.Schema) -> Iterator[pl
     size = _FIRST_BATCH
     while rows := cursor.fetchmany(size):
         texts = parquet.frame(rows, {**schema, **dict.fromkeys(lists, pl.String)})
-        size = min(int(_BATCH_BYTES * len(rows) / max(texts.estimated_size(), 1)) + 1, _BATCH, 8 * size)
+        # Rows can be of any size, so a batch grows by steps, as far as those seen so far allow.
+        bytes_per_row = texts.estimated_size() / len(rows) + 1
+        size = min(int(_BATCH_BYTES / bytes_per_row) + 1, _BATCH, _GROWTH * size)
         yield texts.with_columns(pl.col(name).str.json_decode(kind) for name, kind in lists.items())
 
 
