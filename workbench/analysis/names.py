@@ -31,4 +31,6 @@ def with_names(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
 def with_outage(frame: pl.DataFrame, measurement: Measurement) -> pl.DataFrame:
     """A table travels without the warning that came with it, so it carries the reason itself."""
     scans = measurement.scans
-    return frame.with_columns(scans=pl.lit(f"unavailable: {scans.reason}")) if scans.status == "unavailable" else frame
+    if scans.status == "unavailable":
+        return frame.with_columns(scans=pl.lit(f"unavailable: {scans.reason}"))
+    return frame

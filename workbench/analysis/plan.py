@@ -56,32 +56,37 @@ def plan(
     """At most `budget` decisions, in one queue or both, chosen to unlock the most demand. It needs the shelf."""
     problem = _Problem(measurement, budget, queue, weight, families, "live")
     bundles = problem.solved()
-    sequence = [step for bundle in bundles for step in bundle]
+    sequence = _in_sequence(bundles)
     steps, baseline = problem.worked(sequence), problem.worked(problem.in_order.tolist())
     tags = dict(zip(sequence, steps["tag"], strict=True))
-    closed = [
-        family_steps.closing(measurement.knowledge, measurement.condition or "", tag)
-        if step >= problem.count
-        else ([tag], [])
-        for step, tag in tags.items()
-    ]
+    closes, suspects = [], []
+    for step, tag in tags.items():
+        closed: tuple[list[str], list[str]] = [tag], []
+        if problem.is_family(step):
+            closed = family_steps.closing(measurement.knowledge, measurement.condition or "", tag)
+        closes.append(closed[0])
+        suspects.append(closed[1])
+    goes_with = [[tags[other] for other in bundle if other != step] for bundle in bundles for step in bundle]
     steps = steps.with_columns(
-        goes_with=pl.Series(
-            [[tags[other] for other in own if other != step] for own in bundles for step in own], dtype=_TAGS
-        ),
-        family=pl.Series([step >= problem.count for step in sequence], dtype=pl.Boolean),
-        closes=pl.Series([each[0] for each in closed], dtype=_TAGS),
-        suspects=pl.Series([each[1] for each in closed], dtype=_TAGS),
+        goes_with=pl.Series(goes_with, dtype=_TAGS),
+        family=pl.Series([problem.is_family(step) for step in sequence], dtype=pl.Boolean),
+        closes=pl.Series(closes, dtype=_TAGS),
+        suspects=pl.Series(suspects, dtype=_TAGS),
     )
-    _, seeds = measurement.shelf.stocked()
-    all_seed, looked_up = (
-        int((seeds["seed"] * seeds["products"]).sum()),
-        order.exact(problem.weight) * int(problem.live.sum()),
-    )
-    share = float((int(problem.seed.sum()) + looked_up) / (all_seed + looked_up)) if all_seed else 1.0
+    share = _shelf_share(measurement, problem.weight)
     return Plan(
         problem.budget, queue, problem.weight, steps, _total(steps), baseline, _total(baseline), share, families
     )
+
+
+def _shelf_share(measurement: Measurement, weight: float) -> float:
+    _, seeds = measurement.shelf.stocked()
+    all_seed = int((seeds["seed"] * seeds["products"]).sum())
+    if not all_seed:
+        return 1.0
+    shelf_seed, live = measurement.shelf.products.select("seed", "live").sum().row(0)
+    looked_up = order.exact(weight) * live
+    return float((shelf_seed + looked_up) / (all_seed + looked_up))
 
 
 def backtest_plan(
@@ -95,7 +100,7 @@ def backtest_plan(
     """A plan is fitted to the lookups that it sees. This makes one from last month's, and judges it by this month's."""
     problem = _Problem(measurement, budget, queue, weight, families, "before")
     now = measurement.shelf.products["now"].to_numpy()
-    sequences = [step for bundle in problem.solved() for step in bundle], problem.in_order.tolist()
+    sequences = _in_sequence(problem.solved()), problem.in_order.tolist()
     unlocked = (int(now[problem.finishing(each) >= 0].sum()) for each in sequences)
     return PlanBacktest(int(now[np.unique(problem.product)].sum()), *unlocked)
 
@@ -150,18 +155,24 @@ class _Problem:
             owners, last = family_steps.owners(self._families, self.count, preferred), owners
             if last is not None and np.array_equal(owners, last):
                 break
-            product, step = distinct(self.product, owners[self._gap]) if self._families else (self.product, self._gap)
+            product, step = self.product, self._gap
+            if self._families:
+                product, step = distinct(product, owners[self._gap])
             sets = planner.Sets.of(product, step, self._demand, len(allowed))
             tried.append([each.tolist() for each in planner.choose(sets, allowed, self.budget, owners[self.in_order])])
             chosen = {step - self.count for bundle in tried[-1] for step in bundle}
             preferred.sort(key=lambda place: place in chosen)
-        best = max(
-            tried, key=lambda bundles: self._demand[self.finishing([s for own in bundles for s in own]) >= 0].sum()
-        )
-        return self._narrowed(best) if self._families else best
+        best = max(tried, key=lambda bundles: self._demand[self.finishing(_in_sequence(bundles)) >= 0].sum())
+        if self._families:
+            return self._narrowed(best)
+        return best
+
+    def is_family(self, step: int) -> bool:
+        return step >= self.count
 
     def _narrowed(self, bundles: list[list[int]]) -> list[list[int]]:
-        sequence = [step for bundle in bundles for step in bundle]
+        """With each family step replaced by the smallest one, or the single gap, that unlocks as much."""
+        sequence = _in_sequence(bundles)
         useful = np.unique(self._gap[self.finishing(sequence)[self.product] >= 0])
         places = self._places(sequence)[useful]
 
@@ -179,7 +190,10 @@ class _Problem:
         """For each gap, the place of the first step that closes it, or the number of steps."""
         places = np.full(self.count, len(sequence))
         for place, step in reversed(list(enumerate(sequence))):
-            places[step if step < self.count else self._families[step - self.count].gaps] = place
+            if self.is_family(step):
+                places[self._families[step - self.count].gaps] = place
+            else:
+                places[step] = place
         return places
 
     def finishing(self, sequence: Sequence[int]) -> Integers:
@@ -202,6 +216,10 @@ class _Problem:
             products=pl.Series(np.bincount(last[done], minlength=len(sequence))),
             total=pl.Series(order.scores(seeds.cumsum(), lives.cumsum(), self.weight)),
         )
+
+
+def _in_sequence(bundles: list[list[int]]) -> list[int]:
+    return [step for bundle in bundles for step in bundle]
 
 
 def _total(steps: pl.DataFrame) -> float:

@@ -21,6 +21,14 @@ _EFFORT = 250_000_000
 _STEP_COST = 12_000
 # A huge budget is spent several sets at a time.
 _MOST_STEPS = 200
+# The search looks at this many gaps for each in the budget, and this many more.
+_CORE_FACTOR, _CORE_EXTRA = 4, 100
+# How often a round forces a locked set in. Otherwise it drops this many gaps at random.
+_FORCING, _DROPPED = 0.7, 8
+# A round makes up to this much more room than it needs, and refills it with gains that are off by up to this factor.
+_MORE_ROOM, _NOISE = 6, 0.7
+# A plan that keeps this share of the best is taken too, to get off a local peak.
+_GOOD_ENOUGH = 0.997
 
 
 class Sets:
@@ -39,7 +47,9 @@ class Sets:
         members = members[rows]
         # Sums of random 64-bit marks tell sets apart.
         marks = np.random.default_rng(0).integers(2**64, size=gaps, dtype=np.uint64)
-        keys = np.add.reduceat(marks[members.indices], members.indptr[:-1]) if len(rows) else marks[:0]
+        keys = np.zeros(0, np.uint64)
+        if len(rows):
+            keys = np.add.reduceat(marks[members.indices], members.indptr[:-1])
         _, first, group = np.unique(keys, return_index=True, return_inverse=True)
         return cls(members[first], np.bincount(group, demand[rows], len(first)).astype(np.float64))
 
@@ -59,7 +69,7 @@ class Sets:
     def losses(self, chosen: Flags) -> Floats:
         """The demand that would be locked again without each gap."""
         self.effort += self.members.nnz
-        return np.asarray(self.by_gap @ (self.demand * (self.missing(chosen) == 0)))
+        return np.asarray(self.by_gap @ np.where(self.missing(chosen) == 0, self.demand, 0))
 
     def gaps_of(self, row: int) -> Integers:
         return np.asarray(self.members.indices[self.members.indptr[row] : self.members.indptr[row + 1]])
@@ -68,8 +78,8 @@ class Sets:
         """Adds to `chosen` the rest of the set with the most demand per gap, again and again, and yields each rest."""
         while (room := budget - int(chosen.sum())) > 0:
             missing = self.missing(chosen)
-            alone = (self.by_gap @ (self.demand * (missing == 1))) * ~chosen
-            gain = self.members @ alone + self.demand * (missing > 1)
+            alone = np.where(chosen, 0, self.by_gap @ np.where(missing == 1, self.demand, 0))
+            gain = self.members @ alone + np.where(missing > 1, self.demand, 0)
             self.effort += 2 * self.members.nnz
             ratio = np.where((missing > 0) & (missing <= room), noise * gain / np.maximum(missing, 1), 0)
             if not ratio.any():
@@ -79,7 +89,8 @@ class Sets:
             for row in map(int, best):
                 rest = self.gaps_of(row)[~chosen[self.gaps_of(row)]]
                 if ratio[row] > 0 and 0 < len(rest) <= room:
-                    chosen[rest], room = True, room - len(rest)
+                    chosen[rest] = True
+                    room -= len(rest)
                     yield rest
 
     def filled(self, chosen: Flags, budget: int, noise: Floats | float = 1.0) -> Flags:
@@ -105,9 +116,8 @@ def choose(sets: Sets, allowed: Flags, budget: int, baseline: Integers) -> list[
         return []
     if len(gaps) > budget:
         loads = _loads(sets)
-        core = np.union1d(
-            np.argsort(-loads, kind="stable")[: 4 * budget + 100], np.flatnonzero(np.isin(gaps, baseline))
-        )
+        promising = np.argsort(-loads, kind="stable")[: _CORE_FACTOR * budget + _CORE_EXTRA]
+        core = np.union1d(promising, np.flatnonzero(np.isin(gaps, baseline)))
         sets, gaps = sets.within(core, budget), gaps[core]
         chosen = np.flatnonzero(_search(sets, budget, [np.isin(gaps, baseline), _highest(loads[core], budget)]))
         sets, gaps = sets.within(chosen, budget), gaps[chosen]
@@ -142,16 +152,17 @@ def _search(sets: Sets, budget: int, starts: list[Flags]) -> Flags:
             break
         promise = (promise / promise.max()) ** 2
         # Force a locked set in, make room for it and a little more, and fill up again.
-        forced = (
-            sets.gaps_of(random.choice(len(promise), p=promise / promise.sum())) if random.random() < 0.7 else nothing
-        )
         trial = current.copy()
-        trial[random.integers(len(trial), size=0 if len(forced) else 8)] = False
-        trial[forced] = True
-        trial = sets.trimmed(trial, max(budget - int(random.integers(6)), len(forced)), forced)
-        trial = sets.filled(trial, budget, random.uniform(0.7, 1, len(promise)))
-        # A slightly worse plan is taken too, to get off a local peak.
-        if (found := sets.value(trial)) >= min(value, most * 0.997):
+        if random.random() < _FORCING:
+            forced = sets.gaps_of(random.choice(len(promise), p=promise / promise.sum()))
+            trial[forced] = True
+        else:
+            forced = nothing
+            trial[random.integers(len(trial), size=_DROPPED)] = False
+        trial = sets.trimmed(trial, max(budget - int(random.integers(_MORE_ROOM)), len(forced)), forced)
+        trial = sets.filled(trial, budget, random.uniform(_NOISE, 1, len(promise)))
+        found = sets.value(trial)
+        if found >= min(value, most * _GOOD_ENOUGH):
             current, value = trial, found
         if found > most:
             best, most = trial, found

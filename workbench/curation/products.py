@@ -94,7 +94,7 @@ class _Judge:
     def product(self, barcode: str, found: Found) -> Product:
         label, knowledge = found.label, self._knowledge
         if label is None or found.problem:
-            text = (label.text or None) if label else None
+            text = label.text if label and label.text else None
             unknown = dict.fromkeys(self._conditions, "unknown")
             return Product(barcode, found.problem, unknown, [], [], found.product_name, found.brands, text)
 

@@ -19,8 +19,10 @@ def carriers(measurement: Measurement, row: str, weight: float, limit: int) -> p
 
     def read(queries: Queries) -> pl.DataFrame:
         # Only a stored id can be implied; a synonym's products count whatever else they hold.
-        ids = [tag for tag in spellings if implied_by and tag in implied_by.entries]
-        below = sorted({child for tag in ids for child in implied_by.descendants(tag)}) if implied_by else []
+        ids, below = [], []
+        if implied_by:
+            ids = [tag for tag in spellings if tag in implied_by.entries]
+            below = sorted({child for tag in ids for child in implied_by.descendants(tag)})
         return queries.carriers(spellings, ids, below, measurement.shelf.looked_up.products, weight, limit)
 
     return _optional(measurement, "products", read, pl.DataFrame(schema=CARRIERS))
@@ -34,7 +36,9 @@ def examples(measurement: Measurement, rows: Sequence[str]) -> dict[str, tuple[s
         found = stored.join(queries.examples(stored["tag"].to_list()), on="tag", maintain_order="left")
         return found.select("row", "tag", "product_name", "ingredients_text").fill_null("")
 
-    found = _optional(measurement, "label text", read, pl.DataFrame()) if stored.height else pl.DataFrame()
+    if stored.is_empty():
+        return {}
+    found = _optional(measurement, "label text", read, pl.DataFrame())
     return {row: (tag, name, label) for row, tag, name, label in found.iter_rows()}
 
 
@@ -59,7 +63,9 @@ def neighbours(measurement: Measurement, rows: Sequence[str], limit: int) -> pl.
         return pl.concat(best).rename({"queue_row": "row"}).select(*_NEIGHBOURS)
 
     empty = pl.DataFrame(schema=_NEIGHBOURS)
-    return _optional(measurement, "neighbours", read, empty) if rows else empty
+    if not rows:
+        return empty
+    return _optional(measurement, "neighbours", read, empty)
 
 
 def _optional(

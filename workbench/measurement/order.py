@@ -80,18 +80,22 @@ class Standings:
         return Lines(self.rows)
 
     def top(self, weight: Weight, limit: int | None) -> pl.DataFrame:
-        return (self.everyone if limit is None else self.contenders(limit)).ranked(weight, limit)
+        if limit is None:
+            return self.everyone.ranked(weight, None)
+        return self.contenders(limit).ranked(weight, limit)
 
     def contenders(self, top: int) -> Lines:
         """Every row but those that `top` others beat at every weight. A few hundred are left of 300,000."""
         if top >= self.rows.height:
             return self.everyone
         if top not in self._contenders:
-            self._contenders[top] = Lines(_unbeaten(self.rows, top) if top else self.rows.clear())
+            self._contenders[top] = Lines(_unbeaten(self.rows, top))
         return self._contenders[top]
 
 
 def _unbeaten(rows: pl.DataFrame, top: int) -> pl.DataFrame:
+    if not top:
+        return rows.clear()
     # A row that leads at weight 0 and has as much live leads at every weight.
     floor = np.partition(rows["seed"].to_numpy(), -top)[-top]
     rows = rows.filter((pl.col("live") > 0) | (pl.col("seed") >= floor))
