@@ -40,6 +40,8 @@ TAXONOMY = {
     "en:salt": entry(en="salt", fr="sel", de="Salz", nl="zout"),
     "en:sugar": entry(en="sugar", fr="sucre", de="Zucker", pt="açúcar", nl="suiker"),
     "en:onion": entry(en="onion", fr="oignon"),
+    "en:nut": entry(en="nut"),
+    "en:tree-nut": entry("nut", en="tree nut", allergen="nuts"),
     "en:inulin": entry(en="inulin"),
 }
 HARMLESS = ["rice", "rice-flour", "salt", "sugar", "cocoa-butter", "coconut-milk", "buckwheat", "gluten-free-oats"]
@@ -50,6 +52,7 @@ RULES = [
     ("lactose", "en:milk-flavouring", "ok", "self"),
     ("lactose", "en:butter", "ok", "self"),
     ("fodmap", "en:onion", "avoid", "family"),
+    ("fodmap", "en:tree-nut", "avoid", "family"),
     ("fodmap", "en:milk", "limit", "family"),
     ("fodmap", "en:oat", "limit", "family"),
 ]

@@ -47,6 +47,7 @@ CASES = {
         "Rice. May contain wheat, milk and oats. Salt": "rice ?wheat ?milk ?oat salt",
         "Rice may contain wheat": "rice ?wheat",
         "Made on a line that also handles wheat": "?wheat",
+        "Nuts. May contain nuts": "nut ?nut ?tree-nut",
         "Contains traces of milk": "?milk",
         "May contain traces of the following: milk": "?milk",
         "May contain oats (gluten), milk": "?oat ?gluten ?milk",

@@ -22,6 +22,7 @@ class _OfFiles:
 
     def __init__(self, files: Taxonomy) -> None:
         self._files = files
+        self._meant: dict[str, list[str]] | None = None
         self._explained: dict[str, set[str]] = {}
 
     @cached_property
@@ -35,9 +36,21 @@ class _OfFiles:
             self._explained[ingredient] = allergens.carried_by(ingredient) | mentioned
         return self._explained[ingredient]
 
+    def allergens_meant(self, allergens: Allergens) -> dict[str, list[str]]:
+        """In a warning, "nuts" and "soya" also mean the allergens below them: tree nut and soya bean."""
+        if self._meant is None:
+            listed = {allergen for entry in self._files.entries.values() for allergen in entry.allergens}
+            meant: dict[str, list[str]] = {}
+            for allergen in sorted({each for tag in listed for each in allergens.stands_for(tag)}):
+                mentioned = self._reader.mentioned(plain_phrase(self._files.label(allergen)))
+                for broader in mentioned & self._files.ancestors(allergen):
+                    meant.setdefault(broader, []).append(allergen)
+            self._meant = meant
+        return self._meant
+
     @cached_property
     def _reader(self) -> PhraseReader:
-        return PhraseReader(self.lexicon, DecidedNames(self._files))
+        return PhraseReader(self.lexicon, DecidedNames(self._files), {})
 
 
 class Evidence:
@@ -52,7 +65,8 @@ class Evidence:
 
     @cached_property
     def reader(self) -> PhraseReader:
-        return PhraseReader(self._of_files.lexicon, DecidedNames(self.taxonomy))
+        meant = self._of_files.allergens_meant(self._allergens_of_files)
+        return PhraseReader(self._of_files.lexicon, DecidedNames(self.taxonomy), meant)
 
     @cached_property
     def phrases(self) -> BulkReader:

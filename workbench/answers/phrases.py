@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
@@ -105,9 +105,11 @@ def word_spans(printed: str) -> list[tuple[int, int]]:
 class PhraseReader:
     """For one taxonomy, with its decisions. Phrases are given in their plain form."""
 
-    def __init__(self, lexicon: Lexicon, decided: DecidedNames) -> None:
+    def __init__(self, lexicon: Lexicon, decided: DecidedNames, also_meant: Mapping[str, Sequence[str]]) -> None:
         self.lexicon = lexicon
         self._decided = decided
+        # What else an ingredient stands for where it is declared or a trace.
+        self.also_meant = also_meant
 
     def read(self, phrase: str) -> Phrase:
         return self._read(phrase, has_wording=True)

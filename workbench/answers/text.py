@@ -51,7 +51,10 @@ def read_text(text: str, reader: PhraseReader) -> list[Said]:
         for name, own_role in piece.phrase.names:
             role = role_so_far if own_role is None else own_role
             if role != Role.ABSENT and not _is_false_friend(name, languages):
-                said.append(Said(name.ingredient, role, _span(name, piece)))
+                meant = [name.ingredient]
+                if role != Role.INGREDIENT:
+                    meant += reader.also_meant.get(name.ingredient, ())
+                said += [Said(ingredient, role, _span(name, piece)) for ingredient in meant]
     return sorted(said, key=lambda each: (each.span, each.ingredient))
 
 

@@ -78,8 +78,12 @@ class BulkReader:
         alone_in_brackets = (pl.col("role_so_far") == _RECIPE) & pl.col("lone") & pl.col("in_brackets")
         role = pl.coalesce("own_role", pl.when(alone_in_brackets).then(_DECLARED).otherwise("role_so_far"))
         found = terms.join(names, on="phrase").filter(~false_friend)
+        found = found.select("term", "ingredient", role=role.cast(pl.Int8))
+        pairs = [(name, meant) for name, own in self._reader.also_meant.items() for meant in own]
+        also_meant = pl.DataFrame(pairs, {"ingredient": pl.String, "meant": pl.String}, orient="row")
+        also = found.filter(pl.col("role") != _RECIPE).join(also_meant, on="ingredient")
         stems = terms.join(phrases, on="phrase").select("term", "stems")
-        return found.select("term", "ingredient", role=role.cast(pl.Int8)), stems
+        return pl.concat([found, also.select("term", pl.col("meant").alias("ingredient"), "role")]), stems
 
     def _kinds_of_piece(self, pieces: pl.Series) -> pl.DataFrame:
         """A piece is a mark and the phrase after it. Its `step` is how the mark changes the depth of brackets."""
