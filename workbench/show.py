@@ -106,7 +106,7 @@ def result(measurement: Measurement, found: Any) -> Section:
         case workbench.Plan():
             return plan_sections.plan(measurement, first)
         case workbench.Check():
-            return plan_sections.checks(several)
+            return plan_sections.checks(measurement, several)
     raise UsageError(f"show.result cannot draw a {type(first).__name__}. For a frame, use show.table.")
 
 

@@ -61,6 +61,9 @@ def test_the_trend_follows_a_check_and_not_the_weight(world, page, monkeypatch):
 
 @pytest.mark.parametrize("queue", [None, "doubts"])
 def test_nothing_saved_names_a_doubted_product(world, cli, queue):
+    measurement = world.measure(curator="a", reviewers=["b"])
+    measurement = measurement.decide(workbench.Decision.give_answer(BISCUIT, "ok", "coeliac", source="the maker"))
+    assert BISCUIT in next(each.detail for each in workbench.check(measurement) if each.name == "proposals")
     assert cli("report", out="out", history="out/trend.json", queue=queue, **world.files()).code == 0
     saved = {path.name: path.read_text() for path in Path("out").iterdir()}
     assert all("3 open doubts" in saved[name] for name in ("report.html", "answers.ipynb"))

@@ -164,8 +164,8 @@ def _sections(found: Findings) -> list[Section]:
     if weighed:
         sections += [
             weight_sections.gains(found.advice),
-            weight_sections.comparison(measurement, found.comparisons),
             weight_sections.backtest(measurement, found.advice.backtests),
+            weight_sections.comparison(measurement, found.comparisons),
             weight_sections.weight_map(measurement, found.advice.maps),
             weight_sections.meaning(measurement),
             weight_sections.fragility(measurement, found.advice.fragility),
@@ -173,7 +173,7 @@ def _sections(found: Findings) -> list[Section]:
     sections.append(queue_sections.products(measurement))
     if queues:
         sections.append(queue_sections.neighbours(measurement, queues))
-    return [*sections, plan_sections.checks(found.checks), queue_sections.sources(measurement)]
+    return [*sections, plan_sections.checks(measurement, found.checks), queue_sections.sources(measurement)]
 
 
 def _chores(checks: Sequence[Check]) -> str:

@@ -1,6 +1,8 @@
 """Coverage, the plan and the checks, as sections."""
 
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
@@ -9,6 +11,7 @@ from workbench.analysis.coverage import BUCKETS, Coverage
 from workbench.analysis.names import named, with_names
 from workbench.analysis.plan import Plan, PlanBacktest
 from workbench.findings import Check
+from workbench.log.kinds import ProductAnswer, ProductCorrection
 from workbench.measurement.value import Measurement
 from workbench.report import charts
 from workbench.report.blocks import Block, Columns, Section, Table, Text
@@ -62,7 +65,18 @@ def plan(measurement: Measurement, found: Plan, tested: PlanBacktest | None = No
     return Section("plan", "This week's plan", [Columns([about, [table]])])
 
 
-def checks(found: Sequence[Check]) -> Section:
+def checks(measurement: Measurement, found: Sequence[Check]) -> Section:
     troubled = [each for each in found if each.result != "pass"]
+    rows = [replace(each, detail=_without_barcodes(measurement, each.detail)) for each in troubled]
     finding = f"{len(found) - len(troubled)} of {figures.counted(len(found), 'check')} pass."
-    return Section("checks", "Checks", [Text(finding), Table(pl.DataFrame(troubled), {"name": "check"})])
+    return Section("checks", "Checks", [Text(finding), Table(pl.DataFrame(rows), {"name": "check"})])
+
+
+def _without_barcodes(measurement: Measurement, detail: str) -> str:
+    """A check names decisions that wait or conflict. Beside the totals of a few products, a barcode tells a count."""
+    acts = [record.act for record in measurement.ledger.history.records.values()]
+    decided = {act.barcode.lstrip("0") for act in acts if isinstance(act, ProductCorrection | ProductAnswer)}
+    for number in set(re.findall(r"\b[0-9]+\b", detail)):
+        if number.lstrip("0") in decided:
+            detail = re.sub(rf"\b{number}\b", "…", detail)
+    return detail

@@ -56,7 +56,7 @@ def section(measurement: Measurement, rows: Sequence[Row]) -> Section:
         "history",
         "The trend",
         [
-            *findings,
+            Columns([[each] for each in findings]),
             Columns([[each] for each in drawn if each]),
             Folded(figures.counted(len(rows), "report"), [_table(rows, condition)]),
             Text(" ".join(notes), "note"),

@@ -49,6 +49,7 @@ def reasons(measurement: Measurement, found: Advice) -> str:
     last, this = measurement.scans.months
     return sentences(
         _by_size(found),
+        _no_gain(found),
         _disagreement(found),
         _fragile(found),
         _too_little(measurement, found),
@@ -116,6 +117,12 @@ def _advised(found: Support) -> str:
             return "too little data"
         case _:
             assert_never(found.action)
+
+
+def _no_gain(found: Advice) -> str:
+    if "gain does not hold" not in found.weaknesses:
+        return ""
+    return "But counted in lookups, that change does not gain at every size."
 
 
 def _disagreement(found: Advice) -> str:
