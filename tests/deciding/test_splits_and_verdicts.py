@@ -116,3 +116,18 @@ def test_covering_with_a_limit_lowers_no_avoid(files):
     )
     assert found.eases == ()
     assert [each.after for each in found.members] == ["avoid", "limit", "limit", "avoid"]
+
+
+def test_a_split_carries_a_rule_s_warning_to_each_part_but_never_its_ok(files):
+    add_rules(files, "gluten,Buckwheat and rice flour,avoid,", "gluten,salted flavouring,ok,")
+    splits = [
+        Decision.split("en:buckwheat-and-rice-flour", "en:buckwheat", "en:rice-flour"),
+        Decision.split("en:salted-flavouring", "en:salt", "en:flavouring"),
+    ]
+    workbench.decide(splits, **files)
+    assert [verdict_of(f"en:{key}", files) for key in ("buckwheat", "rice-flour", "flavouring")] == [
+        "avoid",
+        "avoid",
+        None,
+    ]
+    assert results(files)["rules"] == "warn"

@@ -19,7 +19,7 @@ from workbench.deciding.submit import submit
 from workbench.deciding.undoing import NoSuchDecision
 from workbench.errors import WorkbenchError
 from workbench.files.spreadsheets import texts
-from workbench.knowledge.rules import condition_name
+from workbench.knowledge.rules import CAUTION, condition_name
 from workbench.log import loading
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings
@@ -167,7 +167,7 @@ def _in_words(decisions: Sequence[Decision]) -> str:
 def _members(found: Preview) -> Parts:
     """Those that do not simply follow the verdict come first."""
     rows = []
-    for each in sorted(found.members, key=lambda each: (not each.missed, not each.left_out)):
+    for each in sorted(found.members, key=lambda each: (not each.missed, not each.left_out, CAUTION[each.after])):
         remark = ""
         if each.missed:
             remark = f"missed: {each.rule}"

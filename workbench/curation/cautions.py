@@ -7,7 +7,7 @@ from workbench.curation.easings import EasedProduct, Easing
 from workbench.deciding import families
 from workbench.deciding.outcome import Outcome
 from workbench.figures import counted
-from workbench.knowledge.rules import CAUTIOUS
+from workbench.knowledge.rules import CAUTION, CAUTIOUS
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.log.kinds import Addition, ProductAnswer, Verdict
 from workbench.notices import some
@@ -91,10 +91,9 @@ def _of_missed_members(outcome: Outcome) -> list[str]:
     label = after.taxonomy.label
     sentences = []
     for act in family_verdicts(outcome):
-        missed = [
-            f"{label(key)} ({after.rule_book.verdict(key, act.condition) or 'no verdict'})"
-            for key in families.missed(act, after)
-        ]
+        verdicts = {key: after.rule_book.verdict(key, act.condition) for key in families.missed(act, after)}
+        least_cautious_first = sorted(verdicts.items(), key=lambda each: CAUTION[each[1]])
+        missed = [f"{label(key)} ({verdict or 'no verdict'})" for key, verdict in least_cautious_first]
         if missed:
             sentences.append(
                 f"The {act.verdict} on {label(act.ingredient)} for {act.condition} "

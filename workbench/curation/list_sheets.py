@@ -22,7 +22,13 @@ if TYPE_CHECKING:
 # The columns to fill in, each with what its drop-down offers.
 Choices = Mapping[str, Sequence[str]]
 _YES_OR_NO = ("yes", "no")
-_FOR_RULES: Choices = {"action": ("alias", "add", "aside"), "target": (), "local": _YES_OR_NO, "source": (), "note": ()}
+_FOR_RULES: Choices = {
+    "action": ("alias", "add", "split", "aside"),
+    "target": (),
+    "local": _YES_OR_NO,
+    "source": (),
+    "note": (),
+}
 _FOR_SUSPECTS: Choices = {
     "action": ("verdict", "add"),
     "verdict": VERDICTS,

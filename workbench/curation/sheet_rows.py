@@ -102,10 +102,6 @@ class RowReader:
             if not targets:
                 raise CellError("'add' needs a parent as its target.")
             return Decision.add(word, *targets, local=_is_yes(row, "local"))
-        if row["queue"] == "rules":
-            raise CellError(
-                "a split places no rule. Give each ingredient its verdict in a row, and set this rule aside."
-            )
         if not targets:
             raise CellError("'split' needs its ingredients as its target.")
         return Decision.split(word, *targets, traces=_is_yes(row, "traces"))

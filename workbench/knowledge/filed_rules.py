@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from workbench.knowledge import placing
-from workbench.knowledge.rules import Rule
+from workbench.knowledge.rules import CAUTIOUS, Rule
 from workbench.knowledge.taxonomy import Taxonomy
 
 # By ingredient, then by condition.
@@ -22,9 +22,8 @@ class FiledRules:
 
     @classmethod
     def of(cls, rules: Sequence[Rule], taxonomy: Taxonomy) -> "FiledRules":
-        homes = [(rule, _home(rule, taxonomy)) for rule in rules]
-        placed = _grouped((rule, home) for rule, home in homes if home)
-        return cls(rules, placed, [rule for rule, home in homes if not home])
+        found = [(rule, _homes(rule, taxonomy)) for rule in rules]
+        return cls(rules, _grouped(found), [rule for rule, homes in found if not homes])
 
     @cached_property
     def conditions(self) -> frozenset[str]:
@@ -45,8 +44,8 @@ class RevivedRules:
     """The unplaced rules to whose names decisions have given a meaning."""
 
     filed: FiledRules
-    # By a rule's number among the unplaced, its ingredient.
-    homes: Mapping[int, str]
+    # By a rule's number among the unplaced, its ingredients.
+    homes: Mapping[int, tuple[str, ...]]
 
     def after(self, changed_tags: Iterable[str], taxonomy: Taxonomy) -> "RevivedRules":
         """Once these tags have come to mean something else."""
@@ -55,9 +54,9 @@ class RevivedRules:
             return self
         homes = {number: home for number, home in self.homes.items() if number not in numbers}
         for number in numbers:
-            home = _home(self.filed.unplaced[number], taxonomy)
-            if home:
-                homes[number] = home
+            found = _homes(self.filed.unplaced[number], taxonomy)
+            if found:
+                homes[number] = found
         return RevivedRules(self.filed, homes)
 
     @cached_property
@@ -69,16 +68,25 @@ class RevivedRules:
         return [rule for number, rule in enumerate(self.filed.unplaced) if number not in self.homes]
 
 
-def _home(rule: Rule, taxonomy: Taxonomy) -> str | None:
+def _homes(rule: Rule, taxonomy: Taxonomy) -> tuple[str, ...]:
+    """The one ingredient that a rule is about, or the parts of a name that has been split."""
     if rule.decided:
         # An exported verdict gives an id, which may be that of a new ingredient.
-        return placing.find_ingredient(rule.ingredient, taxonomy)
-    return placing.place(rule.ingredient, taxonomy)
+        home = placing.find_ingredient(rule.ingredient, taxonomy)
+    else:
+        home = placing.place(rule.ingredient, taxonomy)
+    if home:
+        return (home,)
+    # An `ok` on "garlic-infused oil" says nothing of garlic, so only a warning reaches the parts.
+    if taxonomy.splits and rule.verdict in CAUTIOUS:
+        return taxonomy.ingredients_of(placing.name_tag(rule.ingredient))
+    return ()
 
 
-def _grouped(homes: Iterable[tuple[Rule, str]]) -> Placed:
+def _grouped(found: Iterable[tuple[Rule, tuple[str, ...]]]) -> Placed:
     placed: dict[str, dict[str, list[Rule]]] = {}
-    for rule, home in homes:
-        own = placed.setdefault(home, {}).setdefault(rule.condition, [])
-        own.append(replace(rule, ingredient=home, spelled=rule.ingredient))
+    for rule, homes in found:
+        for home in homes:
+            own = placed.setdefault(home, {}).setdefault(rule.condition, [])
+            own.append(replace(rule, ingredient=home, spelled=rule.ingredient))
     return placed
