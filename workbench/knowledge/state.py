@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workbench.errors import UsageError
 from workbench.files.stamps import Stamp, stamp_of
-from workbench.knowledge import rules, taxonomy_files
+from workbench.knowledge import rules, taxonomy_cache, taxonomy_files
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.products import Correction, GivenAnswer
 from workbench.knowledge.rules import condition_name
@@ -25,6 +25,7 @@ class KnowledgeFiles:
     taxonomy: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
     encoding: str = "utf-8"
+    cache: bool = False
     # Of each file, just before it was read.
     taxonomy_stamps: Sequence[tuple[Path, Stamp]] = ()
     rules_stamps: Sequence[tuple[Path, Stamp]] = ()
@@ -108,7 +109,7 @@ class Knowledge:
 
 def load(settings: Settings) -> Knowledge:
     """The taxonomy and the rules, with no decisions."""
-    return _read(KnowledgeFiles(settings.taxonomy, settings.rules, settings.encoding).as_now())
+    return _read(KnowledgeFiles(settings.taxonomy, settings.rules, settings.encoding, settings.cache).as_now())
 
 
 def reloaded(files: Knowledge) -> Knowledge:
@@ -122,7 +123,8 @@ def reloaded(files: Knowledge) -> Knowledge:
 
 
 def _read(sources: KnowledgeFiles) -> Knowledge:
-    taxonomy = taxonomy_files.load(sources.taxonomy, sources.encoding)
+    load_taxonomy = taxonomy_cache.load if sources.cache else taxonomy_files.load
+    taxonomy = load_taxonomy(sources.taxonomy, sources.encoding)
     taxonomy_files.warn_of_problems(taxonomy)
     return Knowledge(taxonomy, _rule_book(sources, taxonomy), Mentions(taxonomy), sources=sources)
 
