@@ -11,7 +11,7 @@ from workbench.findings import Check
 from workbench.log import loading
 from workbench.log.faults import Conflict
 from workbench.log.ledger import Ledger
-from workbench.measurement.value import Measurement, measure
+from workbench.measurement.value import Measurement, measured
 from workbench.settings import Settings, checked_count
 from workbench.sources import connect
 from workbench.sources.catalog import Catalog
@@ -95,9 +95,7 @@ class _Sources:
             if ledger.knowledge.given_answers or ledger.knowledge.corrections:
                 return [Check("labels", "warn", "Decisions on products cannot be checked without a catalog.")]
             return []
-        measurement = self._measurement or measure(
-            settings=replace(settings, require_scans=False), shelf=True, labels=True
-        )
+        measurement = self._measurement or measured(settings, catalog, self._scans, ledger, shelf=True, labels=True)
         return source_checks.of_the_labels(measurement.for_condition(settings.condition))
 
     def _conflicts_on_products(self, ledger: Ledger) -> list[Conflict]:

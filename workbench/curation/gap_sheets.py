@@ -9,6 +9,7 @@ from workbench.analysis.names import labels, named, with_outage
 from workbench.curation.marking import Marker
 from workbench.curation.sheet_files import verdict_column
 from workbench.curation.sheet_rows import SUSPECTS, seen_cell
+from workbench.curation.unplaced import target_of
 from workbench.files import spreadsheets
 from workbench.knowledge.rules import SCOPES, VERDICTS, verdicts_in_words
 from workbench.measurement import decoration
@@ -75,8 +76,8 @@ def _label(measurement: Measurement, tag: str, stored: str, product: str, label:
 
 
 def _in_words(suggestion: "Suggestion") -> str:
-    target = ", ".join(getattr(suggestion, "parts", ())) or suggestion.id or ""
-    return f"{suggestion.action} {target} ({suggestion.confidence:.0%}): {suggestion.reason}"
+    action = "split, with traces," if suggestion.traces else suggestion.action
+    return f"{action} {target_of(suggestion)} ({suggestion.confidence:.0%}): {suggestion.reason}"
 
 
 def _for_a_verdict(measurement: Measurement, key: str, scope: str, conditions: Sequence[str]) -> dict[str, str]:

@@ -1,16 +1,20 @@
 """What had to be left out of the files, and how to bring it in."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from workbench import notices
-from workbench.curation.unplaced import LikelyEntry, UnplacedName, likely_entries, unplaced_names
+from workbench.curation.unplaced import UnplacedName, likely_entries, target_of, unplaced_names
 from workbench.files.spreadsheets import texts
 from workbench.knowledge.placing import name_tag
 from workbench.knowledge.state import Knowledge
 from workbench.log import loading
 from workbench.settings import resolve
+
+if TYPE_CHECKING:
+    from workbench.suggestions import Suggestion
 
 UNPLACED = "unplaced rule"
 
@@ -42,9 +46,12 @@ def _unplaced(knowledge: Knowledge) -> list[tuple[str, str, str]]:
     ]
 
 
-def _advice(name: UnplacedName, likely: list[LikelyEntry]) -> str:
+def _advice(name: UnplacedName, likely: Sequence["Suggestion"]) -> str:
     if not likely:
         return "No entry is a good match."
     best = likely[0]
-    command = f"alias {name.tag} {best.id}" if best.action == "alias" else f"add {name.tag} --parent {best.id}"
-    return f"Nearest: {', '.join(each.id for each in likely)}. If the first is right: `workbench decide {command}`."
+    if best.action == "add":
+        command = f"add {name.tag} --parent {best.id}"
+    else:
+        command = " ".join([best.action, name.tag, *(best.parts or [str(best.id)])])
+    return f"Nearest: {'; '.join(map(target_of, likely))}. If the first is right: `workbench decide {command}`."

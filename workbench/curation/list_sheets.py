@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from workbench.curation.sheet_rows import seen_cell
-from workbench.curation.unplaced import UnplacedName, likely_entries
+from workbench.curation.unplaced import UnplacedName, likely_entries, target_of
 from workbench.curation.verdicts import Suspect, suspects
 from workbench.files import spreadsheets
 from workbench.knowledge.products import ANSWERS, product_key
@@ -61,7 +61,7 @@ def of_rules(ledger: Ledger, names: Sequence[UnplacedName], kind: str, suggester
                 "tag": name.tag,
                 "queue": "rules",
                 "now": name.says,
-                "suggestions": "\n".join(f"{each.action} {each.id}: {each.reason}" for each in likely),
+                "suggestions": "\n".join(f"{each.action} {target_of(each)}: {each.reason}" for each in likely),
                 # A list's own way of naming things is seldom wanted upstream.
                 "local": "yes",
                 "seen": _seen(ledger, subjects),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from workbench.analysis.coverage import change_between
 from workbench.curation import cautions
-from workbench.curation.easings import EasedProduct, Easing, weighed as weighed
+from workbench.curation.easings import EasedProduct, Easing, weighed
 from workbench.deciding import families
 from workbench.deciding.decision import Decision, request_for
 from workbench.deciding.outcome import Outcome

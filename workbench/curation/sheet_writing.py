@@ -6,7 +6,6 @@ from typing import Any
 import polars as pl
 
 from workbench.curation import arguments, gap_sheets, list_sheets, sheet_files
-from workbench.curation.gap_sheets import content as content
 from workbench.curation.unplaced import unplaced_names
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files import spreadsheets, text
