@@ -112,7 +112,7 @@ def test_a_failure_among_the_answers_leaves_the_last_export_and_frees_the_connec
     last = Path("exported/app/answers.csv").read_bytes()
     database.execute("update catalog.products set ingredients_tags = '{en:wheat}'")
 
-    def filling(folder, contents, stale):
+    def filling(folder, contents, stale=()):
         assert len(list(islice(contents["app/answers.csv"], 2))) == 2
         raise WorkbenchError("No space left on device")
 
@@ -207,6 +207,13 @@ def test_an_export_without_a_catalog_takes_the_old_answers_away():
     workbench.export("exported", full=True, taxonomy=settings["taxonomy"], rules=settings["rules"])
     assert not Path("exported/app/answers.csv").exists()
     assert "No catalog was given, so there is no app/answers.csv" in Path("exported/summary.md").read_text()
+
+
+def test_a_plain_export_over_a_full_one_says_that_the_app_s_files_are_old(caplog):
+    settings = pantry.world([RICE]).files()
+    for full, warns in ((False, False), (True, False), (False, True)):
+        workbench.export("exported", full=full, **settings)
+        assert ("is left as an earlier export wrote it" in caplog.text) is warns
 
 
 def test_progress_is_a_bar_on_a_terminal_and_lines_elsewhere(cli):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from workbench import notices
 from workbench.deciding.products import Products
 from workbench.errors import WorkbenchError
 from workbench.export import answers, app_files, obstacles, overlay, summary, upstream
@@ -92,6 +93,9 @@ def _write(folder: Path, contents: Mapping[str, bytes | Iterable[bytes]], settin
             raise WorkbenchError(
                 f"Exporting would overwrite {path}, an input or a file of your own. Choose another --out folder."
             )
-    # Left from an earlier export, these would disagree with the new files.
-    stale = [_PATCH, _ANSWERS] if full and is_export else []
-    return folders.replace(folder, contents, stale)
+    if full and is_export:
+        # If this export lacks them, those of the earlier one would disagree with the new files.
+        return folders.replace(folder, contents, stale=[_PATCH, _ANSWERS])
+    if is_export and (folder / "app").is_dir():
+        notices.warn(f"{folder / 'app'} is left as an earlier export wrote it. Add --full to bring it up to date.")
+    return folders.replace(folder, contents)
