@@ -7,7 +7,7 @@ import random
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -48,20 +48,21 @@ def peak_megabytes(settings: dict[str, Any], out: Path) -> float:
     return peak * bytes_per_unit / 1e6
 
 
-def against_the_plain_query(engine: str, settings: dict[str, Any], plain: Any, scratch: Path, runs: int) -> None:
+def against_the_plain_query(
+    engine: str, settings: dict[str, Any], plain: Callable[[], Any], scratch: Path, runs: int
+) -> None:
     plain()
-    uncached: dict[str, Any] = settings | {"cache": False}
+    peaks: list[float] = []
     seconds = medians(
         runs,
         plain=plain,
-        answers=partial(write_answers, uncached, scratch / "answers.csv"),
-        whole=partial(workbench.export, scratch / "out", full=True, **uncached),
+        answers=partial(write_answers, settings | {"cache": False}, scratch / "answers.csv"),
+        whole=lambda: peaks.append(peak_megabytes(settings, scratch / "out")),
     )
     times = {name: f"{own / seconds['plain']:.1f}×" for name, own in seconds.items()}
     say(f"The plain query, {engine}", seconds["plain"])
     say(f"app/answers.csv, {engine}", seconds["answers"], times["answers"])
-    peak = peak_megabytes(settings, scratch / "out")
-    say(f"All of export --full, {engine}", seconds["whole"], f"{times['whole']}, {peak:,.0f} MB at most")
+    say(f"All of export --full, with start-up, {engine}", seconds["whole"], f"{times['whole']}, {max(peaks):,.0f} MB")
 
 
 def made_up_decisions(ids: list[str], conditions: list[str]) -> Iterator[dict[str, Any]]:
