@@ -159,3 +159,10 @@ def test_a_sheet_cannot_answer_for_a_label_that_has_changed_since(world, files):
 def test_a_barcode_that_a_spreadsheet_has_damaged_is_a_bad_row(files):
     with pytest.raises(WorkbenchError, match="lost its digits"):
         workbench.apply(write("s.csv", "barcode,action,answer,condition\n5.01845E+12,answer,ok,gluten\n"), **files)
+
+
+def test_removing_a_tag_says_which_of_its_cautious_ancestors_stay(world):
+    world.products[1]["ingredients_tags"] += ["en:flour", "en:wheat"]
+    decision = Decision.correct_product("1002", remove="en:wheat-flour")
+    assert "1002 still has en:wheat." in workbench.preview(world.measure(), decision).warnings[0]
+    assert workbench.preview(world.measure(drop_implied=True), decision).verdicts == {"gluten": "ok"}

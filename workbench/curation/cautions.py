@@ -9,7 +9,7 @@ from workbench.deciding.outcome import Outcome
 from workbench.figures import counted
 from workbench.knowledge.rules import CAUTION, CAUTIOUS
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.log.kinds import Addition, ProductAnswer, Verdict
+from workbench.log.kinds import Addition, ProductAnswer, ProductCorrection, Verdict
 from workbench.notices import some
 
 _NAMED = 3
@@ -21,6 +21,7 @@ def of(outcome: Outcome, eases: Sequence[Easing], products: Sequence[EasedProduc
         *_of_products_alone(eases, products),
         *_of_missed_members(outcome),
         *_of_parents_with_no_verdict(outcome),
+        *_of_ancestors_that_stay(outcome),
         *_of_answers_with_no_source(outcome),
         *_of_new_conditions(outcome),
         *outcome.remarks,
@@ -119,6 +120,26 @@ def _of_parents_with_no_verdict(outcome: Outcome) -> list[str]:
                     f"{label(act.ingredient)} inherits {rule.verdict} for {condition} from {label(rule.ingredient)}, "
                     f"though {some(unscored)} has no verdict. If the word is several ingredients, split it instead."
                 )
+    return sentences
+
+
+def _of_ancestors_that_stay(outcome: Outcome) -> list[str]:
+    """A catalog can store the ancestors of a wrong tag too, and they go on giving their verdict."""
+    after = outcome.approved.knowledge
+    sentences = []
+    for record in outcome.records:
+        act = record.act
+        if not isinstance(act, ProductCorrection):
+            continue
+        above = {ancestor for tag in act.removed for ancestor in after.taxonomy.ancestors(tag)}
+        staying: dict[str, None] = {}
+        for condition in after.rule_book.conditions:
+            tags = outcome.products.answer(act.barcode, condition, after).contents.tags
+            staying |= dict.fromkeys(after.cautious(above.intersection(tags), condition))
+        if staying:
+            sentences.append(
+                f"{act.barcode} still has {some(list(staying))}. Remove those too, if the label lacks them."
+            )
     return sentences
 
 
