@@ -45,4 +45,4 @@ def test_copies_of_a_layered_dict_are_independent(monkeypatch):
         pairs.append((ours, {k: v for k, v in (plain | {key: value}).items() if v}))
         other, its = dice.choice(pairs[-6:])
         assert layered.differing(ours, other) == {key for key, _ in pairs[-1][1].items() ^ its.items()}
-    assert all((dict(ours), len(ours)) == (plain, len(plain)) for ours, plain in pairs)
+    assert all((dict(ours), len(ours), bool(ours)) == (plain, len(plain), bool(plain)) for ours, plain in pairs)

@@ -76,6 +76,11 @@ class Layered(MutableMapping[K, V]):
     def __iter__(self) -> Iterator[K]:
         return iter(self._folded())
 
+    def __bool__(self) -> bool:
+        """Without counting, which would look at every recent key."""
+        older, recent = self._layers
+        return any(value is not _Gone for value in recent.values()) or any(key not in recent for key in older)
+
     def __len__(self) -> int:
         older, recent = self._layers
         overlaid = sum(1 for key in recent if key in older)

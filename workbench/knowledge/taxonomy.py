@@ -12,6 +12,7 @@ from workbench.language.tags import ANY_LANGUAGE, plain, split_tag, unaccented, 
 
 # What `decided` holds for a word on which curators are in conflict. It names nothing.
 DISPUTED = ""
+_MOST_WORDS = 8
 _E_NUMBER = re.compile(r"(?:E|INS)[ -]?\d{3}", re.IGNORECASE)
 
 
@@ -75,7 +76,9 @@ class Taxonomy:
         """The tags that may mean something else in another taxonomy."""
         tags = differing(self.entries, other.entries) | differing(self.decided, other.decided)
         tags |= differing(self.splits, other.splits)
-        return tags if self.files is other.files else tags | differing(self.names, other.names)
+        if self.files is not other.files:
+            tags |= differing(self.names, other.names)
+        return tags
 
     def identify(self, tag: str) -> str | None:
         """The ingredient that a tag names."""
@@ -83,7 +86,9 @@ class Taxonomy:
             return None
         if tag in self.decided:
             return self.decided[tag] or None
-        return tag if tag in self.entries else self._named(tag)
+        if tag in self.entries:
+            return tag
+        return self._named(tag)
 
     def ingredients_of(self, tag: str) -> tuple[str, ...]:
         """What a product that stores a tag contains: its one ingredient, or the parts of its split."""
@@ -103,11 +108,17 @@ class Taxonomy:
 
     def undecided(self, tag: str) -> str | None:
         """The ingredient that a tag would name if nobody had ever decided anything."""
-        return tag if tag in self.files.entries and tag not in self.exported else self._named(tag)
+        if tag in self.files.entries and tag not in self.exported:
+            return tag
+        return self._named(tag)
 
     def _named(self, tag: str) -> str | None:
+        if tag in self.names:
+            return self.names[tag]
         language, rest = split_tag(tag)
-        return self.names.get(tag) or (self.names.get(f"{ANY_LANGUAGE}:{rest}") if language else None)
+        if language is None:
+            return None
+        return self.names.get(f"{ANY_LANGUAGE}:{rest}")
 
     def ignores(self, tag: str) -> bool:
         return tag not in self.splits and self.decided.get(tag, "") is None
@@ -124,16 +135,24 @@ class Taxonomy:
 
     def search(self, text: str) -> list[str]:
         """The entries with this text in their id or a name: whole names first, then English ones, then short ones."""
-        wanted = plain(split_tag(text.strip().lower())[1]).replace(" ", "-")
-        new = self.differing(self.files) | self.files.decided.keys()
-        spelled = [*self.files.spelled, *_searchable({tag: (key,) for tag in new if (key := self.identify(tag))})]
-        hits = [hit for hit in spelled if wanted in hit[1]] if wanted else []
-        hits.sort(key=lambda hit: (hit[1] != wanted, hit[0] != "en", len(hit[1]), hit))
-        found = [*filter(None, [self.identify(text.strip())]), *(key for _, _, key in hits)]
-        if not found and len(words := wanted.split("-")) > 1:
+        _, typed = split_tag(text.strip().lower())
+        wanted = plain(typed).replace(" ", "-")
+        exact = self.identify(text.strip())
+        found = [exact] if exact else []
+        if not wanted:
+            return found
+        decided = self.differing(self.files) | self.files.decided.keys()
+        spelled = [*self.files.spelled, *_searchable({tag: (key,) for tag in decided if (key := self.identify(tag))})]
+        hits = sorted(
+            (name != wanted, language != "en", len(name), language, name, key)
+            for language, name, key in spelled
+            if wanted in name
+        )
+        found += [key for *_, key in hits]
+        if not found and "-" in wanted:
             # Its words in another order, or spread over two names, as in "E330 (citric acid)".
-            each = ({key for _, name, key in spelled if word in name} for word in words[:8])
-            found = sorted(set.intersection(*each), key=lambda key: (len(key), key))
+            having = [{key for _, name, key in spelled if word in name} for word in wanted.split("-")[:_MOST_WORDS]]
+            found = sorted(set.intersection(*having), key=lambda key: (len(key), key))
         return list(dict.fromkeys(found))
 
     @cached_property
@@ -144,7 +163,8 @@ class Taxonomy:
 
     def ancestors(self, ingredient: str) -> frozenset[str]:
         # No decision gives an entry of the files a parent, so what is known of those is shared.
-        known = (self.files if ingredient in self.files.entries else self)._ancestors
+        keeper = self.files if ingredient in self.files.entries else self
+        known = keeper._ancestors
         if ingredient not in known:
             found: set[str] = set()
             level = {ingredient} if ingredient in self.entries else set()
