@@ -229,6 +229,7 @@ def test_a_barcode_that_a_spreadsheet_damaged_is_refused(table, damaged):
         "4’006’381’333’931",
         "40,06,38,13,33,931",
         "4 006381 333931",
+        "4.006381333931E+12",
         "4-006381-33393-1",
     ],
 )

@@ -12,7 +12,7 @@ from workbench import limits
 from workbench.files import text
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
-_EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?[eE]\+?[0-9]{1,3}")
+_EXPONENT = re.compile(r"(?P<mantissa>[0-9](?:[.,][0-9]+)?)[eE]\+?(?P<exponent>[0-9]{1,3})")
 _KEPT_AS_TEXT = re.compile('\'[0-9]+|="[0-9]+"')
 # 10,000,001 in any country's marks, perhaps with .00. India groups by two, but for the last three digits.
 _GROUPED = re.compile(r"(?P<whole>[0-9]{1,3}(?P<mark>[,. '’])(?:[0-9]{2,3}(?P=mark))*[0-9]{3})(?:(?!(?P=mark))[.,]0+)?")
@@ -73,8 +73,12 @@ def barcode(value: Any) -> str:
     if isinstance(value, (bool, list, dict)):
         raise CellError(f"{shown(value)} is not a barcode. Expected digits, as text.")
     spelled = unicodedata.normalize("NFKC", str(value)).strip()
-    if _EXPONENT.fullmatch(spelled):
-        raise _lost_digits(spelled)
+    if scientific := _EXPONENT.fullmatch(spelled):
+        digits = _digits(scientific["mantissa"])
+        # 1.0000001E+07 spells out all eight of its digits.
+        if len(digits) != int(scientific["exponent"]) + 1 or len(digits) > _SPREADSHEET_DIGITS:
+            raise _lost_digits(spelled)
+        return digits
     if kept_as_text := _KEPT_AS_TEXT.fullmatch(spelled):
         return _digits(kept_as_text[0])
     if as_number := _GROUPED.fullmatch(spelled) or _WITH_DECIMALS.fullmatch(spelled):
