@@ -208,7 +208,7 @@ class Settings:
     require_scans: bool = _setting(False, _switch, None, "Fail, rather than rank by seed alone.")
     statement_timeout: float = _setting(600, _seconds, "SECONDS", "How long one PostgreSQL query may take.")
     cache: bool = _setting(
-        True, _switch, None, "Keep what is derived from a catalog file, for the next command.", parameter=None
+        True, _switch, None, "Keep what is derived from a catalog file or a taxonomy.", parameter=None
     )
     table: str = _setting("catalog.products", _text, "NAME", "The PostgreSQL table.", parameter=None)
     columns: Mapping[str, str] = _setting(

@@ -8,7 +8,7 @@ cleaned as not materialized (
     select barcode, seed, array_remove(tags, null) as tags from served
 ),
 short_lists as (
-    select seed, unnest(tsvector_to_array(array_to_tsvector(array_remove(tags, '')))) collate "C" as tag
+    select seed, unnest(tsvector_to_array(array_to_tsvector(array_remove(tags, ''))) collate "C") as tag
     from cleaned where pg_column_size(tags) < 2000
 ),
 long_lists as (

@@ -150,6 +150,7 @@ def test_a_printed_tag_is_never_dropped(form, request):
             totals = {row["tag"]: row for row in queries.totals(looked_up).iter_rows(named=True)}
             assert [totals[tag]["products"] for tag in OATS] == [1, 0, 3]
             assert (sorted(totals["en:oat"]["lookups"]), totals["en:oat"]["printed"]) == ([0, 1], [1])
+            assert sorted(totals["en:pure-oat"]["printed"]) == [0, 1]
         lookups = pl.DataFrame(schema={"barcode": pl.String, "live": pl.Int64})
         assert queries.carriers(["en:oat"], ["en:oat"], ["en:pure-oat"], lookups, 1, 9)["barcode"].to_list() == ["1001"]
         beside = queries.neighbours(["en:pure-oat"], ["en:pure-oat"])

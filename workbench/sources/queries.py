@@ -47,6 +47,7 @@ class Scope:
     @cached_property
     def parameters(self) -> dict[str, Any]:
         ancestors = self.ancestors or {}
+        above_any = set().union(*ancestors.values())
         numbers = {key: number for number, key in enumerate(ancestors, 1)}
         return {
             "country": self.country,
@@ -55,6 +56,7 @@ class Scope:
             "too_many_tags": cells.too_many_tags(),
             "drops_implied": bool(ancestors),
             "ids": list(ancestors),
+            "are_ancestors": [key in above_any for key in ancestors],
             "above": json.dumps([[numbers[key] for key in above] for above in ancestors.values()]),
             "ancestors": json.dumps(
                 {key: "\x1f".join(above) for key, above in ancestors.items() if above}, ensure_ascii=False
