@@ -9,6 +9,7 @@ import pytest
 from tests.answers import pantry
 from workbench.answers.answer import Method, answer_for
 from workbench.answers.bulk import answers_of
+from workbench.answers.label import fingerprints_of
 from workbench.answers.reading import label_of
 from workbench.knowledge.products import ANSWER_CAUTION, ANSWERS, Correction, GivenAnswer
 from workbench.sources.queries import LABELS
@@ -45,15 +46,16 @@ def test_the_fast_path_agrees_with_the_plain_one(seed):
         for condition in CONDITIONS:
             own = answer_for(label, condition, knowledge, method)
             first = own.doubts[0].kind if own.doubts else None
-            expected.append((label.barcode, condition, own.answer, first, label.fingerprint))
-    batches = [answers_of(batch, CONDITIONS, knowledge, method, fingerprints=True) for batch in rows.iter_slices(150)]
+            expected.append((label.barcode, condition, own.answer, first))
+    batches = [answers_of(batch, CONDITIONS, knowledge, method) for batch in rows.iter_slices(150)]
     assert pl.concat(batches).rows() == expected
+    assert fingerprints_of(rows).to_list() == [label.fingerprint for label in labels]
     assert {answer for _, _, answer, *_ in expected} == set(ANSWERS)
 
 
 def test_no_products_or_no_conditions_give_no_rows():
     rows, knowledge = frame(pantry.awkward_products(0, 5)), pantry.knowledge()
-    assert answers_of(rows.clear(), CONDITIONS, knowledge, Method(True), fingerprints=True).shape == (0, 5)
+    assert answers_of(rows.clear(), CONDITIONS, knowledge, Method(True)).shape == (0, 4)
     assert answers_of(rows, [], knowledge, Method(True)).shape == (0, 4)
 
 

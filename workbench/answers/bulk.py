@@ -12,7 +12,6 @@ from workbench.answers.answer import Method, answer_for
 from workbench.answers.columns import CAUTIOUS, INGREDIENT, Column, Flags, Mark, Marks, has, in_any_column
 from workbench.answers.doubts import KINDS, Kind
 from workbench.answers.evidence import evidence_under
-from workbench.answers.label import fingerprints_of
 from workbench.answers.labels import EvidenceColumns, Labels
 from workbench.answers.tags import Tags
 from workbench.knowledge.products import ANSWER_CAUTION, ANSWERS
@@ -62,17 +61,11 @@ def in_words(cautions: Cautions) -> pl.Series:
     return pl.Series(ANSWERS).gather(cautions)
 
 
-def answers_of(
-    rows: pl.DataFrame, conditions: Sequence[str], knowledge: Knowledge, method: Method, fingerprints: bool = False
-) -> pl.DataFrame:
-    """`barcode, condition, answer, doubt` for rows as `Queries.labels` gives them, and on request `fingerprint`."""
+def answers_of(rows: pl.DataFrame, conditions: Sequence[str], knowledge: Knowledge, method: Method) -> pl.DataFrame:
+    """`barcode, condition, answer, doubt` for rows as `Queries.labels` gives them."""
     tags = Tags.of(rows, knowledge.taxonomy, method.drop_implied)
     marks = tags.marks(knowledge.rule_book, conditions)
-    found = judge(tags, marks, Labels(rows), conditions, knowledge, method).rows(rows["barcode"])
-    if fingerprints:
-        product = np.arange(rows.height).repeat(len(conditions))
-        found = found.with_columns(fingerprint=fingerprints_of(rows).gather(product))
-    return found
+    return judge(tags, marks, Labels(rows), conditions, knowledge, method).rows(rows["barcode"])
 
 
 def judge(
@@ -147,12 +140,10 @@ def _unaccounted(
     declared: Sequence[Column], contained: Column, products: Flags, conditions: Sequence[str], knowledge: Knowledge
 ) -> Column:
     """On some of the products, the cautious allergens that no tag accounts for."""
-    allergens = pl.concat(column.ingredients_on(products) for column in declared).rename({"ingredient": "allergen"})
-    distinct = allergens["allergen"].unique().to_list()
-    cautious = {allergen for condition in conditions for allergen in knowledge.cautious(distinct, condition)}
-    allergens = allergens.filter(pl.col("allergen").is_in(pl.Series(list(cautious), dtype=pl.String).implode()))
-
-    beside = allergens.unique().join(contained.ingredients_on(products), on="product")
+    rules = knowledge.rule_book
+    pairs = pl.concat(column.only(rules, conditions, CAUTIOUS).ingredients_on(products) for column in declared)
+    allergens = pairs.rename({"ingredient": "allergen"}).unique()
+    beside = allergens.join(contained.ingredients_on(products), on="product")
     pairs = beside.select("ingredient", "allergen").unique()
     evidence = evidence_under(knowledge)
     accounting = pairs.filter(pl.Series([evidence.accounts_for(*pair) for pair in pairs.rows()], dtype=pl.Boolean))

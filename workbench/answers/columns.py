@@ -1,5 +1,6 @@
 """One part of many products' labels, such as their tags or their traces, held so that verdicts are quick to apply."""
 
+import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntFlag
@@ -28,7 +29,7 @@ class Mark(IntFlag):
 
 INGREDIENT = Mark.OK | Mark.LIMIT | Mark.AVOID | Mark.UNSCORED
 CAUTIOUS = Mark.LIMIT | Mark.AVOID
-_MARK_OF = {"ok": Mark.OK, "limit": Mark.LIMIT, "avoid": Mark.AVOID}
+_MARK_OF = {"ok": Mark.OK.value, "limit": Mark.LIMIT.value, "avoid": Mark.AVOID.value}
 
 
 def has(marks: Marks, wanted: Mark) -> Flags:
@@ -87,16 +88,24 @@ class Column:
 
     def marks(self, rules: RuleBook, conditions: Sequence[str | None], wanted: Mark) -> Marks:
         """For each product, which of the wanted marks its ingredients have."""
+        if self.meanings.is_empty() or not len(self.links.term):
+            return np.zeros((self.links.products, len(conditions)), np.uint8)
         return self.links.gathered(self.term_marks(rules, conditions, wanted))
 
     def term_marks(self, rules: RuleBook, conditions: Sequence[str | None], wanted: Mark) -> Marks:
         ingredients, ingredient_of_row = self._ingredients
-        of_ingredients = _marks(ingredients.to_list(), rules, conditions) & np.uint8(wanted.value)
+        of_ingredients = _marks(ingredients, rules, conditions) & np.uint8(wanted.value)
         rows = np.flatnonzero(in_any_column(of_ingredients)[ingredient_of_row])
         found = np.zeros((self.links.terms, len(conditions)), np.uint8)
         terms = self.meanings["term"].to_numpy()[rows]
         np.bitwise_or.at(found, terms, of_ingredients[ingredient_of_row[rows]])
         return found
+
+    def only(self, rules: RuleBook, conditions: Sequence[str], wanted: Mark) -> "Column":
+        """With just the ingredients that have one of the wanted marks."""
+        ingredients, ingredient_of_row = self._ingredients
+        kept = in_any_column(has(_marks(ingredients, rules, conditions), wanted))
+        return Column(self.links, self.meanings.filter(kept[ingredient_of_row]))
 
     def ingredients_on(self, products: Flags) -> pl.DataFrame:
         """`product, ingredient` for some of the products."""
@@ -105,8 +114,9 @@ class Column:
         return pairs.join(self.meanings, on="term").drop("term")
 
     @cached_property
-    def _ingredients(self) -> tuple[pl.Series, Places]:
-        return numbered(self.meanings["ingredient"])
+    def _ingredients(self) -> tuple[list[str], Places]:
+        ingredients, places = numbered(self.meanings["ingredient"])
+        return ingredients.to_list(), places
 
 
 def linked(lists: pl.Series) -> tuple[pl.Series, Links]:
@@ -122,15 +132,36 @@ def numbered(texts: pl.Series) -> tuple[pl.Series, Places]:
     return coded.dtype.categories.to_series(), coded.to_physical().to_numpy()  # type: ignore[attr-defined]
 
 
+class _MarkRows(dict[str, bytes]):
+    """Each ingredient's marks under one rule book, filled on demand: a byte for each of `columns`."""
+
+    def __init__(self, rules: RuleBook) -> None:
+        self._rules = weakref.proxy(rules)
+        # After the conditions come None, for which any verdict at all is marked as ok, and one that has no rule.
+        self.columns = [*rules.conditions, None]
+        self._unscored = bytes([Mark.UNSCORED]) * (len(self.columns) + 1)
+
+    def __missing__(self, ingredient: str) -> bytes:
+        row = bytearray(self._unscored)
+        for condition, rule in self._rules.verdicts(ingredient).items():
+            row[self._places[condition]] = _MARK_OF[rule.verdict]
+            row[self._places[None]] = _MARK_OF["ok"]
+        self[ingredient] = bytes(row)
+        return self[ingredient]
+
+    @cached_property
+    def _places(self) -> dict[str | None, int]:
+        return {condition: place for place, condition in enumerate(self.columns)}
+
+    def table(self, ingredients: Sequence[str], conditions: Sequence[str | None]) -> Marks:
+        rows = np.frombuffer(b"".join(map(self.__getitem__, ingredients)), np.uint8).reshape(-1, len(self._unscored))
+        return rows[:, [self._places.get(condition, len(self.columns)) for condition in conditions]]
+
+
+_MARK_ROWS: weakref.WeakKeyDictionary[RuleBook, _MarkRows] = weakref.WeakKeyDictionary()
+
+
 def _marks(ingredients: Sequence[str], rules: RuleBook, conditions: Sequence[str | None]) -> Marks:
-    """For the condition None, an ingredient with any verdict at all is marked as ok."""
-    columns = {condition: column for column, condition in enumerate(conditions)}
-    marks = np.full((len(ingredients), len(conditions)), Mark.UNSCORED.value, np.uint8)
-    for row, ingredient in enumerate(ingredients):
-        verdicts = rules.verdicts(ingredient)
-        if verdicts and None in columns:
-            marks[row, columns[None]] = Mark.OK
-        for condition, rule in verdicts.items():
-            if condition in columns:
-                marks[row, columns[condition]] = _MARK_OF[rule.verdict]
-    return marks
+    if rules not in _MARK_ROWS:
+        _MARK_ROWS[rules] = _MarkRows(rules)
+    return _MARK_ROWS[rules].table(ingredients, conditions)

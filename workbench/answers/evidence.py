@@ -30,10 +30,8 @@ class _OfFiles:
         return Lexicon(self._files)
 
     def explained_by(self, ingredient: str, allergens: Allergens) -> set[str]:
-        """What an entry's `allergens` stand for, and what its name mentions."""
         if ingredient not in self._explained:
-            mentioned = self._reader.mentioned(plain_phrase(self._files.label(ingredient)))
-            self._explained[ingredient] = allergens.carried_by(ingredient) | mentioned
+            self._explained[ingredient] = _explained_by(ingredient, self._files, allergens, self._reader)
         return self._explained[ingredient]
 
     def allergens_meant(self, allergens: Allergens) -> dict[str, list[str]]:
@@ -60,6 +58,8 @@ class Evidence:
         self.taxonomy = taxonomy
         self._allergens = Allergens(taxonomy, mentions)
         self._allergens_of_files = Allergens(taxonomy.files, mentions)
+        self._entries_of_files = taxonomy.files.entries
+        self._explained: dict[str, set[str]] = {}
         self._texts: dict[str, list[Said]] = {}
         self._of_files = _OF_FILES.setdefault(mentions, _OfFiles(taxonomy.files))
 
@@ -105,14 +105,18 @@ class Evidence:
 
     def accounts_for(self, ingredient: str, allergen: str) -> bool:
         """Whether an ingredient explains a declared one, as butter does milk."""
-        if ingredient == allergen or allergen in self.taxonomy.ancestors(ingredient):
-            return True
         # What the files say of their own entries is worked out once, and not again after each decision.
-        entries = self.taxonomy.files.entries
-        if ingredient in entries and allergen in entries:
+        if ingredient in self._entries_of_files and allergen in self._entries_of_files:
             return allergen in self._of_files.explained_by(ingredient, self._allergens_of_files)
-        name = plain_phrase(self.taxonomy.label(ingredient))
-        return allergen in self._allergens.carried_by(ingredient) or allergen in self.reader.mentioned(name)
+        if ingredient not in self._explained:
+            self._explained[ingredient] = _explained_by(ingredient, self.taxonomy, self._allergens, self.reader)
+        return allergen in self._explained[ingredient]
+
+
+def _explained_by(ingredient: str, taxonomy: Taxonomy, allergens: Allergens, reader: PhraseReader) -> set[str]:
+    """Itself, what it lies under, what its `allergens` stand for, and what its name mentions."""
+    mentioned = reader.mentioned(plain_phrase(taxonomy.label(ingredient)))
+    return {ingredient, *taxonomy.ancestors(ingredient), *allergens.carried_by(ingredient), *mentioned}
 
 
 # Every state of knowledge that has the same taxonomy files shares one Mentions, so that is the key.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -9,6 +10,7 @@ import polars as pl
 from workbench.answers.columns import INGREDIENT, MEANINGS, Column, Flags, Links, Mark, Marks, linked
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.verdicts import RuleBook
+from workbench.language.tags import ANY_LANGUAGE, PREFIX
 from workbench.sources.implied import Ancestry
 
 
@@ -25,7 +27,7 @@ class TagMeanings:
     def of(cls, named: pl.DataFrame, taxonomy: Taxonomy) -> "TagMeanings":
         """From each `tag` with its `ingredient`, and whether it is `ignored`."""
         named = named.select("tag", "ingredient", "ignored").with_row_index("term")
-        is_split = named["tag"].is_in(pl.Series(list(taxonomy.splits), dtype=pl.String).implode())
+        is_split = named.select(among(list(taxonomy.splits), pl.col("tag"))).to_series()
         splits = named.filter(is_split).select("term", "tag").rows()
         parts = [(term, part) for term, tag in splits for part in taxonomy.ingredients_of(tag)]
         traces = [(term, trace) for term, tag in splits for trace in taxonomy.traces_of(tag)]
@@ -48,17 +50,13 @@ class Tags:
     def of(cls, rows: pl.DataFrame, taxonomy: Taxonomy, drop_implied: bool) -> "Tags":
         """From rows with lists of `tags` and of `printed` ones."""
         tags, stored = linked(rows["tags"])
-        listed = tags.to_list()
-        named = pl.DataFrame(
-            {"tag": tags, "ingredient": map(taxonomy.identify, listed), "ignored": map(taxonomy.ignores, listed)},
-            {"tag": pl.String, "ingredient": pl.String, "ignored": pl.Boolean},
-        )
+        meanings = TagMeanings.of(named(tags.to_frame("tag"), taxonomy), taxonomy)
         implied = np.zeros(len(stored.term), bool)
         if drop_implied and taxonomy.files.entries:
             implied = _implied(tags, stored, rows["printed"], Ancestry.of(taxonomy.files.lineages))
-        return cls(TagMeanings.of(named, taxonomy), stored.where(~implied), stored.where(implied))
+        return cls(meanings, stored.where(~implied), stored.where(implied))
 
-    @property
+    @cached_property
     def contained(self) -> Column:
         return Column(self.counted, self.meanings.contained)
 
@@ -76,21 +74,43 @@ class Tags:
         return self.counted.gathered(of_tags)
 
 
+def named(frame: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
+    """With each tag's `ingredient`, and whether it is `ignored`. Only the few tags that could be named are asked."""
+    everywhere = [tag.partition(":")[2] for tag in taxonomy.names if tag.startswith(f"{ANY_LANGUAGE}:")]
+    possible = among([*taxonomy.decided, *taxonomy.entries, *taxonomy.names], pl.col("tag"))
+    if everywhere:
+        possible |= among(everywhere, pl.col("tag").str.replace(f"^{PREFIX}:", ""))
+    return renamed(frame.with_columns(ingredient=pl.lit(None, pl.String), ignored=False), taxonomy, possible)
+
+
+def renamed(frame: pl.DataFrame, taxonomy: Taxonomy, which: pl.Expr) -> pl.DataFrame:
+    """The same for some rows of a frame that was named under another taxonomy."""
+    places = frame.select(which).to_series().arg_true()
+    tags = frame["tag"].gather(places).to_list()
+    return frame.with_columns(
+        frame["ingredient"].scatter(places, pl.Series(list(map(taxonomy.identify, tags)), dtype=pl.String)),
+        frame["ignored"].scatter(places, pl.Series(list(map(taxonomy.ignores, tags)), dtype=pl.Boolean)),
+    )
+
+
+def among(words: list[str], column: pl.Expr) -> pl.Expr:
+    return column.is_in(pl.Series(words, dtype=pl.String).implode())
+
+
 def _implied(tags: pl.Series, stored: Links, printed_lists: pl.Series, ancestry: Ancestry) -> Flags:
     """For each link, whether its tag is dropped. So is a repeat of an id, which changes no answer."""
-    ids = pl.Enum(ancestry.ids)
-
-    def numbers(terms: pl.Series) -> np.ndarray:
-        return terms.cast(ids, strict=False).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
-
-    number = numbers(tags)[stored.term]
+    number = tags.cast(pl.Enum(ancestry.ids), strict=False).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+    number = number[stored.term]
     is_id = number >= 0
-    product, number = stored.product[is_id].astype(np.int64), number[is_id]
-    printed_tags, printed = linked(printed_lists)
-    printed_number = numbers(printed_tags)[printed.term]
-    width = len(ancestry.ids)
-    printed_pairs = (printed.product.astype(np.int64) * width + printed_number)[printed_number >= 0]
-    is_printed = pl.Series(product * width + number).is_in(pl.Series(printed_pairs).implode()).to_numpy()
     implied = is_id.copy()
-    implied[is_id] = ~ancestry.counted(product, number, is_printed)
+    product = stored.product[is_id].astype(np.int64)
+    implied[is_id] = ~ancestry.counted(product, number[is_id], printed=np.zeros(len(product), bool))
+
+    # Few tags are ever above another, so only those are looked for among the printed ones.
+    links = np.flatnonzero(implied)
+    above = pl.DataFrame({"link": links, "product": stored.product[links], "term": stored.term[links]})
+    terms = above.select("term").unique()
+    printed = printed_lists.to_frame("tag").with_row_index("product").explode("tag")
+    printed = printed.join(terms.with_columns(tag=tags.gather(terms["term"])), on="tag").cast({"product": pl.Int32})
+    implied[above.join(printed, on=["product", "term"], how="semi")["link"].to_numpy()] = False
     return implied

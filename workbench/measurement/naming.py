@@ -1,11 +1,10 @@
-"""What each stored tag is under one state of knowledge, and the queue rows that follow from that."""
+"""The queue rows that follow from what each stored tag is."""
 
 import numpy as np
 import polars as pl
 
+from workbench.answers.tags import among as among
 from workbench.knowledge.state import Knowledge
-from workbench.knowledge.taxonomy import Taxonomy
-from workbench.language.tags import ANY_LANGUAGE, PREFIX
 from workbench.measurement.order import Integers
 
 GAP_QUEUES = ("unnamed", "unscored")
@@ -14,25 +13,6 @@ TAG_QUEUES = ("all", *GAP_QUEUES)
 BARCODE_QUEUES = ("products", "doubts")
 QUEUES = (*TAG_QUEUES, *BARCODE_QUEUES)
 TOTALS = ("products", "seed", "live")
-
-
-def named(totals: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
-    """With each tag's `ingredient`, and whether it is `ignored`. Only the few tags that could be named are asked."""
-    everywhere = [tag.partition(":")[2] for tag in taxonomy.names if tag.startswith(f"{ANY_LANGUAGE}:")]
-    possible = among([*taxonomy.decided, *taxonomy.entries, *taxonomy.names], pl.col("tag"))
-    if everywhere:
-        possible |= among(everywhere, pl.col("tag").str.replace(f"^{PREFIX}:", ""))
-    return renamed(totals.with_columns(ingredient=pl.lit(None, pl.String), ignored=False), taxonomy, possible)
-
-
-def renamed(totals: pl.DataFrame, taxonomy: Taxonomy, which: pl.Expr) -> pl.DataFrame:
-    """The same for some rows of totals that were named under another taxonomy."""
-    places = totals.select(which).to_series().arg_true()
-    tags = totals["tag"].gather(places).to_list()
-    return totals.with_columns(
-        totals["ingredient"].scatter(places, pl.Series(list(map(taxonomy.identify, tags)), dtype=pl.String)),
-        totals["ignored"].scatter(places, pl.Series(list(map(taxonomy.ignores, tags)), dtype=pl.Boolean)),
-    )
 
 
 def queued(totals: pl.DataFrame, knowledge: Knowledge, condition: str | None) -> pl.DataFrame:
@@ -81,7 +61,3 @@ def places(keys: pl.Series, wanted: pl.Series) -> Integers:
     numbered = wanted.to_frame("key").with_row_index("place")
     found = keys.to_frame("key").join(numbered, on="key", how="left", maintain_order="left")
     return np.asarray(found["place"].cast(pl.Int64).fill_null(-1))
-
-
-def among(words: list[str], column: pl.Expr) -> pl.Expr:
-    return column.is_in(pl.Series(words, dtype=pl.String).implode())

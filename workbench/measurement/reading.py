@@ -6,7 +6,7 @@ import polars as pl
 from workbench import notices
 from workbench.answers.reading import need_countries
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.measurement.shelf import Rack, Shelf, Stock, summed, with_rows_for
+from workbench.measurement.shelf import Rack, Shelf, Stock, read_together, summed, with_rows_for
 from workbench.settings import Settings
 from workbench.sources import matching
 from workbench.sources.catalog import Catalog, Transaction
@@ -49,8 +49,7 @@ def read(
             stock = Stock(rack, settings.shelf_size, queries.seeds())
         shelf = Shelf.of(catalog, matches, looked_up, stock)
         if labelled and settings.read_labels and shelf.looked_up_labels.have_evidence:
-            shelf.looked_up_labels.read_by(queries)
-            shelf.other_labels.read_by(queries)
+            read_together([shelf.looked_up_labels, shelf.other_labels], queries)
     return totals, shelf
 
 
@@ -66,7 +65,7 @@ def refresh(
         totals, looked_up = _carrying(totals, matches, implied_by)
         fresh = Shelf.of(catalog, matches, looked_up, shelf.stock)
         if shelf.looked_up_labels.are_read:
-            fresh.looked_up_labels.read_by(queries)
+            read_together([fresh.looked_up_labels], queries)
     return totals, fresh
 
 

@@ -1,5 +1,6 @@
 """The products that carry demand, with their tags as row numbers of the totals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -93,7 +94,7 @@ class KeptLabels:
 
     def __init__(self, catalog: Catalog, barcodes: pl.Series) -> None:
         self._catalog = catalog
-        self._barcodes = barcodes
+        self.barcodes = barcodes
         self._labels: Labels | None = None
         self.have_evidence = not {*EVIDENCE, "ingredients_text"}.isdisjoint(catalog.columns())
 
@@ -102,20 +103,26 @@ class KeptLabels:
         return self._labels is not None
 
     def read(self) -> Labels:
-        if self._labels is not None:
-            return self._labels
-        with self._catalog.transaction() as view:
-            return self.read_by(Queries(view, Scope()))
-
-    def read_by(self, queries: Queries) -> Labels:
-        """In a transaction that is already open."""
-        rows = pl.DataFrame(schema=LABELS)
-        if len(self._barcodes):
-            notices.progress(f"Reading {counted(len(self._barcodes), 'label')}")
-            rows = queries.labels(self._barcodes.to_list())
-        wanted = self._barcodes.to_frame("barcode")
-        self._labels = Labels(wanted.join(rows.drop("brands"), on="barcode", how="left", maintain_order="left"))
+        if self._labels is None:
+            with self._catalog.transaction() as view:
+                read_together([self], Queries(view, Scope()))
+        assert self._labels is not None
         return self._labels
+
+    def keep(self, rows: pl.DataFrame) -> None:
+        wanted = self.barcodes.to_frame("barcode")
+        self._labels = Labels(wanted.join(rows, on="barcode", how="left", maintain_order="left"))
+
+
+def read_together(kept: Sequence[KeptLabels], queries: Queries) -> None:
+    """In a transaction that is already open, and in one pass over the catalog."""
+    barcodes = pl.concat(each.barcodes for each in kept).to_list()
+    rows = pl.DataFrame(schema=LABELS)
+    if barcodes:
+        notices.progress(f"Reading {counted(len(barcodes), 'label')}")
+        rows = queries.labels(barcodes)
+    for each in kept:
+        each.keep(rows.drop("brands"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ import polars as pl
 from workbench import notices
 from workbench.answers.answer import Method
 from workbench.answers.label import Label
-from workbench.answers.tags import TagMeanings
+from workbench.answers.tags import TagMeanings, named, renamed
 from workbench.deciding.decision import Decision, request_for
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator, Request, TakeBack
@@ -132,7 +132,7 @@ class Measurement:
         with notices.collected() as warnings:
             scans = connect.scans(self.settings)
         totals, shelf = reading.refresh(self.catalog, self.scope, scans, self.totals, self.shelf, self.implied_by)
-        totals = naming.named(totals, self.knowledge.taxonomy)
+        totals = named(totals, self.knowledge.taxonomy)
         fresh = replace(self, scans=scans, totals=totals, shelf=shelf, scan_warnings=tuple(warnings))
         return fresh.under(self.ledger.caught_up())
 
@@ -154,12 +154,12 @@ class Measurement:
             return self
         taxonomy = ledger.knowledge.taxonomy
         if taxonomy.files is self.knowledge.base:
-            renamed = naming.among(list(taxonomy.differing(self.knowledge.taxonomy)), pl.col("tag"))
-            return replace(self, ledger=ledger, totals=naming.renamed(self.totals, taxonomy, renamed))
+            changed = naming.among(list(taxonomy.differing(self.knowledge.taxonomy)), pl.col("tag"))
+            return replace(self, ledger=ledger, totals=renamed(self.totals, taxonomy, changed))
         shelf = self.shelf
         if self.implied_by:
             shelf = shelf.counting(self.totals["tag"], taxonomy.files)
-        return replace(self, ledger=ledger, totals=naming.named(self.totals, taxonomy), shelf=shelf)
+        return replace(self, ledger=ledger, totals=named(self.totals, taxonomy), shelf=shelf)
 
     @property
     def knowledge(self) -> Knowledge:
@@ -354,6 +354,6 @@ def measured(
     """For a caller that has already read the counter and the knowledge, and was given these warnings."""
     with notices.collected() as more:
         totals, found = reading.read(catalog, scans, settings, ledger.knowledge.base, shelf, labels)
-    totals = naming.named(totals, ledger.knowledge.taxonomy)
+    totals = named(totals, ledger.knowledge.taxonomy)
     measurement = Measurement(settings, scans, catalog, totals, found, ledger, (*warnings, *more), tuple(scan_warnings))
     return measurement.for_condition(settings.condition)
