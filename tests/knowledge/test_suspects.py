@@ -177,7 +177,7 @@ def test_rules_as_people_type_them_are_placed_if_certain_and_listed_if_not():
     placed = ["apricot", "bay-leaf", "cereals", "cherry", "e421", "pea", "pear", "tomato"]
     assert workbench.verdicts(**files).verdicts["ingredient"].to_list() == [f"en:{name}" for name in placed]
     left = workbench.lint(**files)["detail"].to_list()
-    nearest = [each.split("Nearest: ")[1].split(".")[0].split(",")[0] for each in left]
+    nearest = [each.split("Nearest: ")[1].split(".")[0].split(";")[0] for each in left]
     assert nearest == ["en:dried-mango", "en:courgette", "en:leek", "en:apricot"]
     assert "workbench decide alias en:mango-dried en:dried-mango" in left[0]
     workbench.decide(Decision.alias("en:mango-dried", "en:dried-mango"), **files)
@@ -331,3 +331,22 @@ def test_a_split_word_is_a_suspect_for_what_none_of_its_parts_accounts_for(tag, 
     rules = [Rule("c", "en:wheat", "avoid"), Rule("c", "en:rye", "avoid"), Rule("c", "en:wheat-grass", "ok")]
     knowledge = Knowledge(taxonomy, RuleBook.of(rules, taxonomy), Mentions(base))
     assert bool(knowledge.tag_suspicion(tag, "c")) is is_suspect
+
+
+def test_a_word_for_the_form_of_a_thing_makes_no_suspect():
+    text = """
+        cream, fr=crème, de=Sahne, it=panna, allergens=en:milk
+        sesame, fr=sésame
+        mushroom, fr=champignon
+        tahini < sesame, fr=crème de sésame, de=Tahin, it=tahina
+        mushroom-soup < soup, fr=crème de champignons, de=Pilzsuppe, it=zuppa di funghi
+        creamed-mushroom < mushroom, fr=champignons à la crème
+    """
+    assert set(reasons(files_of(text, ["cream"]))) == {"mushroom-soup", "creamed-mushroom"}
+
+
+def test_a_decided_name_counts_only_where_it_is_decided():
+    base = taxonomy_files.load([files_of("wheat\n triticale-flakes", [])["taxonomy"]])
+    decided = replace(base, decided={"en:triticale": "en:wheat"}, extends=base)
+    mentions = Mentions(base)
+    assert [list(mentions.of("en:triticale-flakes", each)) for each in (base, decided, base)] == [[], ["en:wheat"], []]

@@ -63,6 +63,7 @@ def ids(text):
         ("en:corn-and-or-wheat-starch", "corn-starch wheat-starch", "wheat-starch"),
         ("fr:amidon-de-mais-et-de-ble", "corn-starch wheat-starch", "wheat-starch"),
         ("en:modified-milk-ingredients-rice-flour", "milk rice-flour", "milk"),
+        ("fr:contient-des-derives-du-ble-et-du-lait", "wheat milk", "wheat"),
         ("en:salt-and-wheat-fibre", "salt wheat fibre", "wheat"),
         ("en:salt-and-mono-and-diglycerides", "salt mono-and-diglycerides", "mono-and-diglycerides"),
         ("en:contains-2-or-less-of-salt-and-nuts", "salt nut", "nut"),

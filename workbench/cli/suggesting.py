@@ -42,11 +42,11 @@ def suggest(settings: Settings, tags: tuple[str, ...], source: Path | None, limi
     found = workbench.suggest(wanted, limit, settings=settings)
     by_tag = {tag: [asdict(each) for each in own] for tag, own in found.items()}
     rows = [{"tag": tag, **each} for tag, own in by_tag.items() for each in own]
-    tables = [(tag, _table(own)) for tag, own in by_tag.items()]
+    tables = [(tag, suggestions_table(own)) for tag, own in by_tag.items()]
     return Result({"suggestions": by_tag}, pl.DataFrame(rows, schema={"tag": pl.String, **_COLUMNS}), tables)
 
 
-def _table(suggestions: list[dict[str, Any]]) -> pl.DataFrame:
+def suggestions_table(suggestions: list[dict[str, Any]]) -> pl.DataFrame:
     """For the screen. A split shows all its parts where the others have their id."""
     parts = pl.col("parts").list.join(" ")
     return (

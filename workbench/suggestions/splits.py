@@ -43,8 +43,9 @@ class Splitter:
         for item in items:
             if key := self._named(language, item):
                 parts.append(key)
-            elif keys := self._in_known_words(language, item):
-                parts += keys
+            elif names := self._whole_names(language, item):
+                # Every name, so that "wheat fibre" keeps its wheat.
+                parts += [name.ingredient for name in names]
                 qualified.append(item)
             else:
                 return []
@@ -90,7 +91,8 @@ class Splitter:
         if text.count(" ") < 2:
             # Of two single words, one can always describe the other.
             return [text]
-        names = [hit for hit in self._longest_names(language, text) if self._named(language, hit.part_of(text))]
+        names = [hit for hit in self._longest_names(language, text) if hit.kind == "word"]
+        names = [hit for hit in names if self._named(language, hit.part_of(text))]
         linking = phrasebook.word_set("grammar.linking") | phrasebook.word_set("grammar.with")
         items, start = [], 0
         for before, after in pairwise(names):
@@ -111,7 +113,7 @@ class Splitter:
         """Whether a name says what its thing is made of, as "rice flour" does and "flour" does not."""
         if " " not in name:
             return False
-        inner = [hit for hit in self._mentions.found(language, name)[0] if hit.kind == "word"]
+        inner = [hit for hit in self._names_in(language, name) if hit.kind == "word"]
         if language in HEAD_FIRST:
             return any(hit.start > 0 for hit in inner)
         return any(hit.end < len(name) for hit in inner)
@@ -123,6 +125,9 @@ class Splitter:
         ends = [" ".join(last[place:]) for place in range(1, len(last))]
         completed = []
         for place, item in enumerate(items):
+            if " " in item and self._named(language, item):
+                completed.append(item)
+                continue
             longer = []
             if place > 0:
                 longer += [f"{start} {item}" for start in starts]
@@ -131,23 +136,26 @@ class Splitter:
             completed.append(next((text for text in longer if self._named(language, text)), item))
         return completed
 
-    def _in_known_words(self, language: str, item: str) -> list[str]:
-        """Every name in an item, so that "wheat fibre" keeps its wheat. None if another word is unknown."""
+    def _whole_names(self, language: str, item: str) -> list[Hit]:
+        """None if only parts of compounds are known, since the rest may be what the item is."""
         names = self._longest_names(language, item)
-        for word in re.finditer(r"[^\W\d]+", item):
-            is_in_name = any(name.kind == "word" and name.overlaps(*word.span()) for name in names)
-            if not is_in_name and not self._mentions.knows(language, word[0]):
-                return []
-        return [name.ingredient for name in names]
+        if not any(name.kind == "word" for name in names):
+            return []
+        return names
 
     def _longest_names(self, language: str, text: str) -> list[Hit]:
         """In the order of the text, and one for each place: the first found is in the text's own language."""
-        hits = [hit for hit in self._mentions.found(language, text)[0] if hit.kind in ("word", "part")]
+        # The "d" of "d'autres" is no vitamin.
+        hits = [hit for hit in self._names_in(language, text) if hit.kind in ("word", "part") and hit.size > 1]
         by_place: dict[tuple[int, int], Hit] = {}
         for hit in hits:
             if not any(hit.strictly_within(other) for other in hits):
                 by_place.setdefault((hit.start, hit.end), hit)
         return sorted(by_place.values())
+
+    def _names_in(self, language: str, text: str) -> list[Hit]:
+        hits, _ = self._mentions.found(language, text)
+        return hits
 
     def _named(self, language: str, text: str) -> str | None:
         keys = (self._identify(language, form) for form in stems.numbers(text, language))

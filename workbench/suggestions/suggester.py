@@ -76,9 +76,6 @@ class Suggester:
         found = self.for_rule(spelled, knowledge, limit)
         return [each for each in found if each.confidence >= _GOOD and not each.warnings and not each.traces]
 
-    def nearest(self, spelled: str, limit: int = 3) -> list[str]:
-        return [each.id for each in self.for_rule(spelled, limit=limit) if each.id]
-
     def _mended(self, language: str | None, text: str) -> tuple[str, str]:
         def is_word(word: str) -> bool:
             return self._mentions.knows(language or "en", word)

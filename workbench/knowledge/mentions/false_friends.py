@@ -6,6 +6,7 @@ that the entry's other names are silent is never enough, since "Apfelmost" is al
 
 from workbench.knowledge.mentions.entries import EntryReader, Sighting
 from workbench.knowledge.mentions.index import NameIndex
+from workbench.language import phrasebook
 from workbench.language.stems import is_plural
 from workbench.language.vocabulary import HEAD_FIRST, Kind
 
@@ -49,6 +50,8 @@ class FalseFriends:
         agreeing = {each.name.language for each in sightings}
         silent = self._comparable_languages(key, other) - agreeing
         if len(silent) > len(agreeing) + 1 and any(self._is_namesake(key, each) for each in sightings):
+            return True
+        if len(silent) > len(agreeing) and self._is_a_form(key, sighting):
             return True
         if len(agreeing) > 1 or not silent:
             return False
@@ -115,11 +118,34 @@ class FalseFriends:
         are_close = any(taxonomy.ancestors(each) for each in common)
         return not are_close and sighting.hit.kind != "word"
 
+    def _is_a_form(self, key: str, sighting: Sighting) -> bool:
+        """Tahini, or "crème de sésame", is a cream only in form, since the taxonomy has it as a kind of sesame."""
+        name, hit = sighting
+        made_of = phrasebook.word_set("grammar.made_of", name.language)
+        for source in self._index.hits(name):
+            if source.ingredient not in self._index.taxonomy.ancestors(key) or source.overlaps(hit.start, hit.end):
+                continue
+            if name.language in HEAD_FIRST:
+                between = name.text[hit.end : source.start].split()
+                is_made_of = hit.start == 0 and bool(between) and set(between) <= made_of
+            else:
+                is_last = len(name.text) - hit.end <= _LONGEST_ENDING
+                is_made_of = is_last and 0 <= hit.start - source.end <= _LONGEST_ENDING
+            if is_made_of:
+                return True
+        return False
+
     def _has_another_sense(self, key: str, sighting: Sighting) -> bool:
         """Spanish "pulpa" looks like "pulpo", but the other entries that use the word have no octopus in them."""
         name, hit = sighting
         if hit.kind != "word" or (self._is_exact(sighting) and self._shares_a_word(key, hit.ingredient)):
             return False
+        meanings = {
+            each.ingredient for each in self._index.hits(name) if (each.start, each.end) == (hit.start, hit.end)
+        }
+        if not meanings.isdisjoint(self._index.taxonomy.ancestors(key)):
+            # It also names what the entry is: "pesci" is the plural of "pesce", and only looks like that of "pesca".
+            return True
         users = self._index.users_of_words(name.language, hit.part_of(name.text)) - {key, hit.ingredient}
         if len(users) < (_FEWEST_USERS if self._is_exact(sighting) else 1):
             return False
@@ -150,7 +176,7 @@ class FalseFriends:
         family = self._index.taxonomy.ancestors(other)
         return any(
             self._is_simpler(named, key)
-            and named not in family
+            and family.isdisjoint(self._in_main_name(named, "word"))
             and not family.isdisjoint(self._index.taxonomy.ancestors(named))
             and not self._involves(named, other)
             for named in self._in_main_name(key, "word")

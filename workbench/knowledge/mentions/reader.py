@@ -1,19 +1,21 @@
 """The questions that the rest of the workbench asks about names."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 
-from workbench.knowledge.mentions import new_names
 from workbench.knowledge.mentions.entries import EntryReader
 from workbench.knowledge.mentions.false_friends import FalseFriends
 from workbench.knowledge.mentions.hits import Beaten, Mention, Reading, affirmed, reading, unbeaten
 from workbench.knowledge.mentions.index import EVERY_LANGUAGE, Name, NameIndex
 from workbench.knowledge.mentions.masks import Masks
+from workbench.knowledge.mentions.new_names import NewNames
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language import denials
 from workbench.language.tags import plain, split_tag
 from workbench.language.vocabulary import Hit
 
 _LONGEST_TEXT = 2_000
+_REMEMBERED_WORDS = 50_000
 
 
 class Mentions:
@@ -25,6 +27,10 @@ class Mentions:
         self._masks = Masks(self._index)
         self._entries = EntryReader(self._index, self._masks)
         self._false_friends = FalseFriends(self._index, self._entries)
+        self._new_names = NewNames(self._index)
+        # What the files' names give is the same after every decision.
+        self._in_entry = cache(self._read_entry)
+        self._in_word = lru_cache(_REMEMBERED_WORDS)(self._read_word)
 
     def __reduce__(self) -> tuple[type, tuple[Taxonomy]]:
         return Mentions, (self._taxonomy,)
@@ -33,31 +39,15 @@ class Mentions:
         """What an entry or a word mentions, under a taxonomy that may have decisions."""
         if subject not in self._taxonomy.entries:
             return self.read(subject, taxonomy).mentioned
-        mentioned = {}
-        for other in self._entries.sightings(subject):
-            if sighting := self._false_friends.true_sighting(subject, other):
-                name, hit = sighting
-                mentioned[other] = Mention(name.text, hit.part_of(name.text))
-        main_name = self._index.main_name(subject)
-        return new_names.mentioned(subject, main_name, [subject, *mentioned], self._index, taxonomy) | mentioned
+        mentioned = self._in_entry(subject)
+        new = self._new_names.mentioned(subject, self._index.main_name(subject), [subject, *mentioned], taxonomy)
+        return {**new, **mentioned}
 
     def read(self, tag: str, taxonomy: Taxonomy) -> Reading:
         """A tag as a word, whatever it names."""
-        prefix, rest = split_tag(tag)
-        name = Name(prefix or "en", plain(rest[:_LONGEST_TEXT]))
-        hits = [hit for hit in self._all_hits(name) if hit.kind != "letters"]
-        hits += self._index.derived(name, hits)
-        # In "not gluten free oats", the name "gluten free oats" must not hide the gluten.
-        unpromised = denials.unpromised(name.text)
-        doubted = [hit for hit in hits if any(start <= hit.start and hit.end <= end for start, end in unpromised)]
-        hits = self._masks.unmasked(hits + self._masks.idioms(name, hits))
-        false_friends = [pair for pair in _nested(hits, hits) if self._is_false_friend(pair)]
-        hits = unbeaten(hits, false_friends) + doubted
-        # "Buchweizen" is a name of its own, and not a compound that happens to be new.
-        hits = [hit for hit in hits if hit.kind != "tail" or not any(hit.strictly_within(other) for other in hits)]
-        found = reading(hits, name.text, name.language)
-        new = new_names.mentioned(tag, name, found.mentioned, self._index, taxonomy)
-        return Reading({**new, **found.mentioned}, found.denied)
+        name, (mentioned, denied) = self._in_word(tag)
+        new = self._new_names.mentioned(tag, name, mentioned, taxonomy)
+        return Reading({**new, **mentioned}, denied)
 
     def found(self, language: str, text: str) -> tuple[list[Hit], list[Beaten]]:
         """The names in a plain text; and each that lies in the longer name of something else, beside that name."""
@@ -100,6 +90,29 @@ class Mentions:
 
     def knows(self, language: str, word: str) -> bool:
         return self._index.vocabulary(language).has_word(word)
+
+    def _read_entry(self, key: str) -> Mapping[str, Mention]:
+        mentioned = {}
+        for other in self._entries.sightings(key):
+            if sighting := self._false_friends.true_sighting(key, other):
+                name, hit = sighting
+                mentioned[other] = Mention(name.text, hit.part_of(name.text))
+        return mentioned
+
+    def _read_word(self, tag: str) -> tuple[Name, Reading]:
+        prefix, rest = split_tag(tag)
+        name = Name(prefix or "en", plain(rest[:_LONGEST_TEXT]))
+        hits = [hit for hit in self._all_hits(name) if hit.kind != "letters"]
+        hits += self._index.derived(name, hits)
+        # In "not gluten free oats", the name "gluten free oats" must not hide the gluten.
+        unpromised = denials.unpromised(name.text)
+        taken_back = [hit for hit in hits if any(start <= hit.start and hit.end <= end for start, end in unpromised)]
+        hits = self._masks.unmasked(hits + self._masks.idioms(name, hits))
+        false_friends = [pair for pair in _nested(hits, hits) if self._is_false_friend(pair)]
+        hits = unbeaten(hits, false_friends) + taken_back
+        # "Buchweizen" is a name of its own, and not a compound that happens to be new.
+        hits = [hit for hit in hits if hit.kind != "tail" or not any(hit.strictly_within(other) for other in hits)]
+        return name, reading(hits, name.text, name.language)
 
     def _all_hits(self, name: Name) -> list[Hit]:
         return self._index.hits(name, EVERY_LANGUAGE, short_words=True)
