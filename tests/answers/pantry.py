@@ -23,6 +23,7 @@ TAXONOMY = {
     "en:buckwheat": entry(en="buckwheat", fr="blé noir", de="Buchweizen"),
     "en:flour": entry(en="flour", fr="farine", de="Mehl"),
     "en:wheat-flour": entry("wheat", "flour", en="wheat flour", fr="farine de blé"),
+    "en:wheat-fibre": entry(en="wheat fibre"),
     "en:rice": entry(en="rice", fr="riz", de="Reis", es="arroz", it="riso", nl="rijst", pl="ryż", sv="ris"),
     "en:rice-flour": entry("rice", "flour", en="rice flour"),
     "en:oat": entry(en="oat", fr="avoine"),

@@ -70,9 +70,8 @@ def traces_of(label: Label, contents: Contents, knowledge: Knowledge, method: Me
 
 def _from_label(label: Label, contents: Contents, condition: str, knowledge: Knowledge, method: Method) -> Answer:
     by_tags = contents.answer(condition, knowledge)
-    doubts: list[Doubt] = []
-    if method.read_labels:
-        doubts = Inspection(label, contents, by_tags, condition, knowledge).doubts()
+    inspection = Inspection(label, contents, by_tags, condition, knowledge)
+    doubts = inspection.doubts() if method.read_labels else []
     traces = traces_of(label, contents, knowledge, method)
     avoided = tuple(trace for trace in traces if knowledge.rule_book.verdict(trace, condition) == "avoid")
 
@@ -80,6 +79,10 @@ def _from_label(label: Label, contents: Contents, condition: str, knowledge: Kno
     if avoided:
         at_least.append(knowledge.trace_verdict(condition))
     answer = most_cautious(at_least)
+
+    if answer == "avoid" and method.read_labels:
+        declared = [doubt.ingredient for doubt in doubts if doubt.kind == "declared" and doubt.ingredient]
+        doubts += inspection.claim_doubts([*contents.ingredients(knowledge.taxonomy), *declared, *avoided])
     return Answer(answer, by_tags, contents, tuple(doubts), traces, avoided, without_person=answer)
 
 

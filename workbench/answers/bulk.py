@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from workbench.answers.answer import Method, answer_for
-from workbench.answers.columns import CAUTIOUS, INGREDIENT, Column, Flags, Mark, Marks, has, in_any_column
+from workbench.answers.columns import CAUTIOUS, INGREDIENT, Column, Flags, Mark, Marks, has, in_any_column, marks_of
 from workbench.answers.doubts import KINDS, Kind
 from workbench.answers.evidence import evidence_under
 from workbench.answers.labels import EvidenceColumns, Labels
@@ -76,12 +76,14 @@ def judge(
     answer, doubt = by_tags.copy(), np.full(by_tags.shape, NO_DOUBT, np.int8)
     traces = [tags.warned_of]
     doubts: list[Raised] = []
+    claims_to_be_free = np.zeros(by_tags.shape, bool)
     if method.read_labels:
         doubts.append(_implied_doubts(tags, by_tags, labels, conditions, knowledge))
     if method.read_labels and labels:
         evidence = labels.under(evidence_under(knowledge), answered=in_any_column(by_tags <= LIMIT))
         doubts += _label_doubts(tags, by_tags, evidence, conditions, knowledge)
         traces += evidence.traces
+        claims_to_be_free = has(_marks([evidence.denied], knowledge, conditions), Mark.AVOID)
     for kind, raised, at_least in doubts:
         answer[raised] = np.maximum(answer[raised], at_least)
         doubt[raised] = np.minimum(doubt[raised], KINDS.index(kind))
@@ -89,6 +91,7 @@ def judge(
     may_contain = has(_marks(traces, knowledge, conditions), Mark.AVOID)
     trace_verdicts = np.array([ANSWER_CAUTION[knowledge.trace_verdict(name)] for name in conditions], np.int8)
     np.maximum(answer, trace_verdicts, out=answer, where=may_contain)
+    doubt[claims_to_be_free & (answer == AVOID) & (doubt == NO_DOUBT)] = KINDS.index("claim")
 
     found = Answers(conditions, answer, by_tags, doubt, given=np.zeros(by_tags.shape, bool))
     if labels:
@@ -118,14 +121,28 @@ def _label_doubts(
     tags: Tags, by_tags: Cautions, evidence: EvidenceColumns, conditions: Sequence[str], knowledge: Knowledge
 ) -> Iterator[Raised]:
     answered = by_tags <= LIMIT
-    yield "text", answered & _more_cautious(_marks([evidence.in_text], knowledge, conditions), by_tags), UNKNOWN
-    yield "claim", (by_tags == AVOID) & has(_marks([evidence.denied], knowledge, conditions), Mark.AVOID), AVOID
+    yield "text", answered & _more_cautious(_in_text(evidence.in_text, conditions, knowledge), by_tags), UNKNOWN
 
     in_question = in_any_column(_more_cautious(_marks(evidence.declared, knowledge, conditions), by_tags))
     unaccounted = _unaccounted(evidence.declared, tags.contained, in_question, conditions, knowledge)
     declared = _marks([unaccounted], knowledge, conditions)
     yield "declared", has(declared, Mark.LIMIT) & (by_tags < LIMIT), LIMIT
     yield "declared", has(declared, Mark.AVOID) & (by_tags < AVOID), AVOID
+
+
+def _in_text(named: Column, conditions: Sequence[str], knowledge: Knowledge) -> Marks:
+    """The cautious marks of what the text names. A name with no verdict has those of the names in it."""
+    rules, evidence = knowledge.rule_book, evidence_under(knowledge)
+    own = marks_of(named.ingredients, rules, conditions)
+    unscored = has(own, Mark.UNSCORED)
+    rows, parts = [], []
+    for row in np.flatnonzero(in_any_column(unscored)).tolist():
+        for part in evidence.mentioned_by(named.ingredients[row]):
+            rows.append(row)
+            parts.append(part)
+    of_parts = np.zeros_like(own)
+    np.bitwise_or.at(of_parts, np.array(rows, np.int64), marks_of(parts, rules, conditions))
+    return named.links.gathered(named.spread(np.where(unscored, of_parts, own), CAUTIOUS))
 
 
 def _more_cautious(marks: Marks, by_tags: Cautions) -> Flags:

@@ -93,10 +93,19 @@ class Column:
         return self.links.gathered(self.term_marks(rules, conditions, wanted))
 
     def term_marks(self, rules: RuleBook, conditions: Sequence[str | None], wanted: Mark) -> Marks:
-        ingredients, ingredient_of_row = self._ingredients
-        of_ingredients = _marks(ingredients, rules, conditions) & np.uint8(wanted.value)
+        return self.spread(marks_of(self.ingredients, rules, conditions), wanted)
+
+    @property
+    def ingredients(self) -> list[str]:
+        """The distinct ones."""
+        return self._ingredients[0]
+
+    def spread(self, of_ingredients: Marks, wanted: Mark) -> Marks:
+        """From marks for each of `ingredients`, the wanted ones that each term has."""
+        _, ingredient_of_row = self._ingredients
+        of_ingredients = of_ingredients & np.uint8(wanted.value)
         rows = np.flatnonzero(in_any_column(of_ingredients)[ingredient_of_row])
-        found = np.zeros((self.links.terms, len(conditions)), np.uint8)
+        found = np.zeros((self.links.terms, of_ingredients.shape[1]), np.uint8)
         terms = self.meanings["term"].to_numpy()[rows]
         np.bitwise_or.at(found, terms, of_ingredients[ingredient_of_row[rows]])
         return found
@@ -104,7 +113,7 @@ class Column:
     def only(self, rules: RuleBook, conditions: Sequence[str], wanted: Mark) -> "Column":
         """With just the ingredients that have one of the wanted marks."""
         ingredients, ingredient_of_row = self._ingredients
-        kept = in_any_column(has(_marks(ingredients, rules, conditions), wanted))
+        kept = in_any_column(has(marks_of(ingredients, rules, conditions), wanted))
         return Column(self.links, self.meanings.filter(kept[ingredient_of_row]))
 
     def ingredients_on(self, products: Flags) -> pl.DataFrame:
@@ -161,7 +170,7 @@ class _MarkRows(dict[str, bytes]):
 _MARK_ROWS: weakref.WeakKeyDictionary[RuleBook, _MarkRows] = weakref.WeakKeyDictionary()
 
 
-def _marks(ingredients: Sequence[str], rules: RuleBook, conditions: Sequence[str | None]) -> Marks:
+def marks_of(ingredients: Sequence[str], rules: RuleBook, conditions: Sequence[str | None]) -> Marks:
     if rules not in _MARK_ROWS:
         _MARK_ROWS[rules] = _MarkRows(rules)
     return _MARK_ROWS[rules].table(ingredients, conditions)

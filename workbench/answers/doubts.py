@@ -40,7 +40,20 @@ class Inspection:
     knowledge: Knowledge
 
     def doubts(self) -> list[Doubt]:
-        return [*self._declared(), *self._in_text(), *self._implied(), *self._claims()]
+        """Those that can make the answer more cautious."""
+        return [*self._declared(), *self._in_text(), *self._implied()]
+
+    def claim_doubts(self, causes: Sequence[str]) -> Iterable[Doubt]:
+        """For a product that is `avoid`, through some of these ingredients."""
+        evidence = evidence_under(self.knowledge)
+        denied = [ingredient for claim in self.label.claims for ingredient in evidence.denied_by(claim)]
+        for ingredient in dict.fromkeys(denied):
+            if self._verdict(ingredient) == "avoid":
+                names = ", ".join(
+                    self._worded(each) for each in dict.fromkeys(causes) if self._verdict(each) == "avoid"
+                )
+                detail = f"The product claims to be free of {self._worded(ingredient)}, but is avoid for: {names}."
+                yield Doubt("claim", detail, "avoid", ingredient)
 
     def _declared(self) -> Iterable[Doubt]:
         evidence = evidence_under(self.knowledge)
@@ -62,6 +75,19 @@ class Inspection:
             if verdict := self._verdict_against(ingredient):
                 detail = f"The text names {self._worded(ingredient, spans)}, which is {verdict}."
                 yield Doubt("text", detail, "unknown", ingredient, tuple(spans))
+            elif self._verdict(ingredient) is None:
+                yield from self._in_unscored_name(ingredient, spans)
+
+    def _in_unscored_name(self, ingredient: str, spans: list[Span]) -> Iterable[Doubt]:
+        """The longest name wins only if it has a verdict. Until rye flour has one, it does not hide the rye."""
+        for part in evidence_under(self.knowledge).mentioned_by(ingredient):
+            if verdict := self._verdict_against(part):
+                detail = (
+                    f"The text names {self._worded(ingredient, spans)}, which has no verdict, "
+                    f"and {self._worded(part)} is {verdict}."
+                )
+                yield Doubt("text", detail, "unknown", ingredient, tuple(spans))
+                return
 
     def _implied(self) -> Iterable[Doubt]:
         if self.by_tags not in ("ok", "limit") or self.label.printed or self.label.text.strip(" \t\r\n"):
@@ -74,18 +100,6 @@ class Inspection:
                         "and nothing says whether the label prints it."
                     )
                     yield Doubt("implied", detail, "unknown", ingredient)
-
-    def _claims(self) -> Iterable[Doubt]:
-        if self.by_tags != "avoid":
-            return
-        evidence = evidence_under(self.knowledge)
-        denied = [ingredient for claim in self.label.claims for ingredient in evidence.denied_by(claim)]
-        for ingredient in dict.fromkeys(denied):
-            if self._verdict(ingredient) == "avoid":
-                contained = dict.fromkeys(self.contents.ingredients(self.knowledge.taxonomy))
-                causes = ", ".join(self._worded(each) for each in contained if self._verdict(each) == "avoid")
-                detail = f"The product claims to be free of {self._worded(ingredient)}, but is avoid for: {causes}."
-                yield Doubt("claim", detail, "avoid", ingredient)
 
     def _verdict(self, ingredient: str) -> str | None:
         return self.knowledge.rule_book.verdict(ingredient, self.condition)

@@ -22,6 +22,7 @@ class _OfFiles:
 
     def __init__(self, files: Taxonomy) -> None:
         self._files = files
+        self._mentioned: dict[str, list[str]] = {}
         self._meant: dict[str, list[str]] | None = None
         self._explained: dict[str, set[str]] = {}
 
@@ -34,14 +35,18 @@ class _OfFiles:
             self._explained[ingredient] = _explained_by(ingredient, self._files, allergens, self._reader)
         return self._explained[ingredient]
 
+    def mentioned_by(self, ingredient: str) -> list[str]:
+        if ingredient not in self._mentioned:
+            self._mentioned[ingredient] = _mentioned_by(ingredient, self._files, self._reader)
+        return self._mentioned[ingredient]
+
     def allergens_meant(self, allergens: Allergens) -> dict[str, list[str]]:
         """In a warning, "nuts" and "soya" also mean the allergens below them: tree nut and soya bean."""
         if self._meant is None:
             listed = {allergen for entry in self._files.entries.values() for allergen in entry.allergens}
             meant: dict[str, list[str]] = {}
             for allergen in sorted({each for tag in listed for each in allergens.stands_for(tag)}):
-                mentioned = self._reader.mentioned(plain_phrase(self._files.label(allergen)))
-                for broader in mentioned & self._files.ancestors(allergen):
+                for broader in self._files.ancestors(allergen).intersection(self.mentioned_by(allergen)):
                     meant.setdefault(broader, []).append(allergen)
             self._meant = meant
         return self._meant
@@ -103,6 +108,12 @@ class Evidence:
                 return tuple(dict.fromkeys(name.ingredient for name, _ in phrase.names))
         return ()
 
+    def mentioned_by(self, ingredient: str) -> list[str]:
+        """The other ingredients in its name: rye and flour, for rye flour."""
+        if ingredient in self._entries_of_files:
+            return self._of_files.mentioned_by(ingredient)
+        return _mentioned_by(ingredient, self.taxonomy, self.reader)
+
     def accounts_for(self, ingredient: str, allergen: str) -> bool:
         """Whether an ingredient explains a declared one, as butter does milk."""
         # What the files say of their own entries is worked out once, and not again after each decision.
@@ -113,9 +124,13 @@ class Evidence:
         return allergen in self._explained[ingredient]
 
 
+def _mentioned_by(ingredient: str, taxonomy: Taxonomy, reader: PhraseReader) -> list[str]:
+    return sorted(reader.mentioned(plain_phrase(taxonomy.label(ingredient))) - {ingredient})
+
+
 def _explained_by(ingredient: str, taxonomy: Taxonomy, allergens: Allergens, reader: PhraseReader) -> set[str]:
     """Itself, what it lies under, what its `allergens` stand for, and what its name mentions."""
-    mentioned = reader.mentioned(plain_phrase(taxonomy.label(ingredient)))
+    mentioned = _mentioned_by(ingredient, taxonomy, reader)
     return {ingredient, *taxonomy.ancestors(ingredient), *allergens.carried_by(ingredient), *mentioned}
 
 
