@@ -284,3 +284,11 @@ def test_a_rule_list_comes_in_unedited(cli):
     assert results(files)["rules"] == "fail"
     assert cli("decide", "aside", "Brand X", format="json", **files).json["eases"][0]["before"] == "avoid"
     assert results(files)["rules"] == "pass"
+
+
+def test_a_covering_row_that_waits_for_review_is_harmless_twice(files):
+    add_rules(files, "gluten,en:rice-flour,ok,self")
+    sheet = write("s.csv", "tag,action,verdict,condition,cover\nen:flour,verdict,avoid,gluten,yes\n")
+    team = files | {"reviewers": ["first", "second"], "review": "all"}
+    assert [each.ingredient for each in workbench.apply(sheet, **team).decisions] == ["en:flour", "en:rice-flour"]
+    assert counts(workbench.apply(sheet, **team)) == (0, 0, 1)

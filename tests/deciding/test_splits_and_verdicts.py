@@ -86,7 +86,7 @@ def test_several_conditions_are_one_batch(files, cli):
     add_rules(files, "fodmap,en:onion,avoid,self")
     made = cli("decide", "verdict", "en:buckwheat", "ok", condition=["gluten", "FODMAP"], format="json", **files).json
     assert made["verdicts"] == {"fodmap": "ok", "gluten": "ok"}
-    workbench.undo(**files)
+    workbench.undo(made["decision"]["id"], **files)
     assert workbench.decisions(**files) == []
     assert "uses the last: fodmap" in cli("rank", condition=["gluten", "fodmap"], **files).err
 

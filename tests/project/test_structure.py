@@ -3,6 +3,7 @@ import json
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -55,6 +56,18 @@ def test_imports_point_one_way():
             if package == "workbench" and other != own and LEVEL[other] >= max(LEVEL[own], 1):
                 upward.append((module, other))
     assert upward == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    files = {f"workbench.{module.removesuffix('.py').replace('/', '.')}": module for module in MODULES}
+    graph = {
+        name: {
+            each for imported in imports(module) for each in (imported, imported.rpartition(".")[0]) if each in files
+        }
+        for name, module in files.items()
+    }
+    assert "workbench.log.kinds" in graph["workbench.log.ledger"]
+    TopologicalSorter(graph).prepare()
 
 
 @pytest.mark.parametrize(

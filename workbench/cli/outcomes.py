@@ -40,7 +40,9 @@ def decided(settings: Settings, decisions: Sequence[Decision], dry_run: bool) ->
         ending = f"Not saved: {_in_words(made)}."
     else:
         ending = f"Saved {outcome.id} to {settings.log_path}. {_in_words(made)}."
-    document = {"decision": asdict(made[0]), "decisions": [asdict(each) for each in made], "saved": not dry_run}
+    # A batch is undone or approved by its own id.
+    first = asdict(made[0]) | {"id": outcome.id}
+    document = {"decision": first, "decisions": [asdict(each) for each in made], "saved": not dry_run}
     parts = [
         *about_decisions.effects(found, outcome),
         *_members(found),

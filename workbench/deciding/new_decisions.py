@@ -8,7 +8,7 @@ from workbench.deciding.outcome import Outcome, batched, easings_of, new_record,
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator, Decide, Draft
 from workbench.errors import UsageError, WorkbenchError
-from workbench.log.kinds import Addition, Deferral, Record, Verdict
+from workbench.log.kinds import Addition, Deferral, Record, Verdict, ids_used
 from workbench.log.ledger import Ledger
 
 
@@ -51,10 +51,15 @@ class _Batch:
         self._until_approved = ledger
 
     def add(self, draft: Draft, skip_unchanged: bool) -> None:
-        if skip_unchanged and repeats.builds_on_its_own_proposal(draft, self._if_approved):
+        ledger = self._if_approved
+        # It may need a new ingredient that waits for review with it.
+        lacks_an_id = any(key not in ledger.knowledge.taxonomy.entries for key in ids_used(draft.act))
+        if skip_unchanged and lacks_an_id and repeats.already_waits(draft, draft.act, ledger):
             return
         record = self._record(draft)
-        if not (skip_unchanged and repeats.changes_nothing(draft, record, self._if_approved)):
+        if skip_unchanged and repeats.already_waits(draft, record.act, ledger):
+            return
+        if not (skip_unchanged and repeats.already_holds(draft, record, ledger)):
             if draft.seen is not None:
                 repeats.check_in_sight(draft.seen, record, self._start, self._curator)
             self._take(record)

@@ -6,34 +6,28 @@ from workbench.deciding.requests import Curator, Draft
 from workbench.errors import WorkbenchError
 from workbench.knowledge.products import ANSWER_CAUTION
 from workbench.log import statuses
-from workbench.log.kinds import Act, Deferral, ProductAnswer, Record, Verdict, ids_used
+from workbench.log.kinds import Act, Deferral, ProductAnswer, Record, Verdict
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import subjects_of
 
 
-def changes_nothing(draft: Draft, record: Record, ledger: Ledger) -> bool:
-    """Whether the log, or the files, or a proposal that waits, already says it."""
+def already_waits(draft: Draft, act: Act, ledger: Ledger) -> bool:
+    """Whether a proposal that waits for review says the same."""
+    proposals = (each for subject in subjects_of(act, lambda key: key) for each in ledger.proposals(subject))
+    return any(_says_the_same(each.act, act, draft) for each in proposals)
+
+
+def already_holds(draft: Draft, record: Record, ledger: Ledger) -> bool:
+    """Whether the log, or the files, already say it."""
     act = record.act
     if isinstance(act, Deferral):
         return all(tag in ledger.deferrals and ledger.deferrals[tag].act == act for tag in act.tags)
-    subjects = ledger.subjects(record)
-    if any(_says_the_same(each.act, act, draft) for each in ledger.proposals(subjects[0])):
-        return True
     if _is_in_conflict(record, ledger):
         return False
-    standing = [ledger.standing(subject) for subject in subjects]
+    standing = [ledger.standing(subject) for subject in ledger.subjects(record)]
     if not any(standing):
         return statuses.adopted(ledger, record)
     return all(standing) and all(_says_the_same(each.act, act, draft) for own in standing for each in own)
-
-
-def builds_on_its_own_proposal(draft: Draft, ledger: Ledger) -> bool:
-    """Whether it already waits for review, together with the new ingredient that it needs."""
-    act = draft.act
-    if all(key in ledger.knowledge.taxonomy.entries for key in ids_used(act)):
-        return False
-    subject = subjects_of(act, lambda key: key)[0]
-    return any(_says_the_same(each.act, act, draft) for each in ledger.proposals(subject))
 
 
 def others_decisions(record: Record, ledger: Ledger, curator: Curator) -> list[Record]:
