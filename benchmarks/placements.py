@@ -50,11 +50,12 @@ def derive_placements(old: Taxonomy, new: Taxonomy) -> list[Case]:
             return {same}
         return {found for parent in new.entries[key].parents for found in in_old(parent)}
 
-    return [
-        Case(tag, "name" if old.identify(key) else "child", frozenset(answers))
-        for tag, key in sorted(new.names.items())
-        if not old.identify(tag) and (answers := in_old(key))
-    ]
+    cases = []
+    for tag, key in sorted(new.names.items()):
+        if not old.identify(tag) and (answers := in_old(key)):
+            kind = "name" if old.identify(key) else "child"
+            cases.append(Case(tag, kind, frozenset(answers)))
+    return cases
 
 
 def make_slips(taxonomy: Taxonomy, count: int, seed: int) -> list[Case]:
@@ -65,8 +66,9 @@ def make_slips(taxonomy: Taxonomy, count: int, seed: int) -> list[Case]:
     cases = []
     for tag in chance.sample(tags, count):
         at, letter = chance.randrange(4, len(tag) - 1), chance.choice(string.ascii_lowercase)
-        pair = tag[at : at + 2]
-        typo = tag[:at] + chance.choice([pair[1], pair[::-1], letter + pair, letter + pair[1]]) + tag[at + 2 :]
+        first, second = tag[at : at + 2]
+        dropped, swapped, inserted, replaced = second, second + first, letter + first + second, letter + second
+        typo = tag[:at] + chance.choice([dropped, swapped, inserted, replaced]) + tag[at + 2 :]
         kind, slip = chance.choice([("typo", typo), ("typo", typo), ("prefix", chance.choice(LANGUAGES) + tag[2:])])
         if not taxonomy.identify(slip):
             cases.append(Case(slip, kind, frozenset({taxonomy.names[tag]})))
@@ -74,4 +76,6 @@ def make_slips(taxonomy: Taxonomy, count: int, seed: int) -> list[Case]:
 
 
 def folder_of(data: Path) -> Path:
-    return data / "taxonomy" if (data / "taxonomy").is_dir() else data
+    if (data / "taxonomy").is_dir():
+        return data / "taxonomy"
+    return data

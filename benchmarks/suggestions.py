@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -45,8 +46,15 @@ for tag in sys.stdin.read().split():
     suggester.suggest(tag)
 """
 
+LOOKS_SURE = 0.75
 
-Results = list[tuple[Case, list[Suggestion]]]
+
+class Result(NamedTuple):
+    case: Case
+    found: list[Suggestion]
+
+
+Results = list[Result]
 
 
 def run(title: str, taxonomy: Taxonomy, cases: list[Case], knowledge: Knowledge | None = None) -> Results:
@@ -56,31 +64,31 @@ def run(title: str, taxonomy: Taxonomy, cases: list[Case], knowledge: Knowledge 
     results, times = [], []
     for case in cases:
         started = time.perf_counter()
-        results.append((case, suggester.suggest(case.tag, 5, knowledge)))
+        results.append(Result(case, suggester.suggest(case.tag, 5, knowledge)))
         times.append(1000 * (time.perf_counter() - started))
     print(f"\n{title}\n  built in {built:.1f} s; a word takes {np.median(times):.0f} ms, at most {max(times):.0f} ms")
     report("all", results)
     if knowledge:
         report_losses("all", results, knowledge)
-        report_losses("held out", [result for result in results if result[0].held_out], knowledge)
-    if parts := [result for result in results if result[0].respelt_part]:
+        report_losses("held out", [result for result in results if result.case.held_out], knowledge)
+    if parts := [result for result in results if result.case.respelt_part]:
         report("E-number parts", parts)
         same = [found[0].action == "alias" and "additive number" in found[0].reason for _, found in parts if found]
         print(f"    the entry of that very part is first for {sum(same) / len(parts):.1%}")
-    others = [result for result in results if not result[0].respelt_part]
+    others = [result for result in results if not result.case.respelt_part]
     report("all but E-number parts", others)
     for kind in sorted({case.kind for case in cases}):
-        report(f"  {kind}", [result for result in others if result[0].kind == kind])
+        report(f"  {kind}", [result for result in others if result.case.kind == kind])
     return results
 
 
-def with_allergens(taxonomy: Taxonomy, *paths: Path) -> Knowledge:
+def with_allergens(taxonomy: Taxonomy) -> Knowledge:
     """A condition for each allergen that the taxonomy itself marks, with `avoid` on the entries so marked."""
     rules = [
-        Rule(allergen.strip(), draft.id, "avoid")
-        for draft in taxonomy_files.read(paths, "utf-8").entries
-        for allergen in draft.properties.get("allergens", {}).get("en", "").split(",")
-        if allergen.strip() not in ("", "en:none")
+        Rule(allergen, entry.id, "avoid")
+        for entry in taxonomy.entries.values()
+        for allergen in entry.allergens
+        if allergen != "en:none"
     ]
     return Knowledge(taxonomy, RuleBook.of(rules, taxonomy), Mentions(taxonomy))
 
@@ -89,15 +97,27 @@ def report_losses(title: str, results: Results, knowledge: Knowledge) -> None:
     def allergens(key: str | None) -> set[str]:
         return set(knowledge.rule_book.verdicts(key))
 
-    firsts = [(set.intersection(*map(allergens, case.answers)), case, found[0]) for case, found in results if found]
-    lost = [(case, first) for own, case, first in firsts if own - allergens(first.id)]
-    silent = [(case, first) for case, first in lost if not first.warnings]
-    sure = [f"{case.tag} as {first.id}" for case, first in silent if first.confidence >= 0.75]
-    others = [bool(first.warnings) for _, case, first in firsts if not any(map(allergens, case.answers))]
+    under_one, lost, silent, sure, others_warned = 0, 0, 0, [], []
+    for case, found in results:
+        if not found:
+            continue
+        first = found[0]
+        own = set.intersection(*map(allergens, case.answers))
+        kept = {allergen for key in first.parts or (first.id,) for allergen in allergens(key)}
+        if not any(map(allergens, case.answers)):
+            others_warned.append(bool(first.warnings))
+        if own:
+            under_one += 1
+        if own - kept:
+            lost += 1
+        if own - kept and not first.warnings:
+            silent += 1
+            if first.confidence >= LOOKS_SURE:
+                sure.append(f"{case.tag} as {first.id}")
     print(
-        f"  {title}: of {sum(bool(own) for own, _, _ in firsts):,} words under an allergen, the first suggestion loses "
-        f"it for {len(lost)}, silently for {len(silent)}, and is then sure for {len(sure)} {sure}; "
-        f"{np.mean(others):.1%} of the {len(others):,} words under none get a warning"
+        f"  {title}: of {under_one:,} words under an allergen, the first suggestion loses it for {lost}, "
+        f"silently for {silent}, and is then sure for {len(sure)} {sure}; "
+        f"{np.mean(others_warned):.1%} of the {len(others_warned):,} words under none get a warning"
     )
 
 
@@ -114,9 +134,9 @@ def report(title: str, results: Results) -> None:
 
 def report_trust(results: Results) -> None:
     print("  held out, without E-number parts:")
-    answered = [(case, found) for case, found in results if found]
+    answered = [result for result in results if result.found]
     for quarter in range(4):
-        band = [(case, found) for case, found in answered if min(int(found[0].confidence * 4), 3) == quarter]
+        band = [result for result in answered if min(int(result.found[0].confidence * 4), 3) == quarter]
         report(f"  confidence {quarter / 4:.2f} to {(quarter + 1) / 4:.2f}", band)
     right = [(case, found[0]) for case, found in answered if found[0].id in case.answers]
     agreed = np.mean([(first.action == "add") == (case.kind == "child") for case, first in right])
@@ -156,11 +176,11 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     folder = folder_of(parser.parse_args().data)
     old, cases = taxonomy_files.load([folder / TAXONOMY_2023]), read_placements(folder / PLACEMENTS)
-    allergens = with_allergens(old, folder / TAXONOMY_2023)
+    allergens = with_allergens(old)
     results = run("2023 taxonomy, words placed by 2025", old, cases, allergens)
-    held_out = [result for result in results if result[0].held_out]
+    held_out = [result for result in results if result.case.held_out]
     report("held out of the fit", held_out)
-    report_trust([result for result in held_out if not result[0].respelt_part])
+    report_trust([result for result in held_out if not result.case.respelt_part])
     samples = [random.Random(seed).sample(results, 1000) for seed in range(200)]
     first, five = (min(float(np.mean(hits(sample, top))) for sample in samples) for top in (1, 5))
     print(f"  worst of 200 random samples of 1,000: first {first:.1%}, top five {five:.1%}")
@@ -172,9 +192,9 @@ def main() -> None:
     later = derive_placements(middle, taxonomy_files.load([folder / TAXONOMY_2026]))
     later = [case for case in later if read_tag(case.tag) not in seen]
     six = [case for case in later if split_tag(case.tag)[0] in LANGUAGES]
-    run("2025 taxonomy, other words placed by 2026", middle, six, with_allergens(middle, folder / TAXONOMY_2025))
+    run("2025 taxonomy, other words placed by 2026", middle, six, with_allergens(middle))
     rest = [case for case in later if split_tag(case.tag)[0] not in LANGUAGES]
-    run("The same, in the languages that the fit never saw", middle, rest)
+    run("The same, in the languages that the fit never saw", middle, rest, with_allergens(middle))
     time_cold_run(folder / TAXONOMY_2023, cases)
     time_variants(old, cases)
 

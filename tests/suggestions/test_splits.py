@@ -77,7 +77,14 @@ def test_several_known_names_are_a_split(tag, parts, most_cautious):
 
 
 @pytest.mark.parametrize(
-    "tag", ["en:wheat-fibre", "en:salt-and-inulin-and-katsuobushi", "en:rice-and-no-milk", "en:mono-and-diglyceride"]
+    "tag",
+    [
+        "en:wheat-fibre",
+        "en:low-salt-rice-flour",
+        "en:salt-and-inulin-and-katsuobushi",
+        "en:rice-and-no-milk",
+        "en:mono-and-diglyceride",
+    ],
 )
 def test_a_compound_an_unknown_item_and_a_denial_are_no_split(tag):
     assert "split" not in {each.action for each in SUGGESTER.suggest(tag)}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -38,6 +39,7 @@ class _Chemical(NamedTuple):
     ending: str
 
 
+@lru_cache(maxsize=2**14)
 def _chemical(word: str) -> _Chemical | None:
     singular = word.removesuffix("s")
     for ending in _CHEMICAL_ENDINGS:

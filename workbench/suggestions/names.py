@@ -29,7 +29,7 @@ class Names:
         self.written: list[str] = []
         self.texts: list[str] = []
         self.languages: list[str] = []
-        starts = []
+        starts, ends = [], []
         for key in self.ids:
             starts.append(len(self.texts))
             rows: dict[tuple[str | None, str], str] = {}
@@ -42,9 +42,10 @@ class Names:
                 self.written.append(written)
                 self.texts.append(text[:LONGEST_TEXT])
                 self.languages.append(prefix or ANY_LANGUAGE)
+            ends.append(len(self.texts))
 
         self.starts: Numbers = np.array(starts, dtype=np.intp)
-        self.ends: Numbers = np.array([*starts[1:], len(self.texts)] if starts else [], dtype=np.intp)
+        self.ends: Numbers = np.array(ends, dtype=np.intp)
         self.entry: Numbers = np.repeat(np.arange(len(starts)), self.ends - self.starts)
         # One pass over one long text is several times faster than a pass a name.
         sounded = sound("".join(f"{text}\n" for text in self.texts))

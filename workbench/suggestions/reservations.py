@@ -94,7 +94,8 @@ class Sceptic:
         evidence = self._evidence
         closest = self._names.texts[evidence.closest_row(entry)]
         real_words = {word.text for word in evidence.words if word.known}
-        for name in (closest, self._names.texts[evidence.likeliest_row(entry)]):
+        likeliest = self._names.texts[evidence.likeliest_row(entry)]
+        for name in dict.fromkeys((closest, likeliest)):
             if clause := lookalikes.warning(evidence.text, name, real_words):
                 return Reservation(clause)
         if is_synonym and lookalikes.is_enzyme(evidence.text) and OSA.distance(evidence.text, closest) > 1:
@@ -109,7 +110,7 @@ class Sceptic:
             return None
         if evidence.whole_row(entry, evidence.spelt, WHOLE_AS_SPELT) is not None:
             return None
-        for food in self._mentions.in_main_name(self._names.ids[entry]):
+        for food in self._mentions.foods_in_name(self._names.ids[entry]):
             if not self._names_food(food):
                 return Reservation(f"the word does not name {quote(self._taxonomy.label(food))}")
         return None

@@ -93,6 +93,8 @@ class Splitter:
             return [text]
         names = [hit for hit in self._longest_names(language, text) if hit.kind == "word"]
         names = [hit for hit in names if self._named(language, hit.part_of(text))]
+        for phrase in phrasebook.pattern("label.describing").finditer(text):
+            names = [hit for hit in names if hit.start < phrase.start() or hit.end > phrase.end()]
         linking = phrasebook.word_set("grammar.linking") | phrasebook.word_set("grammar.with")
         items, start = [], 0
         for before, after in pairwise(names):

@@ -30,6 +30,7 @@ class Mentions:
         self._new_names = NewNames(self._index)
         # What the files' names give is the same after every decision.
         self._in_entry = cache(self._read_entry)
+        self._foods = cache(self._find_foods)
         self._in_word = lru_cache(_REMEMBERED_WORDS)(self._read_word)
 
     def __reduce__(self) -> tuple[type, tuple[Taxonomy]]:
@@ -58,17 +59,14 @@ class Mentions:
         beaten = [pair for pair in _nested(every, hits) if self._is_something_else(pair, text)]
         return unbeaten(hits, beaten), beaten
 
-    def in_main_name(self, key: str) -> list[str]:
-        """The ingredients that an entry's main name has as words: oat and flour, for "gluten-free oat flour"."""
+    def foods_in_name(self, key: str) -> list[str]:
+        """The ingredients that an entry's main name has as words: oat, for "gluten-free oat flour".
+
+        The last word of an English name only says what kind of thing it is, if the taxonomy agrees.
+        """
         if key not in self._taxonomy.entries:
             return []
-        name = self._index.main_name(key)
-        hits = self._masks.unmasked([hit for hit in self._index.hits(name) if hit.kind == "word"])
-        return [
-            hit.ingredient
-            for hit in affirmed(hits, name.text, name.language)
-            if " " not in hit.part_of(name.text) and hit.ingredient != key
-        ]
+        return self._foods(key)
 
     def namesakes(self, hits: Sequence[Hit]) -> list[Beaten]:
         """Each name that ends the name of something of another family, beside it: cocoa butter is no butter.
@@ -113,6 +111,17 @@ class Mentions:
         # "Buchweizen" is a name of its own, and not a compound that happens to be new.
         hits = [hit for hit in hits if hit.kind != "tail" or not any(hit.strictly_within(other) for other in hits)]
         return name, reading(hits, name.text, name.language)
+
+    def _find_foods(self, key: str) -> list[str]:
+        name = self._index.main_name(key)
+        hits = self._masks.unmasked([hit for hit in self._index.hits(name) if hit.kind == "word"])
+        foods = []
+        for hit in affirmed(hits, name.text, name.language):
+            is_last = name.language == "en" and hit.end == len(name.text)
+            is_its_kind = is_last and hit.ingredient in self._taxonomy.ancestors(key)
+            if hit.ingredient != key and " " not in hit.part_of(name.text) and not is_its_kind:
+                foods.append(hit.ingredient)
+        return foods
 
     def _all_hits(self, name: Name) -> list[Hit]:
         return self._index.hits(name, EVERY_LANGUAGE, short_words=True)
