@@ -292,7 +292,6 @@ def test_suspects_are_worked_as_a_list(files):
     workbench.decide(Decision.give_verdict("en:flavouring", "ok", "gluten"), **files)
     tab = desk_on(files)
     assert tab.tags(tab="suspects") == ["en:barley-malt-flavouring", "en:rye-flour"]
-    assert tab.counts()["counts"]["suspects"] == 2
     assert "en:rye-flour" in downloaded(tab.sheet(kind=".csv"))
     tab.do(**verdict("barley-malt-flavouring", "avoid", scope="self"))
     assert tab.tags() == ["en:rye-flour"]

@@ -19,34 +19,31 @@ _TITLES = {
     "review": "Review",
     "history": "History",
 }
-_COUNTED_AT_ONCE = ("unnamed", "unscored", "products", "deferred", "review")
-# These take too long to count between a key and the next row, so the page asks for them when it is idle.
-_COUNTED_LATER = ("doubts", "suspects", "rules")
+# Suspects are not counted, since finding them reads every name.
+_COUNTED = ("unnamed", "unscored", "products", "doubts", "rules", "deferred", "review")
 _TORN_SHOWN = 3
 
 
-def header(desk: Desk, state: State, view: View) -> dict[str, Any]:
-    measurement = state.measurement
+def frame(desk: Desk, measurement: Measurement) -> dict[str, Any]:
+    """What costs nothing to work out, and so comes with every list."""
     scans = about_sources.scans(measurement.scans)
-    buckets = reversed(list(coverage(measurement).buckets.items()))
-    counts = _counts(_COUNTED_AT_ONCE, desk, state, view)
     return {
-        "headline": _headline(measurement),
-        "buckets": [(name, titles.BUCKET_TITLES[name], count) for name, count in buckets if count],
         "sources": _sources(measurement),
         "banners": _banners(desk, measurement),
         "warnings": [warning for warning in measurement.warnings if warning != scans],
-        "tabs": [(tab, _TITLES[tab], counts.get(tab)) for tab in TABS],
+        "tabs": [(tab, _TITLES[tab]) for tab in TABS],
         "conditions": measurement.conditions,
     }
 
 
-def later_counts(desk: Desk, state: State, view: View) -> dict[str, int]:
-    return _counts(_COUNTED_LATER, desk, state, view)
-
-
-def _counts(tabs: tuple[str, ...], desk: Desk, state: State, view: View) -> dict[str, int]:
-    return {tab: lists.own_listing(desk, state, replace(view, tab=tab, search="")).total for tab in tabs}
+def summary(desk: Desk, state: State, view: View) -> dict[str, Any]:
+    """This answers every product again, so the page asks for it only once the next row is shown."""
+    buckets = reversed(list(coverage(state.measurement).buckets.items()))
+    return {
+        "headline": _headline(state.measurement),
+        "buckets": [(name, titles.BUCKET_TITLES[name], count) for name, count in buckets if count],
+        "counts": {tab: lists.own_listing(desk, state, replace(view, tab=tab, search="")).total for tab in _COUNTED},
+    }
 
 
 def _headline(measurement: Measurement) -> str:

@@ -93,14 +93,12 @@ class Requests:
         }
 
     def look(self, mine: Sequence[str] = (), ticked: Sequence[str] = ()) -> Answer:
-        """The top of the desk, and the page of rows."""
+        """The page of rows."""
         desk, state, view = self._desk, self._state, self._view
         desk.last_view = view
-        key = "header", state.version, view.condition, view.avoid_settles
-        top = desk.derived.get(key, lambda: header.header(desk, state, view))
         listing = lists.listing(desk, state, view)
         return {
-            **top,
+            **header.frame(desk, state.measurement),
             **listing.page(view.page),
             "version": state.version,
             "tab": view.tab,
@@ -109,8 +107,10 @@ class Requests:
             "downloads": downloads.offered(view.tab),
         }
 
-    def counts(self) -> Answer:
-        return {"counts": header.later_counts(self._desk, self._state, self._view)}
+    def summary(self) -> Answer:
+        desk, state, view = self._desk, self._state, self._view
+        key = "summary", state.version, view.condition, view.avoid_settles
+        return desk.derived.get(key, lambda: header.summary(desk, state, view))
 
     def select(self, tag: str, kind: str = "gap") -> Answer:
         measurement = self._measurement

@@ -11,7 +11,15 @@ export function subjectKind(desk) {
 /** The draft that the next choice would replace. @param {Desk} desk @returns {Asked | undefined} */
 export function ownDraft(desk) {
   const { drafts, selected } = desk.memory;
-  return drafts[desk.ticks.inPlay ? TICKED : selected?.key ?? ""]?.asked;
+  if (desk.ticks.inPlay) return drafts[TICKED]?.asked;
+  return drafts[selected?.key ?? ""]?.asked;
+}
+
+/** The rows that the next choice is for. @param {Desk} desk @returns {Place[]} */
+function chosenRows({ memory, ticks }) {
+  if (ticks.inPlay) return ticks.rows;
+  if (memory.selected) return [memory.selected];
+  return [];
 }
 
 /** @param {Desk} desk @param {Asked} choice */
@@ -48,8 +56,10 @@ function coveredVariants({ detail, memory }) {
 /** Whether a decision on the selected word covers this spelling too. @param {Desk} desk @param {string} variant @param {boolean} on */
 export function coverVariant(desk, variant, on) {
   const word = desk.detail?.tag ?? "";
-  const others = (desk.memory.leftOut[word] ?? []).filter((tag) => tag !== variant);
-  desk.memory.leftOut[word] = on ? others : [...others, variant];
+  const leftOut = new Set(desk.memory.leftOut[word]);
+  if (on) leftOut.delete(variant);
+  else leftOut.add(variant);
+  desk.memory.leftOut[word] = [...leftOut];
   if (ownDraft(desk)) desk.drafts.amend({ variants: coveredVariants(desk) });
   else desk.draw();
 }
@@ -69,7 +79,8 @@ export async function take(desk, entry) {
     if (await isOnWords(desk)) draftOnRows(desk, { action: "split", parts: entry.parts, traces: entry.traces });
   } else if (!entry.id) await ignore(desk);
   else if (ownDraft(desk)?.action === "split") await addPart(desk, entry);
-  else await place(desk, entry, entry.action === "add" ? "add" : "alias");
+  else if (entry.action === "add") await place(desk, entry, "add");
+  else await place(desk, entry, "alias");
 }
 
 /** @param {Desk} desk @param {Entry} entry @param {"alias" | "add"} action */
@@ -90,7 +101,8 @@ export function switchPlacing(desk) {
 export async function addPart(desk, entry) {
   if (!(await isOnWords(desk))) return;
   const earlier = ownDraft(desk);
-  const parts = [earlier, ...(earlier?.parts ?? []), entry].reduce(including, []);
+  const chosenSoFar = including(earlier?.parts ?? [], earlier);
+  const parts = including(chosenSoFar, entry);
   draftOnRows(desk, { action: "split", parts, traces: earlier?.traces });
   desk.finder.seek("");
 }
@@ -103,7 +115,9 @@ function including(list, entry) {
 
 /** A rule's name that is no ingredient sets the rule aside, and leaves the word on labels as it is. @param {Desk} desk */
 export async function ignore(desk) {
-  if (await isOnWords(desk)) draftOnRows(desk, { action: desk.memory.selected?.kind === "rule" ? "aside" : "ignore" });
+  if (!(await isOnWords(desk))) return;
+  if (desk.memory.selected?.kind === "rule") draftOnRows(desk, { action: "aside" });
+  else draftOnRows(desk, { action: "ignore" });
 }
 
 /** @param {Desk} desk */
@@ -123,7 +137,8 @@ export async function giveVerdict(desk, verdict) {
   if (kind === "word") return desk.stop("A word needs a name before it can have a verdict.");
   if (kind !== "ingredient") return desk.stop("Choose an ingredient or a product first.");
   const earlier = ownDraft(desk)?.verdicts ?? {};
-  const conditions = Object.keys(earlier).length ? Object.keys(earlier) : [usualCondition(desk)];
+  const conditions = Object.keys(earlier);
+  if (!conditions.length) conditions.push(usualCondition(desk));
   draftVerdicts(desk, Object.fromEntries(conditions.map((name) => [name, { ...earlier[name], verdict }])));
 }
 
@@ -150,15 +165,16 @@ function draftVerdicts(desk, verdicts) {
   // A kind that was ticked for one verdict is not thereby ticked for another.
   const ticks = Object.entries(earlier?.ticks ?? {})
     .filter(([name]) => earlier?.verdicts?.[name]?.verdict === verdicts[name]?.verdict);
-  const rows = desk.ticks.inPlay ? desk.ticks.rows : [desk.memory.selected];
-  const usualScope = rows.every((row) => row?.scope === "self") ? "self" : "family";
+  const usualScope = chosenRows(desk).every((row) => row.scope === "self") ? "self" : "family";
   const choice = { action: "verdict", verdicts, scope: earlier?.scope ?? usualScope, ticks: Object.fromEntries(ticks) };
-  draftOnRows(desk, earlier?.alone ? { ...choice, alone: earlier.alone } : choice);
+  if (earlier?.verdicts) draftOnRows(desk, { ...choice, alone: earlier.alone });
+  else draftOnRows(desk, choice);
 }
 
 /** That of the row or of the view; otherwise the first for which something is still to decide. @param {Desk} desk */
-function usualCondition({ detail, list, memory, ticks, view }) {
-  const row = ticks.inPlay ? ticks.rows[0] : memory.selected;
+function usualCondition(desk) {
+  const { detail, list, view } = desk;
+  const [row] = chosenRows(desk);
   const chosen = row?.condition || view.condition;
   if (chosen) return chosen;
   let open;
@@ -186,15 +202,16 @@ export async function correct(desk, { add, remove, incomplete }) {
   if (detail?.kind !== "product" || !detail.decidable) return desk.stop("Choose a product of the catalog first.");
   const drafted = ownDraft(desk);
   const earlier = drafted?.action === "product" ? drafted : detail.correction;
-  const condition = desk.memory.selected?.condition;
-  const doubted = detail.doubts.filter((doubt) => !condition || doubt.condition === condition);
-  const missing = add || remove || incomplete ? [add] : doubted.map((doubt) => doubt.missing);
-  draftOnProduct(desk, detail, {
-    action: "product",
-    added: missing.reduce(including, earlier.added ?? []),
-    removed: [...new Set([...(earlier.removed ?? []), remove ?? ""])].filter(Boolean),
-    incomplete: incomplete ?? earlier.incomplete,
-  });
+  let added = including(earlier.added ?? [], add);
+  if (!add && !remove && !incomplete) {
+    const condition = desk.memory.selected?.condition;
+    const doubts = detail.doubts.filter((doubt) => !condition || doubt.condition === condition);
+    for (const doubt of doubts) added = including(added, doubt.missing);
+  }
+  const removed = new Set(earlier.removed);
+  if (remove) removed.add(remove);
+  const correction = { added, removed: [...removed], incomplete: incomplete ?? earlier.incomplete };
+  draftOnProduct(desk, detail, { action: "product", ...correction });
   desk.finder.seek("");
 }
 

@@ -12,8 +12,8 @@ import { latest, Turns } from "./turns.js";
 
 // Labels are a query, which is not worth making for a row that is only passed through.
 const LABELS_DELAY = 200;
-// Some tabs take long to count, so they are counted only once the keys rest.
-const COUNTS_DELAY = 1500;
+// The summary takes longer than the list, so it waits until no key does.
+const SUMMARY_DELAY = 100;
 const CHANGES_THE_LIST = ["tab", "search", "page"];
 const CHANGES_THE_PLAN = ["weight", "condition", "avoid_settles", "families", "budget", "round"];
 
@@ -30,8 +30,8 @@ export class Desk {
   detail = null;
   /** @type {Evidence | null} */
   evidence = null;
-  /** By tab, the counts that come later than the list. @type {Record<string, number>} */
-  counts = {};
+  /** @type {Summary} */
+  summary = { headline: "", buckets: [], counts: {} };
   /** @type {Status} */
   status = { text: "Opening the desk. A large catalog can take a minute." };
 
@@ -48,7 +48,7 @@ export class Desk {
   #looking = Promise.resolve();
   #loading = Promise.resolve();
   #labelsTimer = 0;
-  #countsTimer = 0;
+  #summaryTimer = 0;
 
   /** @param {Transport} transport */
   constructor(transport) {
@@ -70,6 +70,7 @@ export class Desk {
       if (started.error) return this.stop(started.error);
       this.memory = recall(started.desk) ?? blankMemory(started.view, started.mine);
       this.started = started;
+      await this.#summarise();
       await this.look();
       if (!this.status.failed) this.say("");
       this.#show(this.memory.selected);
@@ -203,9 +204,7 @@ export class Desk {
     if (list.error) return this.stop(list.error);
     memory.anchor = successor(memory.anchor, this.list.rows, list.rows);
     this.list = list;
-    clearTimeout(this.#countsTimer);
-    this.#countsTimer = setTimeout(this.#loadCounts, COUNTS_DELAY);
-    if (!view.search && list.tab in this.counts) this.counts[list.tab] = list.total;
+    this.#summariseSoon();
     this.drafts.followTicks();
     // The view has changed again, and its list is on the way.
     if (view !== this.view) return this.draw();
@@ -219,10 +218,19 @@ export class Desk {
     else this.draw();
   });
 
-  #loadCounts = latest(async () => {
-    /** @type {Answer<{counts?: Record<string, number>}>} */
-    const { counts = {} } = await this.ask("counts");
-    this.counts = counts;
+  #summariseSoon() {
+    clearTimeout(this.#summaryTimer);
+    this.#summaryTimer = setTimeout(() => {
+      if (this.turns.idle) this.#summarise();
+      else this.#summariseSoon();
+    }, SUMMARY_DELAY);
+  }
+
+  #summarise = latest(async () => {
+    /** @type {Answer<Summary>} */
+    const summary = await this.ask("summary");
+    if (summary.error) return this.warn(summary.error);
+    this.summary = summary;
     this.draw();
   });
 
@@ -307,9 +315,12 @@ export class Desk {
     /** @type {Answer<Detail>} */
     const detail = await this.ask("select", { kind: selected.kind, tag: selected.tag });
     if (selected.key !== this.memory.selected?.key) return;
-    this.detail = detail.error ? null : detail;
-    if (detail.error) this.stop(detail.error);
-    else this.draw();
+    if (detail.error) {
+      this.detail = null;
+      return this.stop(detail.error);
+    }
+    this.detail = detail;
+    this.draw();
   });
 
   #loadLabels = latest(async () => {
@@ -329,7 +340,8 @@ export class Desk {
     const place = rows.findIndex((row) => row.key === this.memory.anchor);
     // From something that the list does not have, the first step down is to the row where work goes on.
     const isAway = this.memory.selected?.key !== this.memory.anchor;
-    const next = isAway && by > 0 ? rows[place] : rows[place + by];
+    if (isAway && by > 0) return this.moveTo(rows[place]);
+    const next = rows[place + by];
     if (next) return this.moveTo(next);
     const turned = await this.turnPage(by);
     if (turned && by < 0) this.select(this.list.rows.at(-1));

@@ -54,7 +54,8 @@ function sentence({ subject, asked }) {
     case "add":
       return `${subject} is a new kind of “${asked.name}”.`;
     case "split":
-      return asked.traces ? `${subject} warns of traces of ${parts}.` : `${subject} is split into ${parts}.`;
+      if (asked.traces) return `${subject} warns of traces of ${parts}.`;
+      return `${subject} is split into ${parts}.`;
     case "ignore":
       return `${subject} is not an ingredient.`;
     case "aside":
@@ -100,7 +101,8 @@ function saveLabel({ drafts }, action) {
   const { proposed = 0, applied = 0 } = drafts.effect ?? {};
   if (proposed && applied) return `Apply ${applied}, propose ${proposed}`;
   if (proposed) return "Propose";
-  return action === "sheet" ? "Apply" : "Save";
+  if (action === "sheet") return "Apply";
+  return "Save";
 }
 
 /** @param {Desk} desk @param {Asked} asked */

@@ -20,21 +20,23 @@ export class Drafts {
   /** Where the draft in view is kept. It stays in view while a product behind it is looked at. */
   get #key() {
     const { drafts, selected, trail } = this.#desk.memory;
-    const places = [...trail, selected].reverse().map((place) => place?.key ?? "");
-    const [own] = places;
-    const order = this.#desk.ticks.inPlay ? [LOOSE, TICKED] : [LOOSE, own, TICKED, ...places];
+    if (this.#desk.ticks.inPlay) return [LOOSE, TICKED].find((key) => Object.hasOwn(drafts, key));
+    const wayBack = trail.map((place) => place.key).reverse();
+    const order = [LOOSE, selected?.key ?? "", TICKED, ...wayBack];
     return order.find((key) => Object.hasOwn(drafts, key));
   }
 
   /** The draft in view, which Enter saves. @returns {Draft | null} */
   get current() {
     const key = this.#key;
-    return key === undefined ? null : this.#desk.memory.drafts[key];
+    if (key === undefined) return null;
+    return this.#desk.memory.drafts[key];
   }
 
   /** What it would do. While a change to it is worked out, this is still the earlier effect. */
   get effect() {
-    return this.#previewed?.draft === this.current ? this.#previewed?.effect : null;
+    if (this.#previewed?.draft !== this.current) return null;
+    return this.#previewed?.effect;
   }
 
   get upToDate() {
@@ -97,11 +99,11 @@ export class Drafts {
 
   /** The batch's draft is always for the rows that are ticked and listed now. */
   followTicks() {
-    const { drafts, ticked } = this.#desk.memory;
+    const { drafts } = this.#desk.memory;
     const { rows } = this.#desk.ticks;
     const draft = drafts[TICKED];
     if (!draft || String(draft.rows) === String(rows.map((row) => row.key))) return;
-    if (!ticked.length || !rows.length) {
+    if (!rows.length) {
       delete drafts[TICKED];
       return;
     }

@@ -126,9 +126,11 @@ function buttonsFor(desk, entry, shortcut) {
   if (!entry.id) return button("Ignore", asSuggested, hinted);
   const part = desk.inTurn(() => addPart(desk, entry));
   if (ownDraft(desk)?.action === "split") return button("Add as a part", part, hinted);
+  const placing = (/** @type {string} */ label, /** @type {"alias" | "add"} */ action) =>
+    button(label, desk.inTurn(() => place(desk, entry, action)), entry.action === action ? hinted : {});
   return [
-    button("Same as", desk.inTurn(() => place(desk, entry, "alias")), entry.action === "alias" ? hinted : {}),
-    button("Kind of", desk.inTurn(() => place(desk, entry, "add")), entry.action === "add" ? hinted : {}),
+    placing("Same as", "alias"),
+    placing("Kind of", "add"),
     button("Part", part, { title: "The word is several ingredients, and this is one of them" }),
   ];
 }

@@ -14,7 +14,8 @@ export function family(desk, { name, condition, verdict, members }) {
   };
   const line = (/** @type {Member} */ each) => {
     // Until the effect of a new tick is known, the tick is shown as it was set.
-    const checked = desk.drafts.upToDate ? each.after === verdict : ticks[each.id] ?? each.after === verdict;
+    let checked = each.after === verdict;
+    if (!desk.drafts.upToDate) checked = ticks[each.id] ?? checked;
     const box = tick(each.name, checked, (on) => setTicks([each], on), { disabled: each.before === verdict });
     const becomes = each.before === each.after
       ? ["stays ", badge(each.after)]
@@ -30,7 +31,8 @@ export function family(desk, { name, condition, verdict, members }) {
   const missed = members.filter((each) => each.missed);
   const notable = members.filter((each) => each.notable);
   const ordinary = members.filter((each) => !each.notable);
-  const shown = [...notable, ...(draft.everyMember ? ordinary : ordinary.slice(0, ORDINARY_SHOWN))];
+  const shown = [...notable, ...ordinary];
+  if (!draft.everyMember) shown.splice(notable.length + ORDINARY_SHOWN);
   const reached = members.filter((each) => each.after === verdict).length;
   const showAll = () => {
     draft.everyMember = true;

@@ -38,7 +38,8 @@ export class Ticks {
     const [first] = [...memory.ticked, ...tickable];
     const alike = tickable.filter((row) => row.queue === first.queue && row.condition === first.condition);
     const others = memory.ticked.filter((row) => !tickable.some((each) => each.key === row.key));
-    memory.ticked = on ? [...others, ...alike.map(placeOf)] : others;
+    memory.ticked = others;
+    if (on) memory.ticked.push(...alike.map(placeOf));
     if (on && alike.length < tickable.length) {
       this.#desk.warn("A batch is of words or of ingredients, and of rows for the same condition.");
     }

@@ -19,7 +19,7 @@ export function top(desk) {
   return h(
     "header",
     {},
-    h(".title", {}, coverage(desk.list), actions(desk)),
+    h(".title", {}, coverage(desk.summary), actions(desk)),
     desk.list.banners.map((text) => h("p.banner", { role: "alert" }, text)),
     h(".tabs", { role: "tablist" }, desk.list.tabs.map((each) => tab(desk, each))),
     h(".controls.toolbar", {}, search, conditions(desk), traces, weight(desk), settledSwitch(desk), who(desk)),
@@ -47,7 +47,7 @@ function boxToLeave(desk, label, value, commit, properties = {}) {
   return textBox(label, desk.typed[label] ?? String(value), typing, { required: true, onChange, ...properties });
 }
 
-/** @param {List} list */
+/** @param {Summary} summary */
 function coverage({ headline, buckets }) {
   const bar = buckets.map(([bucket, , count]) => h("i", { "data-bucket": bucket, style: `flex:${count}` }));
   const legend = buckets.map(([bucket, title, count]) =>
@@ -92,8 +92,8 @@ function undoButton(desk) {
 }
 
 /** @param {Desk} desk @param {List["tabs"][number]} tab */
-function tab(desk, [name, title, known]) {
-  const count = known ?? desk.counts[name];
+function tab(desk, [name, title]) {
+  const count = desk.summary.counts[name];
   const label = [title, count !== undefined && h("span.note", {}, ` ${number(count)}`)];
   const choose = () => changeInTurn(desk, { tab: name, search: "" });
   return button(label, choose, { role: "tab", "aria-selected": String(name === desk.view.tab) });

@@ -98,12 +98,10 @@ interface Row extends Place {
 interface List {
   version: string;
   tab: string;
-  headline: string;
-  buckets: [string, string, number][];
   banners: string[];
   warnings: string[];
   sources: string;
-  tabs: [string, string, number | null][];
+  tabs: [string, string][];
   conditions: string[];
   undo: { key: string; said: string; size: number } | null;
   rows: Row[];
@@ -114,6 +112,13 @@ interface List {
   page: number;
   pages: number;
   about: string;
+}
+
+interface Summary {
+  headline: string;
+  buckets: [string, string, number][];
+  /** Of the rows of each tab. */
+  counts: Record<string, number>;
 }
 
 interface Named {
