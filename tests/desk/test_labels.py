@@ -49,7 +49,12 @@ def test_a_word_is_split_or_gets_its_meaning_on_one_product(page):
     files = shop()
     with serving("open", **files) as url:
         choose(opened(page, url), "fr:derives-du-ble-et-du-lait")
-        page.keyboard.type("fwheat\n\nsfmilk\n\n")
+        page.keyboard.type("fwheat\n\n")
+        expect(page.locator(".draft")).to_contain_text("still be a suspect for lactose")
+        page.keyboard.type("fmilk\n\n")
+        page.get_by_role("button", name="The word is both").click()
+        page.keyboard.type("fsalt\n\n")
+        page.get_by_role("button", name="Take away salt").click()
         expect(page.locator(".draft .what")).to_contain_text("split into “wheat” and “milk”")
         page.keyboard.press("Enter")
         status(page, "Saved")

@@ -83,6 +83,14 @@ def test_a_message_that_is_sent_again_is_done_once(tab, files):
     assert len(said(files)) == 1
 
 
+def test_a_message_that_is_sent_again_while_it_is_under_way_does_not_wait(tab, monkeypatch):
+    message = {"key": "k", "request": "refresh", "view": {}, "arguments": {}}
+    meanwhile = []
+    monkeypatch.setattr(Desk, "refresh", lambda _: meanwhile.append(tab.dispatch(message)))
+    assert "Refreshed" in tab.dispatch(message)["message"]
+    assert meanwhile == [{"key": "k", "pending": True}]
+
+
 def members(tab, asked):
     [family] = tab.preview(asked=asked)["families"]
     return family["members"]

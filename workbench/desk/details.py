@@ -9,6 +9,7 @@ from workbench.curation.unplaced import likely_entries, unplaced_names
 from workbench.desk.decision_details import lines
 from workbench.knowledge.rules import Given, Rule
 from workbench.knowledge.state import Knowledge
+from workbench.log.kinds import Approval
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import Subject, Topic, word
 from workbench.measurement.value import Measurement
@@ -92,6 +93,8 @@ def _why(rule: Rule, ingredient: str, ledger: Ledger) -> Detail:
     if isinstance(rule, Given):
         record = ledger.history.records[rule.decision]
         origin = f"Decided by {record.curator} on {record.at[:10]}"
+        for approval in ledger.history.reviews(record, Approval):
+            origin += f", approved by {approval.curator}"
     else:
         origin = f"The rule in {rule.origin}"
     ancestor = None
@@ -133,7 +136,12 @@ def entry(key: str, knowledge: Knowledge) -> Detail:
 
 
 def _suggestion(found: Suggestion, knowledge: Knowledge) -> Detail:
-    shown = {"action": found.action, "confidence": found.confidence, "reason": found.reason, "warnings": found.warnings}
+    shown: Detail = {
+        "action": found.action,
+        "confidence": found.confidence,
+        "reason": found.reason,
+        "warnings": found.warnings,
+    }
     if found.id is None:
         return shown
     shown |= entry(found.id, knowledge)

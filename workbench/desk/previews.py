@@ -11,7 +11,7 @@ from workbench.curation.sheet_applying import SheetOutcome
 from workbench.deciding.decision import concerned
 from workbench.deciding.outcome import Outcome
 from workbench.desk import guard
-from workbench.log.kinds import Addition, Alias, Approval, Control, Rejection, Undo, Verdict
+from workbench.log.kinds import Addition, Alias, Approval, Control, Rejection, Splitting, Undo, Verdict
 from workbench.log.statuses import said
 from workbench.measurement.value import Measurement
 from workbench.wording import about_decisions
@@ -36,9 +36,11 @@ def of_draft(submitted: Outcome | SheetOutcome, measurement: Measurement, weight
         sentences.insert(0, about_decisions.applied(submitted, dry_run=True))
     else:
         families = _families(found, outcome, measurement, weight)
+    decided_on = {each.subject for each in found.eases if each.about == "product"}
+    others_eased = [each for each in found.eased_products if each.barcode not in decided_on]
     return {
         "effects": [*sentences, *about_decisions.review(outcome, True)],
-        "warnings": list(found.warnings),
+        "warnings": [*found.warnings, *_still_suspect(outcome)],
         "lines": [
             {"said": said(ledger, ledger.history.about(each)), "proposed": bool(each.proposed_to)}
             for each in records[:_LISTED]
@@ -48,10 +50,24 @@ def of_draft(submitted: Outcome | SheetOutcome, measurement: Measurement, weight
         "proposed": len(outcome.proposals),
         "eases": [_easing(each, outcome) for each in found.eases[:_LISTED]],
         "easings": len(found.eases),
-        "products": [asdict(each) for each in found.eased_products[:_LISTED]],
+        "products": [asdict(each) for each in others_eased[:_LISTED]],
         "families": families,
         "mark": guard.mark(outcome),
     }
+
+
+def _still_suspect(outcome: Outcome) -> list[str]:
+    """A word that is given only one of its ingredients loses the others. Where it would be ok, that is an easing."""
+    acts = [record.act for record in outcome.records]
+    if len(acts) != 1 or not isinstance(acts[0], (Alias, Addition, Splitting)):
+        return []
+    knowledge, word = outcome.approved.knowledge, acts[0].tags[0]
+    sentences = []
+    for condition in knowledge.rule_book.conditions:
+        why = knowledge.tag_suspicion(word, condition)
+        if why and condition not in knowledge.verdicts(word):
+            sentences.append(f"It would still be a suspect for {condition}: {why}. Is that a part of it too?")
+    return sentences
 
 
 def _easing(found: Easing, outcome: Outcome) -> Shown:

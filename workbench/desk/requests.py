@@ -3,7 +3,6 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Future
 from dataclasses import asdict
 from datetime import timedelta
 from itertools import islice
@@ -23,7 +22,7 @@ from workbench.wording import about_sources
 Answer = dict[str, Any]
 _FOUND = 8
 _UNDOABLE = 20
-_ANSWERS_KEPT = 1000
+_ANSWERS_KEPT = {"save": 1000, "export": 1}
 _DEFERRAL = timedelta(days=30)
 
 
@@ -32,22 +31,28 @@ class Dispatcher:
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._answers: OrderedDict[str, Future[Answer]] = OrderedDict()
+        self._under_way: set[str] = set()
+        # A save must not be done twice, and an export can take minutes. Any other request is simply done again.
+        self._kept: dict[str, OrderedDict[str, Answer]] = {request: OrderedDict() for request in _ANSWERS_KEPT}
         self._lock = threading.Lock()
 
     def __call__(self, message: Mapping[str, Any]) -> Answer:
-        key, own = str(message.get("key")), Future[Answer]()
+        key, request = str(message.get("key")), str(message.get("request"))
+        kept = self._kept.get(request, OrderedDict())
         with self._lock:
-            answer = self._answers.setdefault(key, own)
-            if len(self._answers) > _ANSWERS_KEPT:
-                self._answers.popitem(last=False)
-        if answer is own:
-            own.set_result(remedies.for_a_curator(self._answer(message)))
-            # Any other request is harmless to repeat, and its answer can be large.
-            if message.get("request") != "save":
-                with self._lock:
-                    self._answers.pop(key, None)
-        return {"key": key, **answer.result()}
+            if key in kept:
+                return kept[key]
+            if key in self._under_way:
+                # Waiting for it would take up a thread here, and one of the browser's few connections.
+                return {"key": key, "pending": True}
+            self._under_way.add(key)
+        answer = {"key": key, **remedies.for_a_curator(self._answer(message))}
+        with self._lock:
+            self._under_way.remove(key)
+            kept[key] = answer
+            if len(kept) > _ANSWERS_KEPT.get(request, 0):
+                kept.popitem(last=False)
+        return answer
 
     def _answer(self, message: Mapping[str, Any]) -> Answer:
         try:

@@ -85,9 +85,18 @@ export async function take(desk, entry) {
 
 /** @param {Desk} desk @param {Entry} entry @param {"alias" | "add"} action */
 export async function place(desk, { id, name }, action) {
+  if (!(await isOnWords(desk))) return;
   // A rule list's own way of naming things is seldom wanted by Open Food Facts.
   const local = desk.memory.selected?.kind === "rule";
-  if (await isOnWords(desk)) draftOnRows(desk, { action, id, name, local });
+  const [replaced] = including([], ownDraft(desk)).filter((each) => each.id !== id);
+  draftOnRows(desk, { action, id, name, local, replaced });
+}
+
+/** The word is both what was chosen first and what then took its place. @param {Desk} desk */
+export function keepBoth(desk) {
+  const { replaced, ...chosen } = desk.drafts.current?.asked ?? {};
+  const parts = including(including([], replaced), chosen);
+  desk.drafts.amend({ action: "split", parts, id: undefined, replaced: undefined });
 }
 
 /** Between "the same as" and "a kind of". @param {Desk} desk */

@@ -74,6 +74,7 @@ export class Desk {
       await this.look();
       if (!this.status.failed) this.say("");
       this.#show(this.memory.selected);
+      this.finder.seek(this.memory.sought);
       await this.ready();
     });
   }
@@ -145,7 +146,7 @@ export class Desk {
 
   /** An Enter did not save, so the keys that are still to come do nothing either. @param {string} why */
   refuse(why) {
-    this.hold = new Hold(this.turns.keysWaiting > 0);
+    this.hold = new Hold(this.turns.lastKeyWaiting);
     this.stop(why);
   }
 

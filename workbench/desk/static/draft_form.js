@@ -1,5 +1,5 @@
 // The draft in view: what it says, its last details, what it would do, and the confirmation of an easing.
-import { everyCondition, switchPlacing } from "./choices.js";
+import { everyCondition, keepBoth, switchPlacing } from "./choices.js";
 import { button, dropDown, h, textBox, tick } from "./elements.js";
 import { verdictButtons } from "./gap.js";
 import { family } from "./members.js";
@@ -12,7 +12,7 @@ const WITHOUT_A_NOTE = ["undo", "sheet"];
 export function draftForm(desk) {
   const { drafts } = desk;
   const { current: draft, effect } = drafts;
-  if (!draft) return null;
+  if (!draft || !drafts.isShown) return null;
   const { action } = draft.asked;
   const source = textBox("Source", draft.source, (source) => drafts.annotate({ source }), {
     class: "source grow",
@@ -118,7 +118,15 @@ function fields(desk, asked) {
       );
     case "alias":
     case "add":
-      return tick("Keep it to ourselves, as for a misspelling", Boolean(asked.local), (local) => amend({ local }));
+      return [
+        asked.replaced && h(
+          ".controls",
+          {},
+          `This replaces “${asked.replaced.name}”.`,
+          button("The word is both", desk.inTurn(() => keepBoth(desk))),
+        ),
+        tick("Keep it to ourselves, as for a misspelling", Boolean(asked.local), (local) => amend({ local })),
+      ];
     case "split":
       return [
         removable("Parts", asked.parts ?? [], (parts) => amend({ parts })),

@@ -10,6 +10,8 @@ export class Drafts {
   #previewed = null;
   /** The easings that the curator is being asked about. @type {{draft: Draft, mark: string} | null} */
   #question = null;
+  /** A draft that is being saved at once, and would only flicker. @type {Draft | null} */
+  #unseen = null;
   #desk;
 
   /** @param {Desk} desk */
@@ -37,6 +39,10 @@ export class Drafts {
   get effect() {
     if (this.#previewed?.draft !== this.current) return null;
     return this.#previewed?.effect;
+  }
+
+  get isShown() {
+    return this.current !== this.#unseen || this.#desk.link.state !== "up";
   }
 
   get upToDate() {
@@ -137,11 +143,11 @@ export class Drafts {
     const rows = asked.action === "undo" ? [] : [desk.memory.anchor];
     const draft = { asked, title, subject: "", version, rows, note, source: "" };
     desk.memory.drafts[LOOSE] = draft;
+    this.#unseen = draft;
     const refusal = await this.save();
-    if (refusal === "failed") {
-      delete desk.memory.drafts[LOOSE];
-      desk.draw();
-    }
+    this.#unseen = null;
+    if (refusal === "failed") delete desk.memory.drafts[LOOSE];
+    desk.draw();
   }
 
   /** The draft stays until it is known to be saved. @returns {Promise<Refusal | undefined>} */
@@ -179,7 +185,11 @@ export class Drafts {
     }
     await this.preview();
     const { effect } = this;
-    if (answer.refused === "unconfirmed" && effect?.easings) this.#question = { draft, mark: effect.mark };
+    if (answer.refused === "unconfirmed" && effect?.easings) {
+      this.#question = { draft, mark: effect.mark };
+      // In a text box, the typist's next choice would pass for a note.
+      desk.focus();
+    }
     desk.root.querySelector(".draft .body")?.scrollTo(0, 0);
     desk.refuse(answer.error ?? "");
   }

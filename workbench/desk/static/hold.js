@@ -8,11 +8,12 @@ const PAUSE = 1000;
 export class Hold {
   #since = performance.now();
   #typedOn;
-  #choiceCame = false;
+  #choiceCame;
 
-  /** @param {boolean} typedOn whether keys were already waiting */
-  constructor(typedOn) {
-    this.#typedOn = typedOn;
+  /** @param {string | undefined} waiting the last key that was typed ahead, if any was */
+  constructor(waiting) {
+    this.#typedOn = waiting !== undefined;
+    this.#choiceCame = this.#typedOn && waiting !== "enter";
   }
 
   /** Whether a key at this time comes after a pause. If not, the pause starts again. @param {number} time */

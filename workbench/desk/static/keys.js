@@ -36,7 +36,7 @@ export function listen(desk, listener) {
     event.stopPropagation();
     // Holding a key must not save or undo a run of decisions, nor pile up moves.
     if (event.repeat && !(key.startsWith("arrow") && turns.idle)) return;
-    turns.take(() => act(key, event), true);
+    turns.take(() => act(key, event), key);
   });
   // What the mouse has used gives the keys back. What the keyboard is using keeps them.
   root.addEventListener("change", (event) => {

@@ -3,7 +3,7 @@
 // In milliseconds: between polls, the wait for one, and the wait before any other message is sent again.
 const BEAT = 500;
 const PATIENCE = 3000;
-const LONG_PATIENCE = 15_000;
+const LONG_PATIENCE = 10_000;
 
 /** The server is there, but no longer lets this page in. */
 export class TurnedAway extends Error {}
@@ -61,6 +61,7 @@ export class Link {
     request.sent = performance.now();
     try {
       const answer = await this.#transport(request.message);
+      if ("pending" in answer) return;
       this.#waiting.delete(key);
       request.done(answer);
     } catch (error) {

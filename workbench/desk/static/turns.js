@@ -1,6 +1,6 @@
 // Keys and clicks take effect one at a time and in order, each on the state that those before it left.
 
-/** @typedef {{run: () => unknown, isKey: boolean}} Turn */
+/** @typedef {{run: () => unknown, key: string}} Turn */
 
 export class Turns {
   /** @type {Turn[]} */
@@ -20,17 +20,21 @@ export class Turns {
   }
 
   get keysWaiting() {
-    return this.#waiting.filter((turn) => turn.isKey).length;
+    return this.#waiting.filter((turn) => turn.key).length;
+  }
+
+  get lastKeyWaiting() {
+    return this.#waiting.findLast((turn) => turn.key)?.key;
   }
 
   get keysUnderWay() {
-    return Boolean(this.#running?.isKey) || this.keysWaiting > 0;
+    return Boolean(this.#running?.key) || this.keysWaiting > 0;
   }
 
-  /** @param {() => unknown} run */
-  async take(run, isKey = false) {
-    if (this.#pressing) this.#waiting.unshift({ run, isKey: true });
-    else this.#waiting.push({ run, isKey });
+  /** @param {() => unknown} run @param {string} key that was pressed for it, if any */
+  async take(run, key = "") {
+    if (this.#pressing) this.#waiting.unshift({ run, key: "enter" });
+    else this.#waiting.push({ run, key });
     if (this.#running) return;
     while ((this.#running = this.#waiting.shift() ?? null)) {
       try {
@@ -51,7 +55,7 @@ export class Turns {
   /** When something stops, the keys that were typed ahead were meant for rows that will not come. Says how many. */
   dropKeys() {
     const count = this.keysWaiting;
-    this.#waiting = this.#waiting.filter((turn) => !turn.isKey);
+    this.#waiting = this.#waiting.filter((turn) => !turn.key);
     return count;
   }
 }

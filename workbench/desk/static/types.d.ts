@@ -272,6 +272,8 @@ interface Asked {
   id?: string;
   name?: string;
   local?: boolean;
+  /** The choice that this one has taken the place of, in case both were meant. */
+  replaced?: Named;
   parts?: Named[];
   traces?: boolean;
   until?: string;

@@ -6,6 +6,7 @@ function render({ model, el }) {
   /** Several views can share one model, so an answer is told by its key. @type {Map<string, (answer: object) => void>} */
   const waiting = new Map();
   const received = (/** @type {{key: string}} */ answer) => {
+    if ("pending" in answer) return;
     waiting.get(answer.key)?.(answer);
     waiting.delete(answer.key);
   };
