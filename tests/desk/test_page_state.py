@@ -20,7 +20,7 @@ def test_the_view_the_name_a_draft_and_undo_survive_a_reload(page):
         page.get_by_label("Condition", exact=True).select_option("gluten")
         page.get_by_label("Search the queue").fill("flavouring")
         choose(page, "en:vanilla-flavouring")
-        page.keyboard.type("a\n")
+        page.keyboard.type("o\n")
         status(page, "Saved")
         choose(page, "en:flavouring")
         page.keyboard.press("l")

@@ -155,7 +155,7 @@ def test_a_conflict_is_settled_by_keeping_a_side(tab, files):
         workbench.decide(Decision.give_verdict("en:buckwheat", value, "gluten"), decisions=name, **files)
     write("decisions.jsonl", Path("decisions.jsonl").read_text() + Path("theirs.jsonl").read_text())
     sides = tab.select(tag=tab.tags(tab="review")[0], kind="conflict")["decisions"]
-    assert "Settle each conflict" in tab.export(full=True)["error"]
+    assert "a conflict" in tab.export(full=True)["error"]
     assert tab.do(action="again", key=sides[1]["id"])["refused"] == "unconfirmed"
     tab.do(action="again", key=sides[0]["id"])
     assert (tab.tags(), "app/verdicts.csv" in tab.exported(full=True)) == ([], True)

@@ -54,10 +54,7 @@ def of_rule(tag: str, measurement: Measurement, suggester: Suggester) -> Detail:
         "name": name.spelled,
         "decisions": lines([record for each in dict.fromkeys(subjects) for record in ledger.on(each)], measurement),
         "suspect": [f"For {rule.condition}, {rule}." for rule in name.rules],
-        "suggestions": [
-            entry(each.id, knowledge) | {"action": each.action, "reason": each.reason}
-            for each in likely_entries(name, knowledge, suggester)
-        ],
+        "suggestions": [_suggestion(each, knowledge) for each in likely_entries(name, knowledge, suggester)],
         "variants": [],
     }
 

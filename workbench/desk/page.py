@@ -17,7 +17,9 @@ for (const [name, source] of sources) {
   const linked = source.replace(new RegExp(importing, "g"), (_, imported) => `from "${addresses[imported]}"`);
   addresses[name] = URL.createObjectURL(new Blob([linked], { type: "text/javascript" }));
 }
-export default (await import(addresses["widget.js"])).default;
+// anywidget gives a module two seconds to load, so the others are waited for only when there is something to draw.
+const loading = import(addresses["widget.js"]);
+export default { render: async (widget) => (await loading).render(widget) };
 """
 
 

@@ -58,12 +58,9 @@ function decisionButtons(desk) {
     return [h("b", {}, "Verdict"), VERDICTS.map(giving), deferring];
   }
   const ignoring = desk.inTurn(() => ignore(desk));
-  if (desk.memory.selected?.kind === "rule") return button("Set the rule aside", ignoring, { shortcut: "I" });
-  return [
-    button("Not an ingredient", ignoring, { shortcut: "I" }),
-    button("Split", desk.inTurn(() => addPart(desk, null)), { shortcut: "S" }),
-    deferring,
-  ];
+  const splitting = button("Split", desk.inTurn(() => addPart(desk, null)), { shortcut: "S" });
+  if (desk.memory.selected?.kind === "rule") return [button("Set it aside", ignoring, { shortcut: "I" }), splitting];
+  return [button("Not an ingredient", ignoring, { shortcut: "I" }), splitting, deferring];
 }
 
 /** @param {Desk} desk @param {Word} detail */

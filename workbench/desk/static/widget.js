@@ -2,7 +2,7 @@
 import { Desk } from "./desk.js";
 
 /** @param {{model: WidgetModel, el: HTMLElement}} widget */
-function render({ model, el }) {
+export function render({ model, el }) {
   /** Several views can share one model, so an answer is told by its key. @type {Map<string, (answer: object) => void>} */
   const waiting = new Map();
   const received = (/** @type {{key: string}} */ answer) => {
@@ -24,5 +24,3 @@ function render({ model, el }) {
     model.off("msg:custom", received);
   };
 }
-
-export default { render };
