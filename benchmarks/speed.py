@@ -54,13 +54,13 @@ def engine(settings: dict[str, Any], baseline: Baseline, plain: Callable[[], Any
     def first(drop_implied: bool) -> None:
         latest[drop_implied] = ranked(workbench.measure(**settings, drop_implied=drop_implied))
 
-    times = medians(runs, plain=plain, first=partial(first, False), dropped=partial(first, True))
+    times = medians(runs, plain=plain, first=partial(first, False))
     cells["The baseline"] = duration(times["plain"])
     bare, stocked = latest[False], ranked(workbench.measure(shelf=True, **settings))
     weights = count(0.5, 7.25)
     for work, seconds in {
         "First ranking": times["first"],
-        "The same with `--drop-implied`": times["dropped"],
+        "The same with `--drop-implied`": median(1, partial(first, True)),
         "A refresh of the live counts": median(runs, lambda: ranked(bare.refresh())),
         "The same with the shelf, as on the desk": median(runs, lambda: ranked(stocked.refresh())),
     }.items():
