@@ -41,7 +41,7 @@ TAXONOMY = {
     "en:salt": entry(en="salt", fr="sel", de="Salz", nl="zout"),
     "en:sugar": entry(en="sugar", fr="sucre", de="Zucker", pt="açúcar", nl="suiker"),
     "en:onion": entry(en="onion", fr="oignon"),
-    "en:nut": entry(en="nut"),
+    "en:nut": entry(en="nut", sv="nöt"),
     "en:tree-nut": entry("nut", en="tree nut", allergen="nuts"),
     "en:inulin": entry(en="inulin"),
 }
@@ -98,7 +98,18 @@ WORDING = [
         "&",
         "-",
     ),
-    *("made in a factory that handles", "Weizenschrot", "cream of tartar", "12", "mystery", "ſ", "\x1f", "\n", "İ"),
+    *(
+        "made in a factory that handles",
+        "Weizenschrot",
+        "cream of tartar",
+        "12",
+        "mystery",
+        "ſ",
+        "\x1f",
+        "\n",
+        "\r\n\r\n",
+        "İ",
+    ),
 ]
 
 

@@ -31,6 +31,7 @@ CASES = {
     "a word of another language": {
         "Sugar. Keep at room temperature.": "sugar",
         "suiker, room": "sugar cream",
+        "Sugar. Not for babies": "sugar",
         "Sugar, melk": "sugar milk",
     },
     "declared": {
@@ -48,6 +49,7 @@ CASES = {
         "Rice may contain wheat": "rice ?wheat",
         "Made on a line that also handles wheat": "?wheat",
         "Nuts. May contain nuts": "nut ?nut ?tree-nut",
+        "May contain\nmilk\r\n\r\nWheat flour": "?milk wheat-flour",
         "Contains traces of milk": "?milk",
         "May contain traces of the following: milk": "?milk",
         "May contain oats (gluten), milk": "?oat ?gluten ?milk",
@@ -92,6 +94,10 @@ def read(text, knowledge):
 def test_what_a_text_says(kind):
     knowledge = pantry.knowledge()
     assert {text: read(text, knowledge) for text in CASES[kind]} == CASES[kind]
+
+
+def test_wording_hides_nothing_in_an_endless_phrase():
+    assert read("may contain " + "x " * 600 + "no milk", pantry.knowledge()) == "milk"
 
 
 @pytest.mark.parametrize(

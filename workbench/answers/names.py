@@ -26,6 +26,7 @@ _COMPOUNDING = BIT["de"] | BIT["nl"] | BIT["sv"]
 _SHORTEST_PART, _TELLING_PART, _UNMISTAKABLE_PART = 3, 4, 6
 _LONGEST_WORD = 60
 _WORDS_KEPT = 200_000
+_SMALL_WORDS = ("denial.before", "grammar.and_or", "grammar.linking", "grammar.with", "label.filler", "traces.may")
 # The ingredient of a name that only hides the shorter ones in it, as "milk thistle" does.
 NOTHING = ""
 
@@ -79,6 +80,10 @@ class Lexicon:
             for entry in phrasebook.words("text.other_names", language):
                 name, meaning = entry.split("/")
                 self._add_if_lacking(name.split(), place(meaning, files) or NOTHING, BIT[language])
+            # English "not" is no Swedish nut.
+            for key in _SMALL_WORDS:
+                for word in filter(str.isalpha, phrasebook.words(key, language)):
+                    self._users[word] = self._users.get(word, NO_LANGUAGE) | BIT[language]
         # The words that one language alone has.
         self.proving = {
             word: users for word, users in self._users.items() if users.bit_count() == 1 and len(word) >= _TELLING_PART
@@ -244,14 +249,15 @@ def stems_of(tag: str) -> Stems:
 
 def longest(names: list[Name]) -> list[Name]:
     """Without those that lie inside a longer name, as "milk" does in "coconut milk"."""
-    long_spans = {(name.start, name.end) for name in names if name.end - name.start > 1}
-    if not long_spans:
+    if len(names) < 2:
         return names
-    return [name for name in names if not any(_inside(name, start, end) for start, end in long_spans)]
-
-
-def _inside(name: Name, start: int, end: int) -> bool:
-    return start <= name.start and name.end <= end and name.end - name.start < end - start
+    outer, reached = set(), 0
+    # By their starts, and the longest first, so that each comes after any that holds it.
+    for start, end in sorted({(name.start, name.end) for name in names}, key=lambda span: (span[0], -span[1])):
+        if end > reached:
+            outer.add((start, end))
+            reached = end
+    return [name for name in names if (name.start, name.end) in outer]
 
 
 def _note(meanings: Meanings, ingredient: str, languages: int) -> None:

@@ -13,6 +13,8 @@ from workbench.language.tags import plain
 
 # These stand between two things, so "soy & milk" is no soy milk.
 _JOINING_SIGNS = "&/+"
+# In words. A longer run without punctuation is no sentence, so all its names are taken as ingredients.
+_LONGEST_PHRASE = 500
 _LANGUAGE_OF = {bit: language for language, bit in BIT.items()}
 
 
@@ -125,7 +127,7 @@ class PhraseReader:
         in_files = self.lexicon.names(words)
         names = self._decided.applied(in_files, words)
         openings: list[_Opening] = []
-        if has_wording:
+        if has_wording and len(words) <= _LONGEST_PHRASE:
             absences = _absences(phrase, _LANGUAGE_OF.get(proves))
             names = _present(names, absences)
             openings = _openings(phrase, absences)

@@ -16,9 +16,9 @@ OPENING_BRACKETS = "([{"
 CLOSING_BRACKETS = ")]}"
 FULL_STOPS = ".!?"
 MARKS = OPENING_BRACKETS + CLOSING_BRACKETS + FULL_STOPS + ",;:•|"
-# Some labels put dashes where others put commas.
-DASHES, COMMA = (" - ", " – ", " — "), " , "
-_DASH = re.compile("|".join(DASHES))
+# Some labels put dashes for commas, and an empty line for a full stop. Each mark is as long as what it replaces.
+LIKE_MARKS = {" - ": " , ", " – ": " , ", " — ": " , ", "\n\n": ". ", "\n\r\n": ".  "}
+_LIKE_A_MARK = re.compile("|".join(LIKE_MARKS))
 _PHRASE = re.compile(rf"(?P<words>[^{re.escape(MARKS)}]*)(?P<mark>.?)", re.DOTALL)
 
 
@@ -39,22 +39,25 @@ class _Piece(NamedTuple):
 
 def read_text(text: str, reader: PhraseReader) -> list[Said]:
     """Every name that is not denied, in the order of the text."""
+    marked = _LIKE_A_MARK.sub(lambda match: LIKE_MARKS[match[0]], text)
     pieces = [
         _Piece(match.start(), match["words"], reader.read(plain_phrase(match["words"])), match["mark"])
-        for match in _PHRASE.finditer(_DASH.sub(COMMA, text))
+        for match in _PHRASE.finditer(marked)
     ]
     languages = NO_LANGUAGE
     for piece in pieces:
         languages |= piece.phrase.proves
     said = []
     for piece, role_so_far in _with_roles(pieces):
+        spans = [(piece.start + start, piece.start + end) for start, end in word_spans(piece.printed)]
         for name, own_role in piece.phrase.names:
             role = role_so_far if own_role is None else own_role
             if role != Role.ABSENT and not _is_false_friend(name, languages):
                 meant = [name.ingredient]
                 if role != Role.INGREDIENT:
                     meant += reader.also_meant.get(name.ingredient, ())
-                said += [Said(ingredient, role, _span(name, piece)) for ingredient in meant]
+                (start, _), (_, end) = spans[name.start], spans[name.end - 1]
+                said += [Said(ingredient, role, (start, end)) for ingredient in meant]
     return sorted(said, key=lambda each: (each.span, each.ingredient))
 
 
@@ -91,9 +94,3 @@ def _is_among(mark: str, marks: str) -> bool:
 def _is_false_friend(name: Name, languages: int) -> bool:
     """On a label that proves to be English and not Dutch, "room" is no cream."""
     return not name.languages & languages and bool(name.rivals & languages)
-
-
-def _span(name: Name, piece: _Piece) -> Span:
-    spans = word_spans(piece.printed)
-    (start, _), (_, end) = spans[name.start], spans[name.end - 1]
-    return piece.start + start, piece.start + end

@@ -10,11 +10,12 @@ import polars as pl
 
 from workbench.answers.columns import Links, numbered
 from workbench.answers.phrases import PLAIN_CHARACTERS, PhraseReader, Role, any_wording
-from workbench.answers.text import CLOSING_BRACKETS, COMMA, DASHES, FULL_STOPS, MARKS, OPENING_BRACKETS
+from workbench.answers.text import CLOSING_BRACKETS, FULL_STOPS, LIKE_MARKS, MARKS, OPENING_BRACKETS
 
 # Goes in front of every mark, to split at. Where a label has this character, another that is no letter stands in.
 _CUT = "\x1f"
-_CUTS = {mark: _CUT + mark for mark in MARKS} | dict.fromkeys(DASHES, _CUT + COMMA.strip()) | {_CUT: "_"}
+_CUTS = {mark: _CUT + mark for mark in MARKS} | {_CUT: "_"}
+_CUTS |= {sign: _CUT + mark.strip() for sign, mark in LIKE_MARKS.items()}
 _PHRASES_KEPT = 300_000
 _PHRASES = pl.Schema({"phrase": pl.String, "stems": pl.String, "opens": pl.Int8, "only_names": pl.Boolean})
 _NAMES = pl.Schema(
