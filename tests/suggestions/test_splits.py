@@ -24,7 +24,7 @@ ENTRIES = [
     entry("rice", de="Reis"),
     entry("oat", de="Hafer"),
     entry("flour", de="Mehl"),
-    entry("rice-flour", "flour", de="Reismehl"),
+    entry("rice-flour", "flour", en="rice flour, riceflour", de="Reismehl"),
     entry("modified-starch"),
     entry("gluten-free-oat-flour", "flour", de="glutenfreies Hafermehl"),
     entry("gluten", de="Gluten"),

@@ -15,9 +15,9 @@ _MOST_WORDS = 12
 
 class _Repair(NamedTuple):
     text: str
-    # The new word, and what was read instead of it. None is two words that have been joined.
+    # The new word, and what was read instead of it: another word, or its two halves.
     word: str
-    misread: str | None
+    read: str
     how: str
 
 
@@ -31,10 +31,11 @@ def mended(text: str, is_word: Callable[[str], bool], is_name: Callable[[str], b
         if is_name(repair.text):
             return repair.text, repair.how
     for repair in repairs:
-        if repair.misread is None:
-            fits = is_name(repair.word)
+        if " " in repair.read:
+            # "Rice flour" needs no mending, though "riceflour" is a name too.
+            fits = is_name(repair.word) and not is_name(repair.read)
         else:
-            fits = len(repair.word) > _SHORTEST and not is_word(repair.misread)
+            fits = len(repair.word) > _SHORTEST and not is_word(repair.read)
         if fits and is_word(repair.word):
             return repair.text, repair.how
     return text, ""
@@ -44,8 +45,8 @@ def _repairs(words: list[str]) -> Iterator[_Repair]:
     for place, word in enumerate(words):
         before, after = words[:place], words[place + 1 :]
         if before and _may_be_halves(before[-1], word):
-            joined = before[-1] + word
-            yield _Repair(" ".join([*before[:-1], joined, *after]), joined, None, f'with "{joined}" as one word')
+            halves, joined = f"{before[-1]} {word}", before[-1] + word
+            yield _Repair(" ".join([*before[:-1], joined, *after]), joined, halves, f'with "{joined}" as one word')
         for printed in _as_printed(word):
             yield _Repair(" ".join([*before, printed, *after]), printed, word, f'with "{word}" misread for "{printed}"')
 
