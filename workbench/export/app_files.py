@@ -9,7 +9,7 @@ import polars as pl
 from workbench.export.overlay import one_line
 from workbench.files import cells, spreadsheets
 from workbench.knowledge.state import Knowledge
-from workbench.knowledge.taxonomy import Entry, Split, Taxonomy
+from workbench.knowledge.taxonomy import Entry, Taxonomy
 from workbench.knowledge.taxonomy_formats import Draft
 from workbench.language.tags import ANY_LANGUAGE, own_name, split_tag, tag_form
 
@@ -99,26 +99,13 @@ def _of_other_words(knowledge: Knowledge) -> pl.DataFrame:
     for tag, split in known.splits.items():
         relation = "may contain" if split.traces else "split into"
         source = f"{relation} {' and '.join(split.parts)}"
-        rows += [(tag, condition, _verdict_of_split(split, condition, knowledge), source) for condition in conditions]
+        combined = knowledge.verdicts(tag)
+        for condition in conditions:
+            verdict = combined.get(condition)
+            if split.traces and verdict == "ok":
+                verdict = IGNORED  # A warning alone says nothing of what the product is made of.
+            rows.append((tag, condition, verdict, source))
     return spreadsheets.texts(rows, "tag", "condition", "verdict", "source")
-
-
-def _verdict_of_split(split: Split, condition: str, knowledge: Knowledge) -> str | None:
-    """The one verdict that does to a product's answer what the word does. None leaves it a gap."""
-    found = {knowledge.rule_book.verdict(part, condition) for part in split.parts}
-    if split.traces:
-        at_least = knowledge.trace_verdict(condition)
-        if "avoid" in found and at_least != "ok":
-            return at_least
-        # Not `ok`, since a warning alone says nothing of what the product is made of.
-        return IGNORED
-    if "avoid" in found:
-        return "avoid"
-    if None in found:
-        return None
-    if "limit" in found:
-        return "limit"
-    return "ok"
 
 
 def reasons(knowledge: Knowledge) -> bytes:
