@@ -14,6 +14,7 @@ from tests.worlds import LAST, THIS, load, product
 from workbench import Decision
 from workbench.analysis.assurance import ok_demand
 from workbench.answers.texts import BulkReader
+from workbench.measurement import kernel_pipe
 from workbench.measurement.changes import changed_answers
 from workbench.sources.queries import Queries
 
@@ -141,6 +142,14 @@ def test_labels_travel_with_a_measurement():
     measurement = workbench.measure(shelf=True, labels=True, **files)
     files["catalog"].unlink()
     assert pickle.loads(pickle.dumps(measurement)).queue("doubts").height == 5
+
+
+def test_a_kernel_gets_the_answers_and_searches_no_text(monkeypatch):
+    measurement = shop().measure()
+    with kernel_pipe.offering(measurement):
+        received = pickle.loads(pickle.dumps(measurement))
+    monkeypatch.delattr(BulkReader, "split")
+    assert received.for_condition("coeliac").open_doubts().height == 3
 
 
 def test_a_catalog_of_tags_alone_still_doubts_a_dropped_ancestor():

@@ -14,6 +14,7 @@ from workbench.analysis.coverage import Coverage
 from workbench.analysis.defaults import BUDGET
 from workbench.analysis.names import labels, named, with_names
 from workbench.cli.options import PATH, before_options, command, count_option, families_option, queue_option
+from workbench.cli.suggesting import suggestions_table
 from workbench.cli.terminal import Parts, Result
 from workbench.files import spreadsheets
 from workbench.knowledge.rules import verdicts_in_words
@@ -79,7 +80,7 @@ def explain(settings: Settings, tag: str) -> Result:
         suggestions = [
             asdict(each) for each in Suggester(measurement.knowledge.taxonomy).suggest(tag, 5, measurement.knowledge)
         ]
-        parts.append(("Where it may belong", pl.DataFrame(suggestions)))
+        parts.append(("Where it may belong", suggestions_table(suggestions)))
         document["suggestions"] = suggestions
         if found.variants:
             parts.append(

@@ -31,8 +31,10 @@ def socket_folder() -> tempfile.TemporaryDirectory[str]:
 @contextlib.contextmanager
 def offering(measurement: Measurement) -> Iterator[dict[str, str]]:
     """Yields the whole environment for a kernel that is to `receive` it, and so needs no password."""
+    # A kernel cannot read the labels, and need not search them again.
     for rack in measurement.racks:
         rack.read_labels()
+        rack.answers(measurement.conditions)
     key, done = secrets.token_bytes(32), threading.Event()
     with socket_folder() as folder, Listener(f"{folder}/pipe" if os.name == "posix" else None, authkey=key) as listener:
 

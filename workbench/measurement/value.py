@@ -1,7 +1,7 @@
 """The measurement: the sources read once, and the queues at any weight."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -54,6 +54,8 @@ class Measurement:
     source_warnings: tuple[str, ...]
     # Apart, since a refresh replaces them.
     scan_warnings: tuple[str, ...]
+    # The racks as they have been judged. They are the same for every condition, and go with it to a kernel.
+    judged: dict[KeptLabels, JudgedRack] = field(default_factory=dict)
 
     @property
     def weight(self) -> float:
@@ -133,7 +135,7 @@ class Measurement:
             scans = connect.scans(self.settings)
         totals, shelf = reading.refresh(self.catalog, self.scope, scans, self.totals, self.shelf, self.implied_by)
         totals = named(totals, self.knowledge.taxonomy)
-        fresh = replace(self, scans=scans, totals=totals, shelf=shelf, scan_warnings=tuple(warnings))
+        fresh = replace(self, scans=scans, totals=totals, shelf=shelf, scan_warnings=tuple(warnings), judged={})
         return fresh.under(self.ledger.caught_up())
 
     def decide(self, decision: Decision | Sequence[Decision]) -> "Measurement":
@@ -155,11 +157,11 @@ class Measurement:
         taxonomy = ledger.knowledge.taxonomy
         if taxonomy.files is self.knowledge.base:
             changed = naming.among(list(taxonomy.differing(self.knowledge.taxonomy)), pl.col("tag"))
-            return replace(self, ledger=ledger, totals=renamed(self.totals, taxonomy, changed))
+            return replace(self, ledger=ledger, totals=renamed(self.totals, taxonomy, changed), judged={})
         shelf = self.shelf
         if self.implied_by:
             shelf = shelf.counting(self.totals["tag"], taxonomy.files)
-        return replace(self, ledger=ledger, totals=named(self.totals, taxonomy), shelf=shelf)
+        return replace(self, ledger=ledger, totals=named(self.totals, taxonomy), shelf=shelf, judged={})
 
     @property
     def knowledge(self) -> Knowledge:
@@ -227,12 +229,12 @@ class Measurement:
         """The rows that a waiting proposal would decide."""
         return self.ledger.proposed_rows(self.condition)
 
-    @cached_property
+    @property
     def looked_up(self) -> JudgedRack:
         """The looked-up products that are served."""
         return self._judged(self.shelf.looked_up, self.shelf.looked_up_labels)
 
-    @cached_property
+    @property
     def others(self) -> JudgedRack:
         """The rest of the shelf."""
         return self._judged(self.shelf.others, self.shelf.other_labels)
@@ -281,7 +283,9 @@ class Measurement:
         return TagMeanings.of(self.totals, self.knowledge.taxonomy)
 
     def _judged(self, rack: Rack, labels: KeptLabels) -> JudgedRack:
-        return JudgedRack(rack, labels, self._meanings, self.knowledge, Method.of(self.settings))
+        if labels not in self.judged:
+            self.judged[labels] = JudgedRack(rack, labels, self._meanings, self.knowledge, Method.of(self.settings))
+        return self.judged[labels]
 
     def _to_lines(self, edges: Edges) -> Edges:
         further = self.tags["stored"].slice(self.totals.height).cast(pl.Int64).to_numpy()
