@@ -191,7 +191,7 @@ def test_the_widget_works_in_jupyterlab_with_a_long_temporary_folder(page, tmp_p
     with serving("lab", **TINY) as url:
         page.goto(url.replace("queues.ipynb?", "desk.ipynb?reset&"))
         expect(page.get_by_text("| Idle")).to_be_visible(timeout=90_000)
-        cells = page.locator(".jp-Notebook .jp-CodeCell").count()
+        cells = Path("workbench-notebooks/desk.ipynb").read_text().count('"cell_type": "code"')
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
         choose(page, "en:sugr")
