@@ -180,7 +180,7 @@ def test_a_batch_a_sheet_review_history_and_a_product(page, accessible):
         status(page, "Undone")
         page.get_by_role("tab", name="Products").click()
         page.keyboard.type("/1001\n")
-        expect(page.locator(".answer")).to_contain_text("en:wheat is avoid")
+        expect(page.locator(".answer")).to_contain_text("on wheat")
         accessible(page)
     assert said(files) == ["en:flavouring: ok for gluten (family, except en:barley-malt-flavouring)"]
 

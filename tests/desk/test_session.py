@@ -254,6 +254,14 @@ def test_each_kind_becomes_what_the_draft_says(ticks, not_avoid):
     assert {key: saved.get(key) for key in promised} == promised
 
 
+def test_a_family_verdict_that_must_wait_for_review_still_lists_its_kinds():
+    tab = desk_on(nuts(), reviewers=["other"], review="all")
+    assert [each["id"] for each in members(tab, verdict("nut", "avoid")) if each["missed"]] == [
+        "en:hazelnut",
+        "en:hazelnut-paste",
+    ]
+
+
 def test_only_its_author_or_a_reviewer_can_withdraw_a_proposal_and_history_says_who_rejected(files):
     author = desk_on(files, reviewers=["judge"], curator="author")
     key = author.do(confirm=True, action="ignore", tags=["de:roggenschrot"])["saved"]

@@ -1,5 +1,6 @@
 """What the page shows of a word, an ingredient, a rule that is not placed, and the trace verdicts."""
 
+import os
 from typing import Any
 
 from workbench import notices
@@ -30,7 +31,7 @@ def of_gap(tag: str, measurement: Measurement, suggester: Suggester) -> Detail:
     detail = {
         "name": knowledge.taxonomy.label(ingredient or tag),
         "decisions": lines(measurement.ledger.on_row(tag), measurement),
-        "suspect": [f"Suspect for {condition}: {why}." for condition, why in suspicions.items() if why],
+        "suspect": [f"Suspect for {condition}: {text}." for condition, text in suspicions.items() if text],
     }
     if ingredient:
         return detail | _of_ingredient(ingredient, measurement)
@@ -64,7 +65,7 @@ def _of_ingredient(ingredient: str, measurement: Measurement) -> Detail:
     verdicts = []
     for condition in _conditions(measurement):
         if condition in rules:
-            verdicts.append(_why(rules[condition], ingredient, measurement.ledger))
+            verdicts.append(why(rules[condition], ingredient, measurement.ledger))
         else:
             verdicts.append({"condition": condition, "verdict": None})
     return {
@@ -86,14 +87,15 @@ def _conditions(measurement: Measurement) -> list[str]:
     return [name for name in dict.fromkeys([*measurement.conditions, measurement.condition]) if name]
 
 
-def _why(rule: Rule, ingredient: str, ledger: Ledger) -> Detail:
+def why(rule: Rule, ingredient: str, ledger: Ledger) -> Detail:
     if isinstance(rule, Given):
         record = ledger.history.records[rule.decision]
         origin = f"Decided by {record.curator} on {record.at[:10]}"
         for approval in ledger.history.reviews(record, Approval):
             origin += f", approved by {approval.curator}"
     else:
-        origin = f"The rule in {rule.origin}"
+        # Its folder means nothing to a curator.
+        origin = f"The rule in {rule.origin.rpartition(os.sep)[-1]}"
     ancestor = None
     if rule.ingredient != ingredient:
         ancestor = with_name(rule.ingredient, ledger.knowledge)

@@ -28,6 +28,7 @@ def frame(desk: Desk, measurement: Measurement) -> dict[str, Any]:
     """What costs nothing to work out, and so comes with every list."""
     scans = about_sources.scans(measurement.scans)
     return {
+        "demo": about_sources.DEMO if measurement.demo else "",
         "sources": _sources(measurement),
         "banners": _banners(desk, measurement),
         "warnings": [warning for warning in measurement.warnings if warning != scans],
@@ -64,8 +65,6 @@ def _sources(measurement: Measurement) -> str:
     sentences = [about_sources.scope(measurement), f"Decisions go to {measurement.settings.log_path}."]
     if measurement.scans.status == "ok":
         sentences.insert(0, about_sources.scans(measurement.scans))
-    if measurement.demo:
-        sentences.insert(0, about_sources.DEMO)
     return " ".join(filter(None, sentences))
 
 

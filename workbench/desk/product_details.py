@@ -1,16 +1,15 @@
 """What the page shows of one product."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
 from workbench import barcodes
 from workbench.analysis.names import labels
 from workbench.curation import products
-from workbench.curation.products import Product, ProductDoubt
+from workbench.curation.products import JudgedTag, Product, ProductDoubt
 from workbench.desk.decision_details import lines
-from workbench.desk.details import with_name
+from workbench.desk.details import why, with_name
 from workbench.knowledge.products import product_key
 from workbench.knowledge.state import Knowledge
 from workbench.log.subjects import Subject, Topic
@@ -43,7 +42,7 @@ def of_product(barcode: str, measurement: Measurement) -> Detail:
         "facts": [(title, labels(measurement, tags)) for title, tags in facts.items() if tags],
         "doubts": [_doubt(each, knowledge) for each in found.doubts],
         "answers": [
-            {"condition": condition, "answer": answer, "why": _why(found, condition, knowledge)}
+            {"condition": condition, "answer": answer, "why": _also(found, condition, knowledge)}
             for condition, answer in found.answers.items()
         ],
         "correction": {
@@ -51,7 +50,7 @@ def of_product(barcode: str, measurement: Measurement) -> Detail:
             "removed": found.removed,
             "incomplete": found.incomplete,
         },
-        "tags": [asdict(each) | {"stored": each.state != "added"} for each in found.tags],
+        "tags": [_tag(each, measurement) for each in found.tags],
         "decisions": lines(records, measurement),
     }
 
@@ -63,6 +62,20 @@ def marked(text: str, spans: Iterable[tuple[int, int]]) -> list[Detail]:
     return [{"words": "".join(text[place] for place in run), "doubted": is_doubted} for is_doubted, run in runs]
 
 
+def _tag(tag: JudgedTag, measurement: Measurement) -> Detail:
+    rules = measurement.knowledge.rule_book.verdicts(tag.ingredient)
+    origins = {condition: why(rule, tag.ingredient or "", measurement.ledger) for condition, rule in rules.items()}
+    return {
+        "tag": tag.tag,
+        "name": tag.name,
+        "state": tag.state,
+        "parts": labels(measurement, tag.parts),
+        "verdicts": tag.verdicts,
+        "why": origins,
+        "suspect": tag.suspect,
+    }
+
+
 def _doubt(doubt: ProductDoubt, knowledge: Knowledge) -> Detail:
     missing = None
     if doubt.ingredient and doubt.kind in ("declared", "text", "implied"):
@@ -70,7 +83,7 @@ def _doubt(doubt: ProductDoubt, knowledge: Knowledge) -> Detail:
     return {"condition": doubt.condition, "detail": doubt.detail, "missing": missing}
 
 
-def _why(found: Product, condition: str, knowledge: Knowledge) -> str:
+def _also(found: Product, condition: str, knowledge: Knowledge) -> str:
     """What bears on the answer besides the tags and the doubts, which are shown apart."""
     if condition in found.given:
         return f"A person read the label: {found.given[condition]}"

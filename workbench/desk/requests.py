@@ -1,6 +1,7 @@
 """What the desk's page can ask for, whether it is served alone or is a widget. static/types.d.ts has the answers."""
 
 import threading
+import traceback
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -69,7 +70,7 @@ class Dispatcher:
             return {"error": str(error)}
         except Exception as error:
             # The page waits for an answer, so even a bug must give one.
-            notices.log.exception("The desk could not answer.")
+            notices.log.error("The desk could not answer. %s", traceback.format_exc())
             return {"error": f"Something went wrong ({type(error).__name__}). Reload the page."}
         return answer
 

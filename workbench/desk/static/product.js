@@ -35,12 +35,16 @@ function decisionButtons(desk) {
 /** @param {Desk} desk @param {Product} detail @param {Product["answers"][number]} answer */
 function answer(desk, detail, { condition, answer, why }) {
   const rows = detail.tags.map((each) => {
-    const reasons = dotted(each.rules[condition], each.suspect[condition] && `Suspect: ${each.suspect[condition]}`);
+    const reasons = [
+      each.why[condition] && because(desk, { ...each.why[condition], source: "" }),
+      each.parts.length > 0 && `Its parts: ${each.parts.join(", ")}`,
+      each.suspect[condition] && h(".warning", {}, `Suspect: ${each.suspect[condition]}`),
+    ];
     const state = ["named", "added"].includes(each.state) ? null : each.state;
     return [
       link(desk, "gap", each.tag, each.name),
       badge(each.verdicts[condition] ?? state),
-      h("span.note", {}, reasons),
+      h(".note", {}, reasons),
       corrections(desk, each),
     ];
   });
@@ -54,8 +58,8 @@ function answer(desk, detail, { condition, answer, why }) {
 }
 
 /** @param {Desk} desk @param {Product["tags"][number]} each */
-function corrections(desk, { tag, name, state, stored }) {
-  if (!stored) return null;
+function corrections(desk, { tag, name, state }) {
+  if (state === "added") return null;
   if (state === "unnamed") {
     const meaning = desk.inTurn(() => giveMeaning(desk, tag));
     return button("Means…", meaning, { class: "link aside", "aria-label": `What ${name} means here` });

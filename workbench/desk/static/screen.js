@@ -88,7 +88,7 @@ function details(desk, selected) {
 }
 
 /** @param {List} list */
-function footer({ warnings, sources }) {
+function footer({ warnings, sources, demo }) {
   const all = warnings.map((text) => h("p.note.wide", {}, text));
   return h(
     "footer",
@@ -96,5 +96,6 @@ function footer({ warnings, sources }) {
     h("span.note.keys", {}, HELP),
     h("details", {}, h("summary", {}, "Sources"), h("p.note.wide", {}, sources)),
     warnings.length > 0 && h("details", {}, h("summary", {}, counted(warnings.length, "warning")), all),
+    demo && h(".note", {}, demo),
   );
 }

@@ -101,6 +101,7 @@ interface List {
   banners: string[];
   warnings: string[];
   sources: string;
+  demo: string;
   tabs: [string, string][];
   conditions: string[];
   undo: { key: string; said: string; size: number } | null;
@@ -207,9 +208,9 @@ interface Product extends Shown {
     tag: string;
     name: string;
     state: string;
-    stored: boolean;
+    parts: string[];
     verdicts: ByCondition;
-    rules: ByCondition;
+    why: Record<string, Why>;
     suspect: ByCondition;
   }[];
 }
