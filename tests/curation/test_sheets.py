@@ -211,7 +211,9 @@ def test_a_family_verdict_leaves_suspects_out_unless_its_row_says_none(files, ce
     assert workbench.apply(sheet, condition="gluten", **files).decisions[0].excepted == expected
 
 
-@pytest.mark.parametrize("header", ["gluten,low fodmap", "Verdict: Gluten,verdict for Low FODMAP"])
+@pytest.mark.parametrize(
+    "header", ["gluten,low fodmap", "Verdict: Gluten,verdict for Low FODMAP", "gluten,verdict: low_fodmap"]
+)
 def test_one_row_gives_a_verdict_for_each_condition(files, header):
     add_rules(files, "low fodmap,en:onion,avoid,self")
     sheet = write("s.csv", f"tag,action,{header},portion: low fodmap\nen:buckwheat,verdict,ok,limit,a cup\n")

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from workbench.curation.verdicts import suspects
 from workbench.findings import Check, Result, finding
-from workbench.knowledge.rules import CAUTIOUS, Given, Rule
+from workbench.knowledge.rules import CAUTIOUS, Given, Rule, condition_letters
 from workbench.knowledge.state import Knowledge
-from workbench.language.tags import plain
 from workbench.log import faults, statuses
 from workbench.log.faults import Conflict
 from workbench.log.kinds import Record, Verdict
@@ -137,7 +136,7 @@ def _alike_conditions(knowledge: Knowledge) -> Check:
     """An `avoid` under one spelling does nothing for the other."""
     spellings: dict[str, list[str]] = {}
     for condition in knowledge.rule_book.conditions:
-        spellings.setdefault(plain(condition).replace(" ", ""), []).append(condition)
+        spellings.setdefault(condition_letters(condition), []).append(condition)
     listed = [" and ".join(alike) for key, alike in spellings.items() if key and len(alike) > 1]
     remedy = "They count as different conditions. If they are one, spell it one way."
     return finding("conditions", "warn", "These differ only in accents or punctuation", listed, remedy)

@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench import notices
 from workbench.errors import WorkbenchError
 from workbench.files import cells, tables
-from workbench.knowledge.rules import VERDICTS, condition_name
+from workbench.knowledge.rules import VERDICTS, condition_letters, condition_name
 from workbench.log import line_format
 
 # The cells that a curator fills in, beside `action`.
@@ -58,6 +58,15 @@ def verdict_column(condition: str) -> str:
     return f"verdict: {condition}"
 
 
+def meant_condition(spelled: str, known: Sequence[str]) -> str:
+    """In a spreadsheet, "Low FODMAP" is the condition low-fodmap, and no new one."""
+    name = condition_name(spelled)
+    alike = [each for each in known if condition_letters(each) == condition_letters(name)]
+    if name not in known and len(alike) == 1 and condition_letters(name):
+        return alike[0]
+    return name
+
+
 def read(path: Path, encoding: str, conditions: Sequence[str]) -> Sheet:
     """A column that is named for one of `conditions` holds verdicts for it."""
     table = tables.read(path, encoding, _LAYOUT)
@@ -100,10 +109,10 @@ def _condition_columns(path: Path, titles: Mapping[str, str], conditions: Sequen
     found: dict[str, tuple[str, str]] = {}
     for column, title in titles.items():
         prefixed = _PER_CONDITION.fullmatch(title.strip())
-        if condition_name(title) in conditions:
-            meaning = "verdict", condition_name(title)
-        elif prefixed and (":" in title or condition_name(prefixed[2]) in conditions):
-            meaning = prefixed[1].lower(), condition_name(prefixed[2])
+        if meant_condition(title, conditions) in conditions:
+            meaning = "verdict", meant_condition(title, conditions)
+        elif prefixed and (":" in title or meant_condition(prefixed[2], conditions) in conditions):
+            meaning = prefixed[1].lower(), meant_condition(prefixed[2], conditions)
         else:
             continue
         if meaning in found.values():

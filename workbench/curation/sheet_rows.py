@@ -5,14 +5,14 @@ import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from workbench.curation.sheet_files import FILLED_IN, PREFILLED, Row
+from workbench.curation.sheet_files import FILLED_IN, PREFILLED, Row, meant_condition
 from workbench.deciding.decision import Decision, draft_of
 from workbench.deciding.requests import Draft
 from workbench.files import cells, text
 from workbench.files.cells import CellError
 from workbench.knowledge.placing import find_ingredient, name_tag
 from workbench.knowledge.products import ANSWERS
-from workbench.knowledge.rules import SCOPES, VERDICTS, condition_name
+from workbench.knowledge.rules import SCOPES, VERDICTS
 from workbench.knowledge.state import Knowledge
 from workbench.language.tags import split_tag
 from workbench.log.kinds import Addition, Alias, Deferral, Record
@@ -104,6 +104,10 @@ class RowReader:
             return Decision.add(word, *targets, local=_is_yes(row, "local"))
         if not targets:
             raise CellError("'split' needs its ingredients as its target.")
+        if len(targets) == 1 and not _is_yes(row, "traces"):
+            raise CellError(
+                f"'split' needs two or more ingredients, with commas between, but has {cells.shown(row['target'])}."
+            )
         return Decision.split(word, *targets, traces=_is_yes(row, "traces"))
 
     def _verdicts(self, row: Row) -> list[Decision]:
@@ -170,13 +174,13 @@ class RowReader:
         return [replace(decision, fingerprint=_label_seen(row)) for decision in decisions]
 
     def _conditions(self, row: Row) -> list[str]:
-        cell = condition_name(cells.decoded(row["condition"]) or self._usual_condition or "")
         known = self._knowledge.rule_book.conditions
+        cell = meant_condition(cells.decoded(row["condition"]) or self._usual_condition or "", known)
         if not cell:
             raise CellError("it needs a condition. Fill in the column condition.")
         if cell in known:
             return [cell]
-        several = [part.strip() for part in re.split("[,;|]", cell) if part.strip()]
+        several = [meant_condition(part, known) for part in re.split("[,;|]", cell) if part.strip()]
         unknown = [name for name in several if name not in known]
         if len(several) > 1 and unknown:
             raise CellError(f"{cells.shown(cell)} lists several conditions, but no rule is about {unknown[0]}.")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from workbench.errors import WorkbenchError
 from workbench.files import cells, tables, text
+from workbench.language.tags import plain
 from workbench.notices import some
 
 # In order of caution.
@@ -72,6 +73,11 @@ def condition_name(spelled: str) -> str:
         visible = "".join(letter for letter in spelled if unicodedata.category(letter) != "Cf")
         spelled = unicodedata.normalize("NFKC", visible)
     return " ".join(spelled.lower().split())
+
+
+def condition_letters(name: str) -> str:
+    """What is the same for two conditions that differ only in accents, spaces or punctuation."""
+    return plain(name).replace(" ", "")
 
 
 def most_cautious(rules: Iterable[Rule]) -> Rule | None:
