@@ -161,6 +161,18 @@ def test_a_conflict_is_settled_by_keeping_a_side(tab, files):
     assert (tab.tags(), "app/verdicts.csv" in tab.exported(full=True)) == ([], True)
 
 
+def test_an_answer_that_its_product_has_outgrown_is_a_conflict_to_settle(tab):
+    label = {"barcode": "1007", "fingerprint": tab.select(tag="1007", kind="product")["fingerprint"]}
+    tab.do(action="answer", answer="ok", condition="gluten", source="the pack", **label)
+    tab.do(**verdict("salt", "avoid"))
+    [key] = tab.tags(tab="review")
+    conflict = tab.select(tag=key, kind="conflict")
+    assert "has since become avoid" in conflict["about"]
+    assert tab.do(action="again", key=conflict["decisions"][0]["id"])["refused"] == "unconfirmed"
+    tab.do(action="undo", key=conflict["decisions"][0]["id"])
+    assert tab.tags() == []
+
+
 def test_a_plan_is_worked_down_and_keeps_its_order_until_it_is_made_again(tab):
     steps = tab.tags(tab="plan", condition="gluten", families=True, avoid_settles=True, budget=3)
     tab.do(action="defer", tags=steps[:1], until="2999-01-01")

@@ -36,7 +36,7 @@ def of_product(barcode: str, measurement: Measurement) -> Detail:
         "name": found.product_name or barcode,
         "brands": found.brands,
         "advice": _advice(found, measurement),
-        "decidable": found.problem != "absent",
+        "decidable": found.fingerprint is not None,
         "fingerprint": found.fingerprint,
         "text": marked(found.ingredients_text or "", [span for doubt in found.doubts for span in doubt.spans]),
         "facts": [(title, labels(measurement, tags)) for title, tags in facts.items() if tags],

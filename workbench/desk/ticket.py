@@ -10,7 +10,6 @@ import secrets
 import socket
 import sys
 import threading
-import time
 import webbrowser
 from http import HTTPStatus
 from pathlib import Path
@@ -44,7 +43,7 @@ def owner(connection: socket.socket) -> int | None:
 async def _offer(url: str) -> None:
     address, ticket = urlsplit(url), secrets.token_hex(24)
     while not _is_listening(address.hostname, address.port):
-        time.sleep(0.1)
+        await asyncio.sleep(0.1)
     routes = [("/(.*)", _Entrance, {"url": url, "unused": {ticket}})]
     listener = socket.create_server((address.hostname, 0))
     listener.setblocking(False)

@@ -195,7 +195,7 @@ function usualCondition(desk) {
 /** @param {Desk} desk @param {string} answer */
 export function giveAnswer(desk, answer) {
   const { detail } = desk;
-  if (detail?.kind !== "product" || !detail.decidable) return desk.stop("Choose a product of the catalog first.");
+  if (detail?.kind !== "product" || !detail.decidable) return desk.stop("Choose a product that the app serves.");
   const condition = ownDraft(desk)?.condition ?? usualCondition(desk);
   draftOnProduct(desk, detail, { action: "answer", answer, condition });
   if (!desk.drafts.current?.source) desk.focusOn(".draft .source");
@@ -208,7 +208,7 @@ export function giveAnswer(desk, answer) {
 export async function correct(desk, { add, remove, incomplete }) {
   await desk.ready();
   const { detail } = desk;
-  if (detail?.kind !== "product" || !detail.decidable) return desk.stop("Choose a product of the catalog first.");
+  if (detail?.kind !== "product" || !detail.decidable) return desk.stop("Choose a product that the app serves.");
   const drafted = ownDraft(desk);
   const earlier = drafted?.action === "product" ? drafted : detail.correction;
   let added = including(earlier.added ?? [], add);

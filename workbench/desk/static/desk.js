@@ -5,7 +5,7 @@ import { Finder } from "./finder.js";
 import { Hold } from "./hold.js";
 import { listen } from "./keys.js";
 import { Link } from "./link.js";
-import { blankMemory, placeOf, recall, remember } from "./memory.js";
+import { blankMemory, placeOf, recall, remember, successor } from "./memory.js";
 import { screen } from "./screen.js";
 import { Ticks } from "./ticks.js";
 import { latest, Turns } from "./turns.js";
@@ -358,16 +358,4 @@ export class Desk {
     await this.#looking;
     return true;
   }
-}
-
-/**
- * The row at which work goes on: the same one, or if that has left the list, the one that followed it.
- * @param {string} key @param {Row[]} before @param {Row[]} now
- */
-function successor(key, before, now) {
-  const keys = now.map((row) => row.key);
-  if (keys.includes(key)) return key;
-  const place = Math.max(before.findIndex((row) => row.key === key), 0);
-  const follower = before.slice(place).find((row) => keys.includes(row.key));
-  return follower?.key ?? keys[place] ?? keys.at(-1) ?? "";
 }

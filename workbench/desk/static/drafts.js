@@ -23,8 +23,9 @@ export class Drafts {
   get #key() {
     const { drafts, selected, trail } = this.#desk.memory;
     if (this.#desk.ticks.inPlay) return [LOOSE, TICKED].find((key) => Object.hasOwn(drafts, key));
+    const batch = this.#desk.ticks.rows.length ? [TICKED] : [];
     const wayBack = trail.map((place) => place.key).reverse();
-    const order = [LOOSE, selected?.key ?? "", TICKED, ...wayBack];
+    const order = [LOOSE, selected?.key ?? "", ...batch, ...wayBack];
     return order.find((key) => Object.hasOwn(drafts, key));
   }
 
@@ -105,14 +106,11 @@ export class Drafts {
 
   /** The batch's draft is always for the rows that are ticked and listed now. */
   followTicks() {
-    const { drafts } = this.#desk.memory;
+    const { drafts, ticked } = this.#desk.memory;
     const { rows } = this.#desk.ticks;
+    if (!ticked.length) delete drafts[TICKED];
     const draft = drafts[TICKED];
-    if (!draft || String(draft.rows) === String(rows.map((row) => row.key))) return;
-    if (!rows.length) {
-      delete drafts[TICKED];
-      return;
-    }
+    if (!draft || !rows.length || String(draft.rows) === String(rows.map((row) => row.key))) return;
     const { subject, keys, tags, alone } = aboutRows(rows);
     Object.assign(draft, { subject, rows: keys, asked: { ...draft.asked, tags, alone } });
     this.#question = null;

@@ -31,6 +31,18 @@ export function placeOf({ key, kind, tag, name, condition, queue, scope }) {
   return { key, kind, tag, name, condition, queue, scope };
 }
 
+/**
+ * The row at which work goes on: the same one, or if that has left the list, the one that followed it.
+ * @param {string} key @param {Row[]} before @param {Row[]} now
+ */
+export function successor(key, before, now) {
+  const keys = now.map((row) => row.key);
+  if (keys.includes(key)) return key;
+  const place = Math.max(before.findIndex((row) => row.key === key), 0);
+  const follower = before.slice(place).find((row) => keys.includes(row.key));
+  return follower?.key ?? keys[place] ?? keys.at(-1) ?? "";
+}
+
 /** @param {string} desk */
 function storageKey(desk) {
   return `workbench-desk-1-${desk}`;
