@@ -170,10 +170,13 @@ def test_a_batch_a_sheet_review_history_and_a_product(page, accessible):
         page.keyboard.press("Enter")
         expect(page.get_by_role("button", name="Approve")).to_be_enabled()
         accessible(page)
+        page.get_by_label("Why").fill("it is rye")
+        page.reload()
         page.get_by_role("button", name="Reject").click()
         status(page, "Rejected")
 
         page.get_by_role("tab", name="History").click()
+        expect(page.locator(".since")).to_contain_text("it is rye")
         page.keyboard.type("/rice\n")
         expect(page.locator(".queue tbody tr")).to_have_count(1)
         page.get_by_role("button", name="Take back", exact=True).click()

@@ -294,7 +294,6 @@ export class Desk {
     if (place?.key !== this.memory.selected?.key) {
       this.detail = this.evidence = null;
       this.finder.clear();
-      delete this.typed.why;
     }
     this.memory.selected = place;
     clearTimeout(this.#labelsTimer);

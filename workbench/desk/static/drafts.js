@@ -188,8 +188,8 @@ export class Drafts {
       // In a text box, the typist's next choice would pass for a note.
       desk.focus();
     }
-    desk.root.querySelector(".draft .body")?.scrollTo(0, 0);
     desk.refuse(answer.error ?? "");
+    desk.root.querySelector(".draft .effects > :first-child")?.scrollIntoView({ block: "nearest" });
   }
 
   /** To the next row that is still to do, or to the row that an undo has brought back. @param {Draft} draft @param {Saved} answer */

@@ -3,7 +3,18 @@
 
 /** @param {View} view @param {string[]} mine @returns {Memory} */
 export function blankMemory(view, mine) {
-  return { view, mine, selected: null, anchor: "", trail: [], ticked: [], leftOut: {}, drafts: {}, sought: "" };
+  return {
+    view,
+    mine,
+    selected: null,
+    anchor: "",
+    trail: [],
+    ticked: [],
+    leftOut: {},
+    drafts: {},
+    reviews: {},
+    sought: "",
+  };
 }
 
 /** @param {string} desk which desk this is @returns {Memory | null} */

@@ -70,10 +70,16 @@ export function decision(desk, { name, decisions, batch }) {
 
 /** @param {Desk} desk @param {Proposal} detail */
 export function proposal(desk, detail) {
-  const typing = (/** @type {string} */ text) => (desk.typed.why = text);
-  const why = textBox("Why", desk.typed.why ?? "", typing, { class: "why grow", placeholder: "Why, for the log" });
+  const typing = (/** @type {string} */ text) => {
+    desk.memory.reviews[detail.tag] = text;
+    desk.draw();
+  };
+  const why = textBox("Why", desk.memory.reviews[detail.tag] ?? "", typing, {
+    class: "why grow",
+    placeholder: "Why, for the log",
+  });
   const judging = (/** @type {string} */ action, /** @type {string} */ title) =>
-    desk.inTurn(() => desk.drafts.saveAtOnce({ action, key: detail.tag }, title, desk.typed.why));
+    desk.inTurn(() => desk.drafts.saveAtOnce({ action, key: detail.tag }, title, desk.memory.reviews[detail.tag]));
   const isBarred = Boolean(detail.barred);
   const approve = button("Approve", judging("approve", "Approve this?"), {
     class: "save",

@@ -47,6 +47,8 @@ interface Memory {
   /** For each word, the spelling variants that a decision is not to cover. */
   leftOut: Record<string, string[]>;
   drafts: Record<string, Draft>;
+  /** For each proposal, the reason that a reviewer has typed. */
+  reviews: Record<string, string>;
   /** The text in "Find an ingredient". */
   sought: string;
 }
