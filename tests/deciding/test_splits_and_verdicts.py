@@ -103,6 +103,8 @@ def test_a_family_avoid_says_whom_it_misses_and_can_cover_them(files, cli):
     }
     assert ("misses 3 members" in shown.err, "--cover" in cli(*words, "--dry-run", **files).out) == (True, True)
 
+    assert "misses 3 members" in cli(*words, "--dry-run", reviewer="other", review="all", **files).err
+
     covered = cli(*words, "--cover", "--except", "en:dark-flour", format="json", **files)
     assert [each["ingredient"] for each in covered.json["decisions"]] == ["en:flour", "en:rice-flour", "en:rye-flour"]
     assert [verdict_of(f"en:{name}-flour", files) for name in ("rice", "rye", "dark")] == ["avoid", "avoid", "ok"]

@@ -57,7 +57,8 @@ def subject_in_words(easing: Easing, taxonomy: Taxonomy) -> str:
 def family_verdicts(outcome: Outcome) -> list[Verdict]:
     """Those that it gives or approves."""
     ledger = outcome.approved
-    decisions = (ledger.history.about(record) for record in outcome.records)
+    # That ledger has its own copy of each line, in which none is a proposal.
+    decisions = (ledger.history.about(ledger.history.records[record.id]) for record in outcome.records)
     return [
         each.act
         for each in decisions
