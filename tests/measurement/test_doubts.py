@@ -13,6 +13,7 @@ from tests.answers import pantry
 from tests.worlds import LAST, THIS, load, product
 from workbench import Decision
 from workbench.analysis.assurance import ok_demand
+from workbench.answers.evidence import evidence_under
 from workbench.answers.texts import BulkReader
 from workbench.measurement import kernel_pipe
 from workbench.measurement.changes import changed_answers
@@ -135,6 +136,14 @@ def test_ranking_reads_no_label_and_a_decision_searches_no_text_again(monkeypatc
     later = later.decide(Decision.alias("en:certified-wheat-flour", "en:onion"))
     assert later.open_doubts().select("barcode", "condition").rows() == [("1001", "fodmap"), ("1007", "coeliac")]
     assert calls == {"labels": 1, "split": 1}
+
+
+def test_what_was_read_is_kept_until_a_word_changes_its_meaning():
+    measurement = shop().measure()
+    judged = measurement.decide(Decision.give_verdict("en:rice", "limit", "fodmap"))
+    renamed = judged.decide(Decision.alias("en:mystery", "en:onion"))
+    first, second, third = (evidence_under(each.knowledge) for each in (measurement, judged, renamed))
+    assert first is second is not third
 
 
 def test_labels_travel_with_a_measurement():

@@ -141,5 +141,13 @@ _EVIDENCE: WeakKeyDictionary[Knowledge, Evidence] = WeakKeyDictionary()
 
 def evidence_under(knowledge: Knowledge) -> Evidence:
     if knowledge not in _EVIDENCE:
-        _EVIDENCE[knowledge] = Evidence(knowledge.taxonomy, knowledge.mentions)
+        _EVIDENCE[knowledge] = _still_valid(knowledge.taxonomy) or Evidence(knowledge.taxonomy, knowledge.mentions)
     return _EVIDENCE[knowledge]
+
+
+def _still_valid(taxonomy: Taxonomy) -> Evidence | None:
+    """A verdict, or a decision on a product, changes the meaning of no word."""
+    for earlier in _EVIDENCE.copy().values():
+        if earlier.taxonomy.files is taxonomy.files and not taxonomy.differing(earlier.taxonomy):
+            return earlier
+    return None
