@@ -47,7 +47,7 @@ class Likeness:
             reason, is_synonym = explainer.explain(entry)
             if reservation := sceptic.reservation(entry, is_synonym):
                 reason = f"{reason}, but {reservation.clause}"
-                found.append(Suggestion(keys[place], "add", confidence * reservation.share, reason))
+                found.append(Suggestion(keys[place], "add", reservation.lowered(confidence), reason))
             else:
                 found.append(Suggestion(keys[place], "alias" if is_synonym else "add", confidence, reason))
         first = max(found, key=lambda each: each.confidence)

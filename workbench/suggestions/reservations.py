@@ -18,6 +18,7 @@ from workbench.suggestions.spelling import sounded_stem
 _DOUBTFUL, _CONTRADICTED = 0.35, 0.05
 # The most that a guess may have, and a likeness that leaves something unexplained, which could be an allergen.
 _GUESS, _UNEXPLAINED, _NO_LIMIT = 0.45, 0.74, 1.0
+_ADDS_FOOD = 0.35
 # A short unknown word is as likely another thing as a slip: "okara" is soya pulp, not okra.
 _SHORT_WORD = 6
 _MOST_SLIPS = 2
@@ -27,8 +28,12 @@ _NAMED = 0.55
 
 class Reservation(NamedTuple):
     clause: str
-    # What is left of the confidence.
+    # What is left of the confidence, and the most that may be.
     share: float = _DOUBTFUL
+    most: float = _NO_LIMIT
+
+    def lowered(self, confidence: float) -> float:
+        return min(confidence * self.share, self.most)
 
 
 class Sceptic:
@@ -112,7 +117,9 @@ class Sceptic:
             return None
         for food in self._mentions.foods_in_name(self._names.ids[entry]):
             if not self._names_food(food):
-                return Reservation(f"the word does not name {quote(self._taxonomy.label(food))}")
+                # The word may name it in a way that no name shows, so a weak guess keeps its place.
+                clause = f"the word does not name {quote(self._taxonomy.label(food))}"
+                return Reservation(clause, share=1, most=_ADDS_FOOD)
         return None
 
     def _names_food(self, food: str) -> bool:
