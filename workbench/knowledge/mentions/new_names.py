@@ -22,7 +22,8 @@ class NewNames:
 
     def __init__(self, index: NameIndex) -> None:
         self._index = index
-        self._last_seen = Taxonomy()
+        # Two, since a comparison asks of the earlier and the later state by turns.
+        self._last_seen = self._seen_before = Taxonomy()
         self._learnt: set[str] = set()
         # The tags for a text, in the singular and the plural.
         self._tags: dict[Name, list[str]] = {}
@@ -69,12 +70,12 @@ class NewNames:
 
     def _learn(self, taxonomy: Taxonomy) -> None:
         last_seen = self._last_seen
-        if taxonomy is last_seen:
+        if taxonomy is last_seen or taxonomy is self._seen_before:
             return
         for tag in sorted(differing(last_seen.decided, taxonomy.decided) - self._learnt):
             self._add(tag)
             self._learnt.add(tag)
-        self._last_seen = taxonomy
+        self._seen_before, self._last_seen = last_seen, taxonomy
 
     def _add(self, tag: str) -> None:
         prefix, rest = split_tag(tag)
