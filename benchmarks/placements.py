@@ -66,7 +66,7 @@ def make_slips(taxonomy: Taxonomy, count: int, seed: int) -> list[Case]:
     cases = []
     for tag in chance.sample(tags, count):
         at, letter = chance.randrange(4, len(tag) - 1), chance.choice(string.ascii_lowercase)
-        first, second = tag[at : at + 2]
+        first, second = tag[at], tag[at + 1]
         dropped, swapped, inserted, replaced = second, second + first, letter + first + second, letter + second
         typo = tag[:at] + chance.choice([dropped, swapped, inserted, replaced]) + tag[at + 2 :]
         kind, slip = chance.choice([("typo", typo), ("typo", typo), ("prefix", chance.choice(LANGUAGES) + tag[2:])])
