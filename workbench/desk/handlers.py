@@ -22,7 +22,8 @@ _HEADERS = {
         "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; img-src data:; "
         "frame-ancestors 'none'"
     ),
-    "Referrer-Policy": "no-referrer",
+    # With no referrer at all, some browsers would hide their Origin too.
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 _WHOLE_ADDRESS = "This address does not open the desk. Use the whole address that was shown when the desk started."
