@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from workbench.errors import UsageError
-from workbench.files.stamps import Stamp, stamp_of
+from workbench.files.stamps import Stamp, stamp_or_missing
 from workbench.knowledge import rules, taxonomy_cache, taxonomy_files
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.products import Correction, GivenAnswer
@@ -134,4 +134,4 @@ def _rule_book(sources: KnowledgeFiles, taxonomy: Taxonomy) -> RuleBook:
 
 
 def _stamps(files: Iterable[Path]) -> tuple[tuple[Path, Stamp], ...]:
-    return tuple((file, stamp_of(file)) for file in files)
+    return tuple((file, stamp_or_missing(file)) for file in files)

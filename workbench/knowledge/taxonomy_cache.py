@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench import notices
+from workbench.files import stamps
 from workbench.knowledge import taxonomy, taxonomy_files
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.sources import cache
@@ -42,7 +43,7 @@ def load(paths: Sequence[str | Path], encoding: str) -> Taxonomy:
 
 def _entry(paths: Sequence[str | Path], encoding: str) -> cache.Entry | None:
     files = taxonomy_files.files(paths)
-    if sum(cache.stamp(file).size for file in files) < _LEAST_BYTES:
+    if sum(stamps.stamp(file).size for file in files) < _LEAST_BYTES:
         return None
     package = Path(__file__).parent.parent
     loader = sorted(file for pattern in _LOADER for file in package.glob(pattern))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.files import text
-from workbench.files.stamps import MISSING, Stamp, stamp_of
+from workbench.files.stamps import MISSING, Stamp, stamp_or_missing
 from workbench.log import store
 from workbench.log.kinds import Record
 from workbench.log.store import News
@@ -27,7 +27,7 @@ class FileStore:
     ended: bool = True
 
     def news(self, glance: bool = False) -> News | None:
-        stamp = stamp_of(self.path)
+        stamp = stamp_or_missing(self.path)
         if stamp == self.stamp:
             return None
         content = b""
@@ -69,7 +69,7 @@ class FileStore:
             return replace(self, stamp=MISSING, ended=False)
         return replace(
             self,
-            stamp=stamp_of(self.path),
+            stamp=stamp_or_missing(self.path),
             size=start + len(content),
             checksum=zlib.crc32(content, self.checksum),
             lines=self.lines + len(records),

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from workbench.files import text
-from workbench.files.stamps import MISSING, Stamp, from_status, stamp_of
+from workbench.files.stamps import MISSING, Stamp, from_status, stamp_or_missing
 from workbench.log import store
 from workbench.log.kinds import Record
 from workbench.log.store import News
@@ -31,7 +31,7 @@ class FolderStore:
 
     def news(self, glance: bool = False) -> News | None:
         # The folder's own stamp changes when a file comes or goes, but not when one is edited in place.
-        stamp = stamp_of(self.path)
+        stamp = stamp_or_missing(self.path)
         if glance and stamp == self.stamp:
             return None
         present = files_in(self.path)
@@ -63,7 +63,9 @@ class FolderStore:
         name = f"{day}-{first.batch or first.id}{_SUFFIX}"
         text.write(self.path / name, store.encoded(records))
         store.sync_folder(self.path)
-        return replace(self, stamp=stamp_of(self.path), files={**self.files, name: stamp_of(self.path / name)})
+        return replace(
+            self, stamp=stamp_or_missing(self.path), files={**self.files, name: stamp_or_missing(self.path / name)}
+        )
 
 
 def files_in(folder: Path) -> dict[str, Stamp]:

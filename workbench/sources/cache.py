@@ -12,12 +12,13 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
 from workbench.errors import WorkbenchError
 from workbench.files import text
+from workbench.files.stamps import stamp
 
 LIMIT = 4 << 30
 _MOST_ENTRIES, _MOST_REMEMBERED = 50, 8
@@ -28,21 +29,6 @@ _MANIFEST = "manifest.json"
 _TICK, _COARSE_TICK = 0.02, 2.0
 _ABANDONED_SECONDS = 86_400
 _SEAL_BYTES = 4
-
-
-class Stamp(NamedTuple):
-    device: int
-    inode: int
-    size: int
-    modified_ns: int
-    changed_ns: int
-
-
-def stamp(path: Path) -> Stamp:
-    """No program can put back a file's change time, as it can its size and its modification time."""
-    with text.reading(path):
-        status = path.stat()
-    return Stamp(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def _until_next_tick(changed_ns: int) -> float:

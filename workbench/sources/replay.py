@@ -12,6 +12,7 @@ import polars as pl
 
 from workbench import notices
 from workbench.errors import WorkbenchError
+from workbench.files import stamps
 from workbench.settings import Settings
 from workbench.sources import cache, catalog, catalog_files, engine, parquet, preparing
 from workbench.sources.preparing import Prepared, Preparer
@@ -22,7 +23,7 @@ _PREPARING = threading.Lock()
 
 @dataclass(frozen=True)
 class _Ready:
-    stamp: cache.Stamp
+    stamp: stamps.Stamp
     file: Prepared
     folder: Path
     entry: cache.Entry | None
@@ -69,10 +70,10 @@ class FileCatalog:
 
     def _outdated(self, ready: _Ready) -> bool:
         # Another command may have cleared the cache since.
-        return ready.stamp != cache.stamp(self._path) or not ready.folder.exists()
+        return ready.stamp != stamps.stamp(self._path) or not ready.folder.exists()
 
     def _prepare(self, link: engine.Link) -> _Ready:
-        settings, stamp = self._settings, cache.stamp(self._path)
+        settings, stamp = self._settings, stamps.stamp(self._path)
         entry = None
         if settings.cache and not settings.demo:
             entry = cache.Entry.of([self._path], settings.encoding, settings.columns)
@@ -93,14 +94,14 @@ class FileCatalog:
         self,
         link: engine.Link,
         scratch: "tempfile.TemporaryDirectory[str]",
-        stamp: cache.Stamp,
+        stamp: stamps.Stamp,
         entry: cache.Entry | None,
     ) -> _Ready:
         self._scratch, folder = scratch, Path(scratch.name)
         with notices.collected() as warnings:
             layout = catalog_files.layout(self._settings.columns)
             file = Preparer(self._path, self._settings.encoding, layout, link, folder).prepare()
-        unchanged = stamp == cache.stamp(self._path)
+        unchanged = stamp == stamps.stamp(self._path)
         if entry and unchanged and entry.keep(folder, asdict(file) | {"warnings": warnings}):
             return _Ready(stamp, file, entry.files, entry)
         return _Ready(stamp, file, folder, None)
@@ -137,5 +138,5 @@ class _Transaction:
 
     def remember(self, name: str, rows: pl.DataFrame) -> None:
         # A file that is read in place may have changed during the query.
-        if self.ready.entry and self.ready.stamp == cache.stamp(self.path):
+        if self.ready.entry and self.ready.stamp == stamps.stamp(self.path):
             self.ready.entry.remember(name, rows)
