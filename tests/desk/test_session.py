@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -219,6 +220,29 @@ def test_new_rules_are_followed_and_what_they_ease_is_told(tab, files):
     [banner] = tab.look()["banners"]
     assert "onion would go from limit to ok" in banner
     assert "onion is now ok" in tab.save(asked=verdict("onion", "limit"), version=shown["version"])["error"]
+
+
+@pytest.mark.parametrize("swapped", [False, True])
+@pytest.mark.parametrize("log", ["log.jsonl", "log/"])
+def test_what_a_swapped_or_deleted_log_eases_is_told_until_a_refresh(files, log, swapped):
+    tab = desk_on(files, decisions=log)
+    tab.do(**verdict("rice-flour", "avoid"))
+    label = {"barcode": "1007", "fingerprint": tab.select(tag="1007", kind="product")["fingerprint"]}
+    tab.do(action="product", added=[{"id": "en:wheat"}], **label)
+    workbench.decide(Decision.ignore("en:riddle"), decisions=log, **files)
+    assert tab.look()["banners"] == []
+
+    workbench.decide(Decision.ignore("en:puzzle"), decisions=f"other-{log}", **files)
+    shutil.move(log, "put-away")
+    if swapped:
+        shutil.move(f"other-{log}", log.rstrip("/"))
+    tab.poll()
+    write(files["rules"], files["rules"].read_text() + "gluten,en:buckwheat,ok,self\n")
+    [banner] = tab.look()["banners"]
+    for told in ("3 lines gone", "rice flour would go from avoid", "product 1007 would go from avoid to ok"):
+        assert told in banner
+    tab.refresh()
+    assert tab.look()["banners"] == []
 
 
 def test_what_a_page_showed_is_still_known_after_a_restart(tab, files):

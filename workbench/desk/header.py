@@ -75,5 +75,5 @@ def _banners(desk: Desk, measurement: Measurement) -> list[str]:
     if desk.fault:
         banners.append(f"Nothing can be saved until this is mended. Tell whoever runs the desk: {desk.fault}")
     if desk.news:
-        banners.append(" ".join(desk.news))
+        banners.append(" ".join([*desk.news, "“Refresh counts” clears this."]))
     return banners

@@ -11,12 +11,10 @@ from typing import Any, TypeVar
 from workbench import notices
 from workbench.analysis.defaults import BUDGET
 from workbench.analysis.plan import Plan, plan
-from workbench.curation import cautions, easings
 from workbench.deciding.outcome import Outcome
 from workbench.deciding.products import Products
-from workbench.desk import hub, versions
+from workbench.desk import hub, news, versions
 from workbench.errors import UsageError, WorkbenchError
-from workbench.knowledge import easing
 from workbench.knowledge.rules import condition_name
 from workbench.log.ledger import Ledger
 from workbench.measurement.value import Measurement
@@ -78,7 +76,7 @@ class Desk:
         self.signed_in = hub.signed_in()
         # What is worked out from a state, for as long as tabs ask for it.
         self.derived = Recent(32)
-        # What the last change to the taxonomy or the rules eased, and why the files cannot be read now.
+        # What changes from outside have eased since the last refresh, and why the files cannot be read now.
         self.news: tuple[str, ...] = ()
         self.fault = ""
         # The labels of the products that people have answered, for finding conflicts. A refresh reads them again.
@@ -195,13 +193,10 @@ class Desk:
             self._become(fresh.under(self._under(self.measurement.ledger.caught_up()).ledger))
 
     def _under(self, ledger: Ledger) -> Measurement:
-        """New files are reviewed by nobody here, so what they ease is announced."""
+        """For a change from outside. Nobody here has confirmed what it eases, so that is announced."""
         before = self.measurement
         after = before.under(ledger)
-        if ledger.files is not before.ledger.files:
-            eases = easings.weighed(easing.easings(before.knowledge, after.knowledge), after)
-            told = cautions.of_easings(eases, after.knowledge.taxonomy) or ["Nothing looks safer for it."]
-            self.news = ("The taxonomy or the rules have changed, and the desk now follows the new ones.", *told)
+        self.news = tuple(dict.fromkeys([*self.news, *news.of_change(before, after, self.answered)]))
         return after
 
     def _become(self, measurement: Measurement) -> None:
