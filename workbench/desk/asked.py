@@ -26,27 +26,29 @@ from workbench.measurement.value import Measurement
 Asked = Mapping[str, Any]
 
 
-def submit_asked(asked: Asked, measurement: Measurement, guard: Guard | None = None) -> Outcome | SheetOutcome:
+def submit_asked(
+    asked: Asked, measurement: Measurement, curator: Curator, guard: Guard | None = None
+) -> Outcome | SheetOutcome:
     """With a guard it is saved. Without one, it is only worked out."""
     if asked["action"] == "sheet":
-        return _submit_sheet(asked, measurement, guard)
+        return _submit_sheet(asked, measurement, curator, guard)
     if guard and asked["action"] == "answer" and not _text(asked, "source"):
         raise UsageError("Not saved: an answer needs its source. Say where you read it.")
-    return _submit(_request(asked, measurement), measurement, guard)
+    return _submit(_request(asked, measurement, curator), measurement, curator, guard)
 
 
-def _submit(request: Request, measurement: Measurement, guard: Guard | None = None) -> Outcome:
+def _submit(request: Request, measurement: Measurement, curator: Curator, guard: Guard | None = None) -> Outcome:
     settings = measurement.settings
     products = Products(settings, measurement.catalog)
-    return submit(request, measurement.ledger, Curator.of(settings), products, save=guard is not None, guard=guard)
+    return submit(request, measurement.ledger, curator, products, save=guard is not None, guard=guard)
 
 
-def _submit_sheet(asked: Asked, measurement: Measurement, guard: Guard | None) -> SheetOutcome:
+def _submit_sheet(asked: Asked, measurement: Measurement, curator: Curator, guard: Guard | None) -> SheetOutcome:
     settings = measurement.settings
     return submit_sheet(
         _sheet(asked, measurement),
         measurement.ledger,
-        Curator.of(settings),
+        curator,
         Products(settings, measurement.catalog),
         measurement.condition,
         save=guard is not None,
@@ -54,7 +56,7 @@ def _submit_sheet(asked: Asked, measurement: Measurement, guard: Guard | None) -
     )
 
 
-def _request(asked: Asked, measurement: Measurement) -> Request:
+def _request(asked: Asked, measurement: Measurement, curator: Curator) -> Request:
     match asked["action"]:
         case "undo":
             return TakeBack(asked["key"])
@@ -63,7 +65,7 @@ def _request(asked: Asked, measurement: Measurement) -> Request:
         case "again":
             return Decide([_again(asked, measurement)])
         case "verdict":
-            return Decide(_verdicts(asked, measurement))
+            return Decide(_verdicts(asked, measurement, curator))
         case "traces":
             return Decide([_draft(Decision.give_trace_verdict(asked["verdict"], asked["condition"]), asked)])
         case "aside":
@@ -148,7 +150,7 @@ def _again(asked: Asked, measurement: Measurement) -> Draft:
     return Draft(record.act, record.source, _text(asked, "note") or record.note, afresh=True)
 
 
-def _verdicts(asked: Asked, measurement: Measurement) -> list[Draft]:
+def _verdicts(asked: Asked, measurement: Measurement, curator: Curator) -> list[Draft]:
     if not asked["verdicts"] or not all(condition.strip() for condition in asked["verdicts"]):
         raise UsageError("A verdict is for a condition. Choose one, or add one.")
     drafts = []
@@ -158,11 +160,11 @@ def _verdicts(asked: Asked, measurement: Measurement) -> list[Draft]:
             remarks = {"reason": given.get("reason", ""), "portion": given.get("portion", "")}
             made = Decision.give_verdict(tag, given["verdict"], condition, scope=scope, **remarks)
             ticks = asked.get("ticks", {}).get(condition, {})
-            drafts += _with_ticks(_draft(made, asked), ticks, measurement)
+            drafts += _with_ticks(_draft(made, asked), ticks, measurement, curator)
     return drafts
 
 
-def _with_ticks(draft: Draft, ticks: Mapping[str, bool], measurement: Measurement) -> list[Draft]:
+def _with_ticks(draft: Draft, ticks: Mapping[str, bool], measurement: Measurement, curator: Curator) -> list[Draft]:
     """A ticked kind gets the verdict, and one that is unticked keeps what it had. So does a suspect, until ticked."""
     act, knowledge = draft.act, measurement.knowledge
     assert isinstance(act, Verdict)
@@ -177,7 +179,7 @@ def _with_ticks(draft: Draft, ticks: Mapping[str, bool], measurement: Measuremen
     if not ticked:
         return drafts
     # The family's verdict does not reach a kind that has a nearer rule, or that lies under one which is left out.
-    after = _submit(Decide(drafts), measurement).approved.knowledge
+    after = _submit(Decide(drafts), measurement, curator).approved.knowledge
     for member in sorted(ticked, key=lambda key: (len(knowledge.taxonomy.ancestors(key)), key)):
         if after.rule_book.verdict(member, act.condition) != act.verdict:
             drafts.append(replace(draft, act=families.covering(act, member, after)))

@@ -20,8 +20,8 @@ _LISTED = 50
 _DONE = {Approval: "Approved", Rejection: "Rejected", Undo: "Taken back"}
 
 
-def lines(records: Sequence[Record], measurement: Measurement) -> list[Detail]:
-    ledger, curator = measurement.ledger, Curator.of(measurement.settings)
+def lines(records: Sequence[Record], measurement: Measurement, curator: Curator) -> list[Detail]:
+    ledger = measurement.ledger
     return [
         {
             "id": record.id,
@@ -61,22 +61,22 @@ def _can_undo(key: str, ledger: Ledger, curator: Curator) -> bool:
     return bool(records) and not any(undoing.cannot_undo(each, ledger, curator) for each in records)
 
 
-def of_decision(key: str, measurement: Measurement) -> Detail:
+def of_decision(key: str, measurement: Measurement, curator: Curator) -> Detail:
     """A line of the log, or a batch."""
     ledger = measurement.ledger
     records = ledger.history.named(key)
     waiting = [each for each in records if each.id in ledger.history.waiting]
     if waiting:
-        return _of_proposals(waiting, measurement)
+        return _of_proposals(waiting, measurement, curator)
     batch = None
     name = next((each.batch for each in records), "")
     still_open = undoing.undoable(ledger, name)
-    if len(still_open) > 1 and _can_undo(name, ledger, Curator.of(measurement.settings)):
+    if len(still_open) > 1 and _can_undo(name, ledger, curator):
         batch = {"key": name, "size": len(still_open)}
-    return {"kind": "decision", "name": "A decision", "decisions": lines(records, measurement), "batch": batch}
+    return {"kind": "decision", "name": "A decision", "decisions": lines(records, measurement, curator), "batch": batch}
 
 
-def _of_proposals(waiting: Sequence[Record], measurement: Measurement) -> Detail:
+def _of_proposals(waiting: Sequence[Record], measurement: Measurement, curator: Curator) -> Detail:
     """Whoever looks sees what an approval would do, even its author."""
     ledger, settings = measurement.ledger, measurement.settings
     try:
@@ -87,9 +87,9 @@ def _of_proposals(waiting: Sequence[Record], measurement: Measurement) -> Detail
     return {
         "kind": "proposal",
         "name": "A proposal" if len(waiting) == 1 else f"A batch of {len(waiting):,} proposals",
-        "decisions": lines(waiting, measurement),
+        "decisions": lines(waiting, measurement, curator),
         "effect": effect,
-        "barred": reviewing.cannot_review(waiting[0], Curator.of(settings)),
+        "barred": reviewing.cannot_review(waiting[0], curator),
         "barcode": min(barcodes_concerned(ledger, waiting), default=None),
     }
 
@@ -108,7 +108,7 @@ def conflict_name(conflict: Conflict, ledger: Ledger) -> str:
     return name
 
 
-def of_conflict(key: str, conflicts: Sequence[Conflict], measurement: Measurement) -> Detail:
+def of_conflict(key: str, conflicts: Sequence[Conflict], measurement: Measurement, curator: Curator) -> Detail:
     conflict = next((each for each in conflicts if conflict_key(each) == key), None)
     if conflict is None:
         return {"kind": "conflict", "name": "This conflict has been settled.", "about": "", "decisions": []}
@@ -116,7 +116,7 @@ def of_conflict(key: str, conflicts: Sequence[Conflict], measurement: Measuremen
         "kind": "conflict",
         "name": conflict_name(conflict, measurement.ledger),
         "about": f"{_cause(conflict)} Until one side is kept, the cautious one holds.",
-        "decisions": lines(conflict.records, measurement),
+        "decisions": lines(conflict.records, measurement, curator),
         "rule": _rule_s_side(conflict),
     }
 

@@ -7,6 +7,7 @@ from workbench import notices
 from workbench.analysis.names import named
 from workbench.curation import explain
 from workbench.curation.unplaced import likely_entries, unplaced_names
+from workbench.deciding.requests import Curator
 from workbench.desk.decision_details import lines
 from workbench.knowledge.rules import Given, Rule
 from workbench.knowledge.state import Knowledge
@@ -23,14 +24,14 @@ _LEAST_CONFIDENCE = 0.01
 _LABELS = 6
 
 
-def of_gap(tag: str, measurement: Measurement, suggester: Suggester) -> Detail:
+def of_gap(tag: str, measurement: Measurement, suggester: Suggester, curator: Curator) -> Detail:
     knowledge = measurement.knowledge
     ingredient = knowledge.taxonomy.identify(tag)
     in_view = [measurement.condition] if measurement.condition else measurement.conditions
     suspicions = {condition: knowledge.tag_suspicion(tag, condition) for condition in in_view}
     detail = {
         "name": knowledge.taxonomy.label(ingredient or tag),
-        "decisions": lines(measurement.ledger.on_row(tag), measurement),
+        "decisions": lines(measurement.ledger.on_row(tag), measurement, curator),
         "suspect": [f"Suspect for {condition}: {text}." for condition, text in suspicions.items() if text],
     }
     if ingredient:
@@ -43,17 +44,19 @@ def of_gap(tag: str, measurement: Measurement, suggester: Suggester) -> Detail:
     }
 
 
-def of_rule(tag: str, measurement: Measurement, suggester: Suggester) -> Detail:
+def of_rule(tag: str, measurement: Measurement, suggester: Suggester, curator: Curator) -> Detail:
     """A rule is placed by giving its name a meaning, as for any word."""
     knowledge, ledger = measurement.knowledge, measurement.ledger
     name = next((each for each in unplaced_names(knowledge) if each.tag == tag), None)
     if name is None:
-        return of_gap(tag, measurement, suggester)
+        return of_gap(tag, measurement, suggester, curator)
     subjects = [word(tag), *(Subject(Topic.RULE, tag, rule.condition) for rule in name.rules)]
     return {
         "kind": "word",
         "name": name.spelled,
-        "decisions": lines([record for each in dict.fromkeys(subjects) for record in ledger.on(each)], measurement),
+        "decisions": lines(
+            [record for each in dict.fromkeys(subjects) for record in ledger.on(each)], measurement, curator
+        ),
         "suspect": [f"For {rule.condition}, {rule}." for rule in name.rules],
         "suggestions": [_suggestion(each, knowledge) for each in likely_entries(name, knowledge, suggester)],
         "variants": [],
@@ -110,7 +113,7 @@ def why(rule: Rule, ingredient: str, ledger: Ledger) -> Detail:
     }
 
 
-def of_traces(measurement: Measurement) -> Detail:
+def of_traces(measurement: Measurement, curator: Curator) -> Detail:
     ledger = measurement.ledger
     verdicts, records = [], []
     for condition in measurement.conditions:
@@ -121,7 +124,7 @@ def of_traces(measurement: Measurement) -> Detail:
         verdicts.append(
             {"condition": condition, "verdict": ledger.knowledge.trace_verdict(condition), "origin": origin}
         )
-    return {"kind": "traces", "name": "Traces", "verdicts": verdicts, "decisions": lines(records, measurement)}
+    return {"kind": "traces", "name": "Traces", "verdicts": verdicts, "decisions": lines(records, measurement, curator)}
 
 
 def with_name(key: str, knowledge: Knowledge) -> dict[str, str]:

@@ -8,6 +8,7 @@ from workbench import barcodes
 from workbench.analysis.names import labels
 from workbench.curation import products
 from workbench.curation.products import JudgedTag, Product, ProductDoubt
+from workbench.deciding.requests import Curator
 from workbench.desk.decision_details import lines
 from workbench.desk.details import why, with_name
 from workbench.knowledge.products import product_key
@@ -24,7 +25,7 @@ _ADVICE = {
 }
 
 
-def of_product(barcode: str, measurement: Measurement) -> Detail:
+def of_product(barcode: str, measurement: Measurement, curator: Curator) -> Detail:
     """Every condition is shown, whichever is in view."""
     [found] = products.product(barcode, measurement.for_condition(None))
     knowledge, key = measurement.knowledge, product_key(barcode)
@@ -51,7 +52,7 @@ def of_product(barcode: str, measurement: Measurement) -> Detail:
             "incomplete": found.incomplete,
         },
         "tags": [_tag(each, measurement) for each in found.tags],
-        "decisions": lines(records, measurement),
+        "decisions": lines(records, measurement, curator),
     }
 
 

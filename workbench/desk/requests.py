@@ -11,6 +11,7 @@ from typing import Any
 
 from workbench import months, notices, theme
 from workbench.deciding import undoing
+from workbench.deciding.requests import Curator
 from workbench.desk import decision_details, details, downloads, header, lists, previews, remedies
 from workbench.desk.asked import Asked, submit_asked
 from workbench.desk.guard import Guard, Stale, Unconfirmed
@@ -82,6 +83,7 @@ class Requests:
         self._desk, self._view = desk, view
         self._state = desk.seen(view)
         self._measurement = self._state.measurement
+        self._curator = Curator.of(self._measurement.settings, view.curator)
 
     def poll(self) -> Answer:
         return {"version": self._state.version}
@@ -122,17 +124,19 @@ class Requests:
         measurement = self._measurement
         match kind:
             case "gap":
-                detail = details.of_gap(tag, measurement, self._desk.suggester)
+                detail = details.of_gap(tag, measurement, self._desk.suggester, self._curator)
             case "rule":
-                detail = details.of_rule(tag, measurement, self._desk.suggester)
+                detail = details.of_rule(tag, measurement, self._desk.suggester, self._curator)
             case "product":
-                detail = of_product(tag, measurement)
+                detail = of_product(tag, measurement, self._curator)
             case "traces":
-                detail = details.of_traces(measurement)
+                detail = details.of_traces(measurement, self._curator)
             case "conflict":
-                detail = decision_details.of_conflict(tag, lists.conflicts(self._desk, self._state), measurement)
+                detail = decision_details.of_conflict(
+                    tag, lists.conflicts(self._desk, self._state), measurement, self._curator
+                )
             case _:
-                detail = decision_details.of_decision(tag, measurement)
+                detail = decision_details.of_decision(tag, measurement, self._curator)
         return detail | {"tag": tag, "version": self._state.version}
 
     def evidence(self, tag: str) -> Answer:
@@ -146,7 +150,7 @@ class Requests:
     def preview(self, asked: Asked) -> Answer:
         measurement = self._measurement
         with notices.collected() as warnings, notices.silenced():
-            submitted = submit_asked(asked, measurement)
+            submitted = submit_asked(asked, measurement, self._curator)
         shown = previews.of_draft(submitted, measurement, self._view.weight)
         return shown | {"warnings": [*warnings, *shown["warnings"]]}
 
@@ -154,7 +158,7 @@ class Requests:
         """`version` is that of the state which the curator saw, and `confirmed` the mark of the easings they read."""
         guard = Guard(self._desk.ledger_at(version), confirmed)
         with self._desk.saving(self._view) as measurement, notices.silenced():
-            outcome = previews.outcome_in(submit_asked(asked, measurement, guard))
+            outcome = previews.outcome_in(submit_asked(asked, measurement, self._curator, guard))
             self._desk.saved(outcome)
         return previews.of_save(outcome, self._view.condition)
 

@@ -137,11 +137,10 @@ class Desk:
                 state.measurement.settings,
                 condition=view.condition or None,
                 avoid_settles=view.avoid_settles,
-                curator=view.curator,
             )
             return State(state.version, replace(state.measurement, settings=settings))
 
-        return self.derived.get((state.version, view.condition, view.avoid_settles, view.curator), scored)
+        return self.derived.get((state.version, view.condition, view.avoid_settles), scored)
 
     def plan(self, view: View) -> Plan:
         key = view.budget, view.weight, view.condition, view.avoid_settles, view.families, view.round

@@ -1,6 +1,7 @@
 """The desk in a notebook. All travels as messages: a synced trait could be saved with the notebook."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 import anywidget
@@ -26,8 +27,11 @@ class DeskWidget(anywidget.AnyWidget):
 
     @property
     def measurement(self) -> Measurement:
+        """What is decided through it has the name that the desk shows."""
         self._desk.catch_up()
-        return self._desk.seen(self._desk.last_view).measurement
+        view = self._desk.last_view
+        seen = self._desk.seen(view).measurement
+        return replace(seen, settings=replace(seen.settings, curator=view.curator))
 
     @property
     def weight(self) -> float:
