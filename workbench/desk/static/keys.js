@@ -68,7 +68,16 @@ function isTheBrowsers(element, key) {
 /** For a key that had to wait, and finds a text box in focus. @param {Element | null} element @param {string} key */
 function typeInto(element, key) {
   if (!takesText(element)) return;
-  if (key === "Backspace") element.value = element.value.slice(0, -1);
-  else if (key.length === 1) element.value += key;
+  // As in the browser, typing takes the place of what is selected. A box for a number or a date tells of no selection.
+  const { value } = element;
+  let start = element.selectionStart ?? value.length;
+  const end = element.selectionEnd ?? value.length;
+  let typed = key;
+  if (key === "Backspace") {
+    typed = "";
+    if (start === end) start = Math.max(start - 1, 0);
+  } else if (key.length > 1) return;
+  if (element.selectionStart === null) element.value = value.slice(0, start) + typed;
+  else element.setRangeText(typed, start, end, "end");
   element.dispatchEvent(new Event("input"));
 }
