@@ -102,6 +102,10 @@ class Knowledge:
     def suspects_among(self, ingredients: Iterable[str], condition: str) -> dict[str, str]:
         return {key: reason for key in sorted(ingredients) if (reason := self.suspicion(key, condition))}
 
+    def learn_from(self, earlier: "Knowledge") -> None:
+        """Keeps what has been worked out under the same files, and still holds."""
+        self._suspects.learn_from(earlier._suspects)
+
     @cached_property
     def _suspects(self) -> Suspects:
         return Suspects(self.taxonomy, self.rule_book, self.mentions)

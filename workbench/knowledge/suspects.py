@@ -57,6 +57,11 @@ class Suspects:
         grounds = [ground for ground in self._grounds(tag) if ground.ingredient not in accounted]
         return self._reason(grounds, condition)
 
+    def learn_from(self, earlier: "Suspects") -> None:
+        """The grounds depend on names alone, so a verdict need not have them worked out again."""
+        if earlier._known_grounds and not self.taxonomy.differing(earlier.taxonomy):
+            self._known_grounds.update(earlier._known_grounds)
+
     def _suspected_in(self, ingredient: str) -> set[str]:
         return {ground.ingredient for ground in self._grounds(ingredient)}
 

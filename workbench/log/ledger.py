@@ -166,6 +166,7 @@ class Ledger:
         ledger._effects = copied(self._effects)
         ledger._index(new)
         ledger._settle([*changed, *new])
+        ledger.knowledge.learn_from(self.knowledge)
         return ledger
 
     def _index(self, new: Sequence[Record]) -> None:
