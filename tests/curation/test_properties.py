@@ -82,6 +82,8 @@ def snapshot(knowledge, words):
         "means": {tag: taxonomy.identify(tag) for tag in {*words, *taxonomy.entries}},
         "ignored": {tag for tag in {*words, *taxonomy.entries} if taxonomy.ignores(tag)},
         "entries": set(taxonomy.entries),
+        "decided": {tag: key for tag, key in taxonomy.decided.items() if key},
+        "lineages": {key: {key, *knowledge.base.ancestors(key)} for key in knowledge.base.entries},
     }
 
 
@@ -92,6 +94,14 @@ def brute_force(was, now):
     def mentions(state, subject, name):
         parts = [f"en:{part}" for part in subject[3:].split("-") if f"en:{part}" != subject]
         meant = {*parts, *(state["means"].get(part) for part in parts)} - {subject}
+        # A decided "almond paste" is also mentioned by any paste that is a kind of almond, or that mentions one.
+        kinds = {kind for key in (subject, *parts) for kind in state["lineages"].get(key, ())} - {subject}
+        for tag, key in state["decided"].items():
+            words = tag[3:].split("-")
+            if len(words) == 2 and subject not in (tag, key):
+                pairs = (words, words[::-1])
+                if any(own in subject[3:].split("-") and f"en:{kind}" in kinds for own, kind in pairs):
+                    meant.add(key)
         return {key for key in meant if state["verdicts"].get((key, name)) in ("limit", "avoid")}
 
     def suspect(state, tag, name):

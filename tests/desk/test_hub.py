@@ -55,6 +55,8 @@ def hub(files, sockets):
     config = write("team/jupyterhub_config.py", (ROOT / "docs/jupyterhub_config.py").read_text() + changes)
     environment = os.environ | {
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), str(Path(proxy).parent), os.environ["PATH"]]),
+        # Debian's proxy keeps its modules here, where a Node.js from elsewhere does not look.
+        "NODE_PATH": "/usr/share/nodejs",
         "WORKBENCH_CATALOG": str(Path(files["catalog"]).resolve()),
         "WORKBENCH_SCANS": str(Path(files["scans"]).resolve()),
     }
