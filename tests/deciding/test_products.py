@@ -166,3 +166,13 @@ def test_removing_a_tag_says_which_of_its_cautious_ancestors_stay(world):
     decision = Decision.correct_product("1002", remove="en:wheat-flour")
     assert "1002 still has en:wheat." in workbench.preview(world.measure(), decision).warnings[0]
     assert workbench.preview(world.measure(drop_implied=True), decision).verdicts == {"gluten": "ok"}
+
+
+def test_a_measurement_finds_an_outgrown_answer_with_the_catalog_out_of_reach(files, caplog):
+    workbench.decide(Decision.give_answer("1003", "ok", "gluten"), **files)
+    add_rules(files, "gluten,en:salt,avoid,self")
+    measurement = workbench.measure(shelf=True, labels=True, **files)
+    files["catalog"].unlink()
+    assert workbench.decisions(measurement)[0].status == "conflict"
+    assert [each.name for each in workbench.check(measurement) if each.result == "fail"] == ["conflicts"]
+    assert (workbench.decisions(**files)[0].status, "may be in conflict" in caplog.text) == ("standing", True)

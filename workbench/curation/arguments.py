@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from workbench.deciding.products import Products
+from workbench.deciding.products import Products, given_answers
 from workbench.errors import UsageError
 from workbench.log import loading
+from workbench.log.faults import Conflict
 from workbench.log.ledger import Ledger
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings, resolve, with_values
@@ -28,3 +29,14 @@ def known(measurement: Measurement | None, settings: Mapping[str, Any]) -> tuple
 
 def products(measurement: Measurement | None, settings: Settings) -> Products:
     return Products(settings, measurement.catalog if measurement else None)
+
+
+def conflicts_on_products(measurement: Measurement | None, settings: Settings, ledger: Ledger) -> list[Conflict]:
+    """A measurement has its shelf's labels, which serve even where the catalog cannot be reached again."""
+    catalog_side = products(measurement, settings)
+    if measurement:
+        for answer in given_answers(ledger).values():
+            label = measurement.label(answer.barcode)
+            if label:
+                catalog_side.remember(label)
+    return catalog_side.conflicts(ledger)

@@ -78,7 +78,16 @@ class _Sources:
         settings = self._settings
         ledger = self._measurement.ledger if self._measurement else loading.load(settings)
         self._ledger = ledger
-        found = knowledge_checks.of_the_log(ledger, self._conflicts_on_products(ledger))
+        on_products: list[Conflict] = []
+        unread: list[Check] = []
+        if self._catalog and settings.taxonomy:
+            try:
+                on_products = arguments.conflicts_on_products(self._measurement, settings, ledger)
+            except WorkbenchError as error:
+                unread.append(
+                    Check("answers", "fail", f"People's answers cannot be checked against their labels. {error}")
+                )
+        found = [*knowledge_checks.of_the_log(ledger, on_products), *unread]
         if settings.taxonomy:
             found += knowledge_checks.against_the_taxonomy(ledger, ledger.knowledge.conditions(settings.condition))
         elif settings.rules or ledger.history.last:
@@ -97,8 +106,3 @@ class _Sources:
             return []
         measurement = self._measurement or measured(settings, catalog, self._scans, ledger, shelf=True, labels=True)
         return source_checks.of_the_labels(measurement.for_condition(settings.condition))
-
-    def _conflicts_on_products(self, ledger: Ledger) -> list[Conflict]:
-        if self._catalog is None or not self._settings.taxonomy:
-            return []
-        return arguments.products(self._measurement, self._settings).conflicts(ledger)

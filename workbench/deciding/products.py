@@ -10,7 +10,7 @@ from workbench.knowledge.easing import Change
 from workbench.knowledge.products import ANSWER_CAUTION, product_key
 from workbench.knowledge.state import Knowledge
 from workbench.log.faults import Conflict
-from workbench.log.kinds import OnProduct, Record
+from workbench.log.kinds import OnProduct, ProductAnswer, Record
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import Topic
 from workbench.settings import Settings
@@ -26,6 +26,10 @@ class Products:
         self._catalog = catalog
         self._method = Method.of(settings)
         self._labels: dict[str, Label | None] = {}
+
+    def remember(self, label: Label) -> None:
+        """One that has been read already, so that the catalog is not asked for it."""
+        self._labels[label.barcode] = label
 
     def read(self, barcodes: Iterable[str]) -> None:
         unread = [barcode for barcode in barcodes if barcode not in self._labels]
@@ -69,20 +73,25 @@ class Products:
 
     def conflicts(self, ledger: Ledger) -> list[Conflict]:
         """The answers on products that have, without them, become more cautious than they were."""
-        knowledge, records = ledger.knowledge, ledger.history.records
-        given = {each.decision: each for own in knowledge.given_answers.values() for each in own}
-        barcodes = {key: act.barcode for key in given if isinstance(act := records[key].act, OnProduct)}
-        self.read(barcodes.values())
+        given = given_answers(ledger)
+        self.read(act.barcode for act in given.values())
         found = []
-        for key, barcode in sorted(barcodes.items()):
+        for key, act in given.items():
+            barcode, condition = act.barcode, act.condition
             if self.label(barcode) is None:
                 continue
-            condition = given[key].condition
-            now = self.answer(barcode, condition, knowledge)
+            now = self.answer(barcode, condition, ledger.knowledge)
             if key in now.contested:
-                sides = [records[key]]
+                sides = [ledger.history.records[key]]
                 found.append(Conflict(Topic.ANSWER, product_key(barcode), condition, sides, answer=now.without_person))
         return found
+
+
+def given_answers(ledger: Ledger) -> dict[str, ProductAnswer]:
+    """Those that stand, by their decisions' ids."""
+    ids = sorted({each.decision for own in ledger.knowledge.given_answers.values() for each in own})
+    acts = {key: ledger.history.records[key].act for key in ids}
+    return {key: act for key, act in acts.items() if isinstance(act, ProductAnswer)}
 
 
 def barcodes_concerned(ledger: Ledger, records: Iterable[Record]) -> set[str]:
