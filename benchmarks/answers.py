@@ -1,6 +1,7 @@
 """How long answers take, beside the plain ranking query: python -m benchmarks.answers FOLDER [--products N]"""
 
 import argparse
+import logging
 import statistics
 import tempfile
 import time
@@ -42,6 +43,7 @@ def main() -> None:
     parser.add_argument("--products", type=int, default=1_000_000)
     parser.add_argument("--runs", type=int, default=3)
     given = parser.parse_args()
+    logging.getLogger("workbench").setLevel(logging.ERROR)
     dataset.build(given.folder, given.products)
     baseline, catalog = Baseline(given.folder / "scans.csv"), given.folder / "catalog.parquet"
     baseline.on_duckdb(catalog)
