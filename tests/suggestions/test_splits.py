@@ -142,6 +142,10 @@ def test_only_good_matches_are_offered_for_a_rule(typed, good):
     assert [(each.action, each.id) for each in SUGGESTER.good_matches(typed, KNOWLEDGE)] == good
 
 
+def test_a_rule_that_lists_several_foods_is_never_offered_under_the_first():
+    assert {each.action for each in SUGGESTER.good_matches("Salt, inulin and rice", KNOWLEDGE)} == {"split"}
+
+
 def test_the_command_shows_a_split_s_parts(cli):
     taxonomy = World([], taxonomy={"en:salt": {}, "en:inulin": {}}).files()["taxonomy"]
     command = ["suggest", "en:salt-and-inulin", "--taxonomy", str(taxonomy), "--limit", "1", "--format"]

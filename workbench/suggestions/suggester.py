@@ -69,7 +69,11 @@ class Suggester:
         """The places for a rule's name as it was typed, however weak, the most confident first."""
         now = knowledge.taxonomy if knowledge else self._taxonomy
         alike = [each for each in self.suggest(name_tag(spelled), limit + 1, knowledge) if each.id]
-        return _distinct(ahead_of(rule_names.suggest(spelled, now), alike), now)[:limit]
+        by_its_words = rule_names.suggest(spelled, now)
+        if alike and alike[0].action == "split":
+            # "Wheat, rye and barley" is no kind of wheat: placed so, its rule would miss the other two.
+            by_its_words = [each for each in by_its_words if each.action != "add"]
+        return _distinct(ahead_of(by_its_words, alike), now)[:limit]
 
     def good_matches(self, spelled: str, knowledge: Knowledge | None = None, limit: int = 3) -> list[Suggestion]:
         """Those of them that are worth offering ready to run. Often there is none."""
