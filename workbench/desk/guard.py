@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from workbench import notices
 from workbench.deciding.outcome import Outcome
+from workbench.deciding.repeats import told_of
 from workbench.errors import WorkbenchError
 from workbench.knowledge.rules import verdicts_in_words
 from workbench.log.kinds import Deferral, Record, Verdict, ids_used
@@ -55,7 +56,7 @@ def _other_decisions(record: Record, then: Ledger, now: Ledger) -> list[str]:
     had, has = _on_its_subjects(record, then), _on_its_subjects(record, now)
     new = [each for key, each in has.items() if key not in had]
     if new:
-        return [_told(each, now) for each in new]
+        return [f"{told_of(each, now)}." for each in new]
     return [f"“{each.act}” was taken back." for key, each in had.items() if key not in has]
 
 
@@ -76,8 +77,3 @@ def _other_verdicts(record: Record, then: Ledger, now: Ledger) -> list[str]:
         if differs and key in then.knowledge.taxonomy.entries:
             found.append(f"{now.knowledge.taxonomy.label(key)} is now {verdicts_in_words(is_now)}.")
     return found
-
-
-def _told(record: Record, ledger: Ledger) -> str:
-    verb = "proposed" if record.id in ledger.history.waiting else "decided"
-    return f"{record.curator} {verb} “{record.act}”."
