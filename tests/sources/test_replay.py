@@ -97,6 +97,8 @@ def delimited(dice, separator):
 
 
 def json_lines(dice):
+    # One such line leaves its whole block to the careful reader, so only some files have them.
+    has_odd_keys = dice.random() < 0.3
     lines = []
     for number in range(60):
         row = {
@@ -108,12 +110,11 @@ def json_lines(dice):
             "product_name": rarely(dice, dice.choice(TEXTS), [7, True, [{"lang": "main", "text": "Main"}], "\ud800"]),
             "nutriments": {"status": "nested", "list": [[1]]},
         }
-        row |= rarely(
-            dice, {}, [{"status": "withheld"}, {"barcode": None}, {"countries_tags": ["en:x"]}, {"Status": "withheld"}]
-        )
-        lines.append(
-            rarely(dice, json.dumps(row, ensure_ascii=dice.random() < 0.5), ["", json.dumps({"product": row})])
-        )
+        row |= rarely(dice, {}, [{"status": "withheld"}, {"barcode": None}, {"Countries Tags": ["en:x"]}])
+        row |= rarely(dice, {}, [{"allergens": "en:milk"}, {"allergens": "", "allergens_tags": []}, {"brands": None}])
+        if has_odd_keys:
+            row = rarely(dice, row, [row | {"Status": "withheld"}, {"product": row}])
+        lines.append(rarely(dice, json.dumps(row, ensure_ascii=dice.random() < 0.5), [""]))
     return "\n".join(lines)
 
 
@@ -151,7 +152,9 @@ def test_a_list_that_is_empty_on_every_line_is_still_a_column(empty):
 def test_ordinary_rows_are_all_read_in_bulk():
     layout = catalog_files.layout({})
     line = json.dumps({"code": "1234", "ingredients_tags": ["en:a"], "unique_scans_n": 3, "product_name": "Thé"}) + "\n"
-    assert plain_rows.of_json(next(blocks.read(write("c.jsonl", line * 5))), layout).height == 5
+    for spelled in (line, line.replace("unique_scans_n", "Unique scans-n").replace("code", "\\u0063ode")):
+        read = plain_rows.of_json(next(blocks.read(write("c.jsonl", spelled * 5))), layout)
+        assert read.select("barcode", "unique_scans_n").rows() == [("1234", 3)] * 5
     for separator, tags in (("\t", "en:a,en:b"), (",", '"en:a,en:b"')):
         path = write("c.csv", f"code{separator}ingredients_tags\n" + f"1234{separator}{tags}\n" * 5)
         assert plain_rows.of_table(next(blocks.read(path)), tables.read(path, "utf-8", layout)).height == 5

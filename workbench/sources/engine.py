@@ -36,10 +36,20 @@ class _Stream:
         return self.frame.__arrow_c_stream__(requested_schema)
 
 
-def json_fields(lines: pl.DataFrame, shape: Mapping[str, str]) -> pl.DataFrame:
-    """From `place, line`, each place with these keys of its line. They are null for a line that is not JSON."""
+def json_keys(lines: pl.DataFrame) -> list[str]:
+    """The top-level keys that any `line` has."""
+    return _of_lines(lines, "select distinct unnest(try(json_keys(line))) from lines").to_series().to_list()
+
+
+def json_values(lines: pl.DataFrame, kinds: Mapping[str, str]) -> tuple[pl.Series, dict[str, pl.Series]]:
+    """Each line's `place`, and its values under some keys. They are null for a `line` that is not JSON."""
+    fields = f"json_transform(line, {literal(json.dumps(kinds))})"
+    places, *values = _of_lines(lines, f"select place, unnest(try({fields})) from lines").get_columns()
+    return places, dict(zip(kinds, values, strict=True))
+
+
+def _of_lines(lines: pl.DataFrame, query: str) -> pl.DataFrame:
     if not hasattr(_own, "link"):
         _own.link = connect(threads=1)
     _own.link.register("lines", _Stream(lines))
-    fields = f"json_transform(line, {literal(json.dumps(shape))})"
-    return pl.DataFrame(_own.link.sql(f"select place, unnest(try({fields})) from lines"))
+    return pl.DataFrame(_own.link.sql(query))

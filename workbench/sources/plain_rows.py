@@ -1,6 +1,7 @@
 """The rows of a block that need no judgement, read in bulk. Every other row is left to `catalog_files`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,7 +9,7 @@ import polars as pl
 
 from workbench import limits
 from workbench.files.blocks import Block
-from workbench.files.tables import Layout, Table
+from workbench.files.tables import Layout, Table, normal
 from workbench.sources import engine
 from workbench.sources.catalog import LISTS, PROSE
 
@@ -74,57 +75,56 @@ def _without_braces(cell: pl.Expr) -> pl.Expr:
 
 
 def of_json(block: Block, layout: Layout) -> pl.DataFrame:
-    lines = block.lines
-    keys = [key for accepted in layout.columns.values() for key in accepted]
-    if lines is None or not all(re.fullmatch("[a-z0-9]+(?:_[a-z0-9]+)*", key) for key in keys):
+    if block.lines is None:
         return _none()
-    # As JSON, a list can be told from a text that looks like one.
-    shape = dict.fromkeys([*keys, *_WRAPPERS], "VARCHAR")
-    shape |= {key: "JSON" for name in LISTS for key in layout.columns[name]}
-    usual = _ordinary(lines) & _shallow(block) & ~lines.str.contains(_respelt(keys))
-    read = engine.json_fields(lines.to_frame("line").with_row_index("place").filter(usual), shape)
-    read = read.filter(pl.all_horizontal(pl.col(_WRAPPERS).is_null()))
-    cells = _by_column(read, lines, layout)
-    cells = cells.with_columns(pl.exclude("place").cast(pl.String).replace("", None))
-    cells = cells.with_columns(pl.col(LISTS).replace(["[]", "null"], None))
-    cells = cells.filter(~pl.col("place").is_in(_first_with_empty_lists(cells, lines, layout)))
-    plain = [pl.col(name).str.contains(_JSON_LIST) for name in LISTS]
+    lines = block.lines.to_frame("line").with_row_index("place").filter(_ordinary(block.lines) & _shallow(block))
+    keys = _keys_by_column(engine.json_keys(lines), layout)
+    if "barcode" not in keys:
+        return _none()
+    lists = [name for name in keys if name in LISTS]
+    cells = _by_column(lines, keys).with_columns(pl.exclude("place").cast(pl.String).replace("", None))
+    cells = cells.with_columns(pl.col(lists).replace(["[]", "null"], None))
+    plain = [pl.col(name).str.contains(_JSON_LIST) for name in lists]
     # Text that starts so may have been a list of translations.
-    plain += [~pl.col(name).str.contains(r"^(?:[\[{]|true$|false$)") for name in PROSE]
-    joined = {name: pl.col(name).str.strip_prefix('["').str.strip_suffix('"]') for name in LISTS}
+    plain += [~pl.col(name).str.contains(r"^(?:[\[{]|true$|false$)") for name in keys if name in PROSE]
+    joined = {name: pl.col(name).str.strip_prefix('["').str.strip_suffix('"]') for name in lists}
     return _typed(cells, plain, joined)
 
 
-def _by_column(read: pl.DataFrame, lines: pl.Series, layout: Layout) -> pl.DataFrame:
-    """Each column from its preferred key, or from its other one on a line that surely lacks that."""
-    columns = {}
-    for name, (preferred, *others) in layout.columns.items():
-        columns[name] = pl.col(preferred)
-        for other in others:
-            needs_other = pl.col(preferred).is_null() & pl.col(other).is_not_null()
-            if read.select(needs_other.any()).item():
-                # A preferred key that is null hides the other, and a nested one does not.
-                mentioned = lines.str.contains(f'"{preferred}"', literal=True).gather(read["place"])
-                read = read.filter(~(needs_other & mentioned))
-                columns[name] = pl.coalesce(preferred, other)
-    return read.select("place", **columns)
-
-
-def _first_with_empty_lists(cells: pl.DataFrame, lines: pl.Series, layout: Layout) -> list[int]:
-    """Only the careful reader can tell an empty list from a key that is missing, so it gets one line of each."""
-    keys = [f'"{key}"' for name in LISTS if not cells[name].count() for key in layout.columns[name]]
-    if not keys:
-        return []
-    # One search for them all spares most files a search for each.
-    lines_with_any = lines.to_frame("line").with_row_index("place").filter(pl.col("line").str.contains("|".join(keys)))
-    places = []
+def _keys_by_column(keys: list[str], layout: Layout) -> dict[str, list[str]]:
+    """Each column's keys as a block spells them, the preferred one first. Empty if the block needs judgement."""
+    if any(key in _WRAPPERS for key in keys):
+        return {}
+    spellings = defaultdict(list)
     for key in keys:
-        places += lines_with_any.filter(pl.col("line").str.contains(key, literal=True))["place"].head(1).to_list()
-    return places
+        spellings[normal(key)].append(key)
+    found: dict[str, list[str]] = {}
+    for column, accepted in layout.columns.items():
+        for name in map(normal, accepted):
+            if len(spellings[name]) > 1:
+                return {}
+            if spellings[name]:
+                found.setdefault(column, []).extend(spellings[name])
+    return found
+
+
+def _by_column(lines: pl.DataFrame, keys: Mapping[str, list[str]]) -> pl.DataFrame:
+    """Each column from its preferred key. A line that has a value only under the other key is left out."""
+    kinds = {}
+    for column, own_keys in keys.items():
+        # As JSON, a list can be told from a text that looks like one.
+        kinds |= dict.fromkeys(own_keys, "JSON" if column in LISTS else "VARCHAR")
+    places, values = engine.json_values(lines, kinds)
+    cells = pl.DataFrame({"place": places} | {column: values[own_keys[0]] for column, own_keys in keys.items()})
+    needs_other_key = pl.repeat(False, cells.height, eager=True)
+    for preferred, *others in keys.values():
+        for other in others:
+            needs_other_key |= values[preferred].is_null() & values[other].is_not_null()
+    return cells.filter(~needs_other_key)
 
 
 def _typed(cells: pl.DataFrame, plain: list[pl.Expr], lists: Mapping[str, pl.Expr]) -> pl.DataFrame:
-    """Only the plain rows. A column that is null throughout is left out, as the file may not have it."""
+    """Only the plain rows."""
     seed = pl.col("unique_scans_n")
     plain += [pl.col(name).str.len_bytes() <= limits.TAG_LENGTH for name in lists]
     plain += [~pl.col(name).str.contains("&#?[0-9A-Za-z]+;") for name in PROSE if name in cells]
@@ -133,7 +133,7 @@ def _typed(cells: pl.DataFrame, plain: list[pl.Expr], lists: Mapping[str, pl.Exp
         plain.append(seed.str.contains(r"^[0-9]{1,12}(?:\.0)?$"))
         typed["unique_scans_n"] = seed.str.strip_suffix(".0").cast(pl.Int64)
     kept = cells.filter(pl.col("barcode").str.contains("^[0-9]+$"), *(each.fill_null(True) for each in plain))
-    return kept.with_columns(**typed).select(name for name in kept.columns if name == "place" or kept[name].count())
+    return kept.with_columns(**typed)
 
 
 def _none() -> pl.DataFrame:
@@ -142,22 +142,6 @@ def _none() -> pl.DataFrame:
 
 def _ordinary(lines: pl.Series) -> pl.Series:
     return (lines.str.len_bytes() < limits.LINE_LENGTH) & ~lines.str.starts_with("\ufeff")
-
-
-def _respelt(keys: list[str]) -> str:
-    """A pattern for a key that is written another way, such as "Status", which the bulk reader would not see."""
-    forms = []
-    for key in keys:
-        loose = [r"[_\s-]+" if sign == "_" else f"(?i:{sign})" for sign in key]
-        forms += [r"\s+" + "".join(loose), key + r"\s"]
-        # By the first sign that differs.
-        for place, sign in enumerate(key):
-            before, after = key[:place], "".join(loose[place + 1 :])
-            if sign == "_":
-                forms.append(before + r"(?:[\s-]|_[_\s-])[_\s-]*" + after)
-            elif sign.isalpha():
-                forms.append(before + sign.upper() + after)
-    return rf'(?-u)"(?:{"|".join(forms)})\s*"\s*:'
 
 
 def _shallow(block: Block) -> pl.Series:
