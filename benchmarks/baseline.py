@@ -10,26 +10,29 @@ import duckdb
 import polars as pl
 import psycopg
 
-_LOOKUPS = "(select unnest($1::text[]) as barcode, unnest($2::bigint[]) as live) as lookups"
+# Each engine's quickest way to read two arrays as a table. DuckDB lacks PostgreSQL's, and given DuckDB's,
+# PostgreSQL uses no parallel workers.
+_POSTGRES_LOOKUPS = "unnest($1::text[], $2::bigint[]) as lookups (barcode, live)"
+_DUCKDB_LOOKUPS = "(select unnest($1::text[]) as barcode, unnest($2::bigint[]) as live) as lookups"
 _DEMAND = "coalesce(unique_scans_n, 0) + $3::bigint * coalesce(live, 0)"
 _TOP = 'group by tag order by score desc, count(*) desc, tag collate "C" limit 100'
 # The ways in which people write it. Which is fastest depends on the engine and on the file.
 FORMS = {
     "cross join": f"""
         select tag, sum({_DEMAND})::bigint as score
-        from products cross join unnest(ingredients_tags) as tags (tag) left join {_LOOKUPS} using (barcode)
+        from products cross join unnest(ingredients_tags) as tags (tag) left join {{lookups}} using (barcode)
         where status <> 'withheld' {_TOP}""",
     "join, then unnest": f"""
         select tag, sum(demand)::bigint as score
         from (
             select unnest(ingredients_tags) as tag, {_DEMAND} as demand
-            from products left join {_LOOKUPS} using (barcode) where status <> 'withheld'
+            from products left join {{lookups}} using (barcode) where status <> 'withheld'
         ) as stored {_TOP}""",
     "unnest, then join": f"""
         select tag, sum({_DEMAND})::bigint as score
         from (
             select barcode, unique_scans_n, unnest(ingredients_tags) as tag from products where status <> 'withheld'
-        ) as stored left join {_LOOKUPS} using (barcode) {_TOP}""",
+        ) as stored left join {{lookups}} using (barcode) {_TOP}""",
 }
 # The plain forms count a repeated tag twice. This does not, so answers can be checked against it.
 _ONCE_EACH = FORMS["unnest, then join"].replace("select barcode,", "select distinct barcode,")
@@ -87,10 +90,10 @@ class Baseline:
         with psycopg.connect(url, cursor_factory=psycopg.RawCursor) as link:
             # The workbench gives itself these two settings, and so could anyone.
             link.execute("set search_path = catalog; set work_mem = '64MB'; set jit = off")
-            return link.execute(query.encode(), self._parameters).fetchall()
+            return link.execute(query.format(lookups=_POSTGRES_LOOKUPS).encode(), self._parameters).fetchall()
 
     def _ask_duckdb(self, catalog: Path, query: str) -> list[Any]:
         with duckdb.connect() as link:
             link.execute("set enable_progress_bar = false")
             link.execute(f"create view products as {_reader(catalog)}")
-            return link.execute(query, self._parameters).fetchall()
+            return link.execute(query.format(lookups=_DUCKDB_LOOKUPS), self._parameters).fetchall()
