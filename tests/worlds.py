@@ -153,6 +153,8 @@ def messy(seed):
         for place, key in enumerate(ids)
     }
     taxonomy["en:i8"]["name"]["xx"] = "E8"
+    # PostgreSQL counts in another way where a tag is over 2,000 bytes, so half of the worlds have one.
+    long_tag = "en:" + "x" * (2100 if seed % 4 < 2 else 1990)
     tags = [
         *ids,
         "fr:nom-0",
@@ -165,7 +167,7 @@ def messy(seed):
         "en:é",
         'en:"q", {x}\\',
         "NULL",
-        "en:" + "x" * 2100,
+        long_tag,
         "",
         None,
     ]

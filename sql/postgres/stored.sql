@@ -1,2 +1,2 @@
 -- Each product's tags, once each.
-select distinct barcode, seed, unnest(tags) collate "C" as tag from picked
+select barcode, seed, unnest({distinct_tags}) collate "C" as tag from picked

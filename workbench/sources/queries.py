@@ -47,7 +47,10 @@ class Scope:
     @cached_property
     def parameters(self) -> dict[str, Any]:
         ancestors = self.ancestors or {}
-        above_any = set().union(*ancestors.values())
+        descendants: dict[str, dict[str, None]] = {}
+        for key, above in ancestors.items():
+            for ancestor in above:
+                descendants.setdefault(ancestor, {})[key] = None
         numbers = {key: number for number, key in enumerate(ancestors, 1)}
         return {
             "country": self.country,
@@ -56,11 +59,9 @@ class Scope:
             "too_many_tags": cells.too_many_tags(),
             "drops_implied": bool(ancestors),
             "ids": list(ancestors),
-            "are_ancestors": [key in above_any for key in ancestors],
+            "are_ancestors": [key in descendants for key in ancestors],
             "above": json.dumps([[numbers[key] for key in above] for above in ancestors.values()]),
-            "ancestors": json.dumps(
-                {key: "\x1f".join(above) for key, above in ancestors.items() if above}, ensure_ascii=False
-            ),
+            "descendants_by_id": json.dumps(descendants, ensure_ascii=False),
         }
 
     @cached_property
@@ -102,17 +103,25 @@ class Queries:
             totals = self._in_one_pass(looked_up.to_list())
             self.view.remember(name, totals.select(*_TOTALS).filter(pl.col("products") > 0))
         else:
-            query = "totals_not_implied" if self.scope.ancestors else "totals"
-            totals = _beside(self._tags(query, _TOTALS), self.carried(looked_up))
+            totals = _beside(self._grouped_on_server(), self.carried(looked_up))
         too_long = totals["tag"].filter(totals["tag"].str.len_chars() > limits.TAG_LENGTH)
         if not too_long.is_empty():
             raise WorkbenchError(f"In the catalog, {cells.too_long(too_long[0])}")
         return totals
 
+    def _grouped_on_server(self) -> pl.DataFrame:
+        pieces = {"stored": self.scope.stored}
+        long_tags = self._run("long_tags", {"count": pl.Int64}, 1).item()
+        if not long_tags:
+            pieces["distinct_tags"] = "distinct_short_tags"
+        parameters = self.scope.parameters | {"bound": limits.DISTINCT_TAGS + 1}
+        return _real_tags(self.view.frame("totals", _TOTALS, parameters, **pieces))
+
     def _in_one_pass(self, barcodes: list[str]) -> pl.DataFrame:
         if not self.scope.ancestors:
-            totals = self._tags("totals_and_carried", {**_TOTALS, "lookups": _PLACES}, barcodes=barcodes)
-            return totals.with_columns(printed=pl.lit(None, _PLACES))
+            schema = {**_TOTALS, "lookups": _PLACES}
+            totals = self._run("totals_and_carried", schema, limits.DISTINCT_TAGS + 1, barcodes=barcodes)
+            return _real_tags(totals).with_columns(printed=pl.lit(None, _PLACES))
         tally = Tally(self.scope.ancestry)
         # One slice is summed while the next is read.
         with ThreadPoolExecutor(1) as pool:
@@ -202,10 +211,6 @@ class Queries:
             products=NEIGHBOUR_PRODUCTS,
         )
 
-    def _tags(self, query: str, schema: Schema, **values: Any) -> pl.DataFrame:
-        found = self._run(query, schema, limits.DISTINCT_TAGS + 1, **values)
-        return _within_tag_limit(found).filter(pl.col("tag") != "")
-
     def _run(self, query: str, schema: Schema, bound: int, **values: Any) -> pl.DataFrame:
         return self.view.frame(
             query, schema, self.scope.parameters | values | {"bound": bound}, stored=self.scope.stored
@@ -229,6 +234,10 @@ def _by_tag(products: pl.DataFrame, column: str) -> pl.DataFrame:
 def _beside(totals: pl.DataFrame, carried: pl.DataFrame) -> pl.DataFrame:
     """A tag that is stored, but implied wherever it is, has no totals of its own."""
     return totals.join(carried, on="tag", how="full", coalesce=True).fill_null(0)
+
+
+def _real_tags(totals: pl.DataFrame) -> pl.DataFrame:
+    return _within_tag_limit(totals).filter(pl.col("tag") != "")
 
 
 def _within_tag_limit(rows: pl.DataFrame) -> pl.DataFrame:

@@ -1,0 +1,5 @@
+-- How many stored tags are too long for a tsvector, which takes 2,046 bytes. Only a large array can have one.
+select count(*) as count
+from ({catalog}) as catalog cross join unnest(tags) as tag
+-- array_remove unpacks a compressed array, so that its size is the true one.
+where pg_column_size(array_remove(tags, null)) > 2000 and octet_length(tag) > 2000
