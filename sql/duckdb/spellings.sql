@@ -5,5 +5,6 @@ select
     seed,
     case when not listed then 'withheld' when not coalesce(in_country, false) then 'other_country' end as problem
 from products
-where ltrim(barcode, '0') in (select unnest($keys::text[]))
+-- Trimming is slow, and most barcodes need none.
+where case when barcode like '0%' then ltrim(barcode, '0') else barcode end in (select unnest($keys::text[]))
 limit $bound

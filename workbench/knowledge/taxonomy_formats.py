@@ -128,11 +128,14 @@ def read_json(path: Path, encoding: str, into: Drafts) -> None:
 
 def _texts(value: Any) -> list[str]:
     """One text or a list of them, less the null and the empty ones."""
-    if not isinstance(value, list):
-        value = [value]
-    if not all(item is None or isinstance(item, str) for item in value):
-        raise TypeError
-    return [item for item in value if item]
+    items = value if isinstance(value, list) else [value]
+    texts = []
+    for item in items:
+        if item is not None and not isinstance(item, str):
+            raise TypeError
+        if item:
+            texts.append(item)
+    return texts
 
 
 def _read_decided(own: Any, path: Path, into: Drafts) -> None:

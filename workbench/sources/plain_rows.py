@@ -110,7 +110,7 @@ def _keys_by_column(keys: list[str], layout: Layout) -> dict[str, list[str]]:
 
 def _by_column(lines: pl.DataFrame, keys: Mapping[str, list[str]]) -> pl.DataFrame:
     """Each column from its preferred key. A line that has a value only under the other key is left out."""
-    kinds = {}
+    kinds: dict[str, str] = {}
     for column, own_keys in keys.items():
         # As JSON, a list can be told from a text that looks like one.
         kinds |= dict.fromkeys(own_keys, "JSON" if column in LISTS else "VARCHAR")
