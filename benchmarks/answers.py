@@ -1,7 +1,6 @@
 """How long answers take, beside the plain ranking query: python -m benchmarks.answers FOLDER [--products N]"""
 
 import argparse
-import logging
 import statistics
 import tempfile
 import time
@@ -11,7 +10,7 @@ from typing import Any
 import workbench
 from benchmarks import dataset
 from benchmarks.baseline import Baseline
-from benchmarks.timing import medians, ranked, say
+from benchmarks.timing import medians, ranked, say, set_up
 from workbench import Decision, Measurement
 
 
@@ -43,7 +42,7 @@ def main() -> None:
     parser.add_argument("--products", type=int, default=1_000_000)
     parser.add_argument("--runs", type=int, default=3)
     given = parser.parse_args()
-    logging.getLogger("workbench").setLevel(logging.ERROR)
+    set_up()
     dataset.build(given.folder, given.products)
     baseline, catalog = Baseline(given.folder / "scans.csv"), given.folder / "catalog.parquet"
     baseline.on_duckdb(catalog)

@@ -1,7 +1,6 @@
 """How `check` grows with the decisions and the rules, on a taxonomy of one's own."""
 
 import argparse
-import logging
 import random
 import tempfile
 from collections.abc import Sequence
@@ -9,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import workbench
-from benchmarks.timing import median, say
+from benchmarks.timing import median, say, set_up
 from workbench.knowledge import taxonomy_files
 from workbench.knowledge.rules import VERDICTS
 from workbench.log import kinds, line_format
@@ -53,7 +52,7 @@ def main() -> None:
     parser.add_argument("--taxonomy", required=True)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
-    logging.getLogger("workbench").setLevel(logging.ERROR)
+    set_up()
     ids = sorted(taxonomy_files.load([arguments.taxonomy]).entries)
     with tempfile.TemporaryDirectory() as folder:
         rules, log = Path(folder, "rules.csv"), Path(folder, "decisions.jsonl")

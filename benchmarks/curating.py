@@ -1,7 +1,6 @@
 """Previews, saves, sheets and the desk, on a catalog of one's own."""
 
 import argparse
-import logging
 import statistics
 import tempfile
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ import polars as pl
 
 import workbench
 from benchmarks import desk
-from benchmarks.timing import median, say
+from benchmarks.timing import median, say, set_up
 from workbench import Decision
 from workbench.log import line_format
 
@@ -64,7 +63,7 @@ def main() -> None:
     for name in ("catalog", "taxonomy", "scans", "rules"):
         parser.add_argument(f"--{name}", required=True)
     files: dict[str, Any] = vars(parser.parse_args()) | {"drop_implied": True}
-    logging.getLogger("workbench").setLevel(logging.ERROR)
+    set_up()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         logs: dict[int, dict[str, Any]] = {

@@ -2,10 +2,7 @@
 
 import argparse
 import json
-import logging
 import random
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -18,7 +15,7 @@ import polars as pl
 import workbench
 from benchmarks import dataset
 from benchmarks.baseline import Baseline
-from benchmarks.timing import medians, say
+from benchmarks.timing import medians, peak_gigabytes, say, set_up
 from tests import servers
 from workbench.export import answers
 from workbench.knowledge import state, taxonomy_files
@@ -26,11 +23,6 @@ from workbench.settings import resolve
 from workbench.sources import connect
 
 DECISIONS, CONDITIONS = 10_000, 20
-# A child's peak starts at its parent's size, so the workbench is started from a small go-between.
-_PEAK = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
 
 
 def write_answers(settings: dict[str, Any], path: Path) -> None:
@@ -40,12 +32,10 @@ def write_answers(settings: dict[str, Any], path: Path) -> None:
         file.writelines(answers.chunks(connect.catalog(chosen), state.load(chosen), chosen))
 
 
-def peak_megabytes(settings: dict[str, Any], out: Path) -> float:
+def export_everything(settings: dict[str, Any], out: Path) -> float:
+    """Runs the command, and gives its peak memory in gigabytes."""
     flags = [f"--{name}={value}" for name, value in settings.items()]
-    command = [sys.executable, "-m", "workbench", "export", "--full", "--no-cache", f"--out={out}", *flags]
-    peak = int(subprocess.run([sys.executable, "-c", _PEAK, *command], check=True, capture_output=True).stdout)
-    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
-    return peak * bytes_per_unit / 1e6
+    return peak_gigabytes(["export", "--full", "--no-cache", f"--out={out}", *flags])
 
 
 def against_the_plain_query(
@@ -57,12 +47,12 @@ def against_the_plain_query(
         runs,
         plain=plain,
         answers=partial(write_answers, settings | {"cache": False}, scratch / "answers.csv"),
-        whole=lambda: peaks.append(peak_megabytes(settings, scratch / "out")),
+        whole=lambda: peaks.append(export_everything(settings, scratch / "out")),
     )
     times = {name: f"{own / seconds['plain']:.1f}×" for name, own in seconds.items()}
     say(f"The plain query, {engine}", seconds["plain"])
     say(f"app/answers.csv, {engine}", seconds["answers"], times["answers"])
-    say(f"All of export --full, with start-up, {engine}", seconds["whole"], f"{times['whole']}, {max(peaks):,.0f} MB")
+    say(f"All of export --full, with start-up, {engine}", seconds["whole"], f"{times['whole']}, {max(peaks):.2f} GB")
 
 
 def made_up_decisions(ids: list[str], conditions: list[str]) -> Iterator[dict[str, Any]]:
@@ -114,7 +104,7 @@ def main() -> None:
         of_log.add_argument(f"--{name}")
     parser.add_argument("--runs", type=int, default=3)
     given = parser.parse_args()
-    logging.getLogger("workbench").setLevel(logging.ERROR)
+    set_up()
 
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)

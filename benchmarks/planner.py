@@ -1,7 +1,6 @@
 """The planner against the exact optimum, on a catalog of one's own."""
 
 import argparse
-import logging
 import tempfile
 import time
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 import polars as pl
 
 import workbench
+from benchmarks.timing import set_up
 from tests.oracle import family_steps, optimum, problem
 from workbench.measurement.value import Measurement
 
@@ -63,7 +63,7 @@ def main() -> None:
     for name in ("catalog", "taxonomy", "scans", "rules"):
         parser.add_argument(f"--{name}", required=True)
     files: dict[str, Any] = vars(parser.parse_args()) | {"drop_implied": True}
-    logging.getLogger("workbench").setLevel(logging.ERROR)
+    set_up()
     without_rules = {name: value for name, value in files.items() if name != "rules"}
     named = workbench.measure(**without_rules).queue("unscored", limit=None)
     commonest = named.sort("products", "tag", descending=[True, False]).head(_SCORED)

@@ -1,8 +1,6 @@
 """Times the workbench beside the baseline, checks that they agree, and prints the tables of docs/performance.md."""
 
 import argparse
-import gc
-import logging
 import os
 import subprocess
 import sys
@@ -21,19 +19,15 @@ from polars.testing import assert_frame_equal
 import workbench
 from benchmarks import dataset, desk, reading
 from benchmarks.baseline import FORMS, Baseline
-from benchmarks.timing import duration, median, medians, ranked, table
+from benchmarks.timing import duration, median, medians, peak_gigabytes, ranked, set_up, table
 from tests import servers
 from workbench import months
+from workbench.knowledge import state
+from workbench.settings import resolve
 
 PARTS = ("ranking", "files", "analyses", "memory")
 _COMMANDS = ("rank", "rank --drop-implied", "plan")
 _WEIGHTS = 200
-# A child's peak starts at its parent's size, so the workbench is started from a small go-between.
-_PEAK = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
-_PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 @dataclass(frozen=True)
@@ -60,7 +54,8 @@ def engine(settings: dict[str, Any], baseline: Baseline, plain: Callable[[], Any
     weights = count(0.5, 7.25)
     for work, seconds in {
         "First ranking": times["first"],
-        "The same with `--drop-implied`": median(1, partial(first, True)),
+        "Of that, loading the taxonomy and rules": median(runs, partial(state.load, resolve(**settings))),
+        "First ranking with `--drop-implied`": median(1, partial(first, True)),
         "A refresh of the live counts": median(runs, lambda: ranked(bare.refresh())),
         "The same with the shelf, as on the desk": median(runs, lambda: ranked(stocked.refresh())),
     }.items():
@@ -88,9 +83,7 @@ def peaks(settings: Mapping[str, Any]) -> list[str]:
     flags = [f"--{name}={value}" for name, value in settings.items() if name != "cache"] + ["--no-cache"]
     found = []
     for command in _COMMANDS:
-        arguments = [sys.executable, "-c", _PEAK, sys.executable, "-m", "workbench", *command.split(), *flags]
-        size = int(subprocess.run(arguments, capture_output=True, check=True).stdout) * _PEAK_UNIT
-        found.append(f"{size / 1e9:.2f} GB")
+        found.append(f"{peak_gigabytes([*command.split(), *flags]):.2f} GB")
     return found
 
 
@@ -145,9 +138,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=Path(".tools/bench"), help="keeps the catalogs between runs")
     options = parser.parse_args()
     parts, runs = options.only or PARTS, options.runs
-    # As the command line does.
-    gc.set_threshold(100_000)
-    logging.getLogger("workbench").setLevel(logging.ERROR)
+    set_up()
     folder = dataset.build(options.folder.resolve() / str(options.products), options.products)
     print(f"{options.products:,} products on {os.cpu_count()} cores, medians of {runs}.")
     with servers.redis_server() as counts:

@@ -1,11 +1,27 @@
-"""Taking and printing times."""
+"""Taking and printing times and sizes."""
 
+import gc
+import logging
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from workbench import Measurement
+
+# A child's peak starts at its parent's size, so the workbench is started from a small go-between.
+_GO_BETWEEN = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def set_up() -> None:
+    """Sets the garbage collector as the command line does, and keeps warnings out of the tables."""
+    gc.set_threshold(100_000)
+    logging.getLogger("workbench").setLevel(logging.ERROR)
 
 
 def medians(runs: int, **works: Callable[[], Any]) -> dict[str, float]:
@@ -21,6 +37,16 @@ def medians(runs: int, **works: Callable[[], Any]) -> dict[str, float]:
 
 def median(runs: int, work: Callable[[], Any]) -> float:
     return medians(runs, work=work)["work"]
+
+
+def peak_gigabytes(arguments: Sequence[str]) -> float:
+    """The most memory that `workbench ARGUMENTS` holds at once."""
+    command = [sys.executable, "-c", _GO_BETWEEN, sys.executable, "-m", "workbench", *arguments]
+    peak = int(subprocess.run(command, capture_output=True, check=True).stdout)
+    # macOS counts in bytes, and Linux in units of 1,024.
+    if sys.platform == "darwin":
+        return peak / 1e9
+    return peak * 1024 / 1e9
 
 
 def duration(seconds: float) -> str:
