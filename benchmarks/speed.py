@@ -26,7 +26,7 @@ from workbench.knowledge import state
 from workbench.settings import resolve
 
 PARTS = ("ranking", "files", "analyses", "memory")
-_COMMANDS = ("rank", "rank --drop-implied", "plan")
+_COMMANDS = ("rank", "rank --drop-implied", "plan", "rank --queue doubts")
 _WEIGHTS = 200
 
 
