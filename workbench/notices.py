@@ -1,4 +1,4 @@
-"""Warnings and progress, both through the `workbench` logger."""
+"""The parts of a message; and warnings and progress, both through the `workbench` logger."""
 
 import logging
 import re
@@ -11,6 +11,45 @@ _collectors: ContextVar[tuple[list[str], ...]] = ContextVar("collectors", defaul
 _silent = ContextVar("silent", default=False)
 SHOWN = 5
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_ASK_FOR_HELP = "Whoever runs the desk can look into it."
+
+
+class Message(str):
+    """The whole text of an error or a warning, which also knows its parts. Each part is whole sentences.
+
+    The `cause` says what is wrong, and the `remedy` what anyone can do about it. The `command` is the advice that needs
+    a terminal, and is the only part that may name a flag or a command. A cause that is a message keeps its own parts.
+    """
+
+    cause: str
+    remedy: str
+    command: str
+
+    def __new__(cls, cause: str, *, remedy: str = "", command: str = "") -> "Message":
+        if isinstance(cause, Message):
+            remedy = _joined(cause.remedy, remedy)
+            command = _joined(cause.command, command)
+            cause = cause.cause
+        message = super().__new__(cls, _joined(cause, remedy, command))
+        message.cause, message.remedy, message.command = cause, remedy, command
+        return message
+
+    def after(self, opening: str) -> "Message":
+        """With some words before its cause, such as the line of a file."""
+        return Message(f"{opening} {self.cause}", remedy=self.remedy, command=self.command)
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(each for each in sentences if each)
+
+
+def in_plain_words(text: str) -> str:
+    """What a message says to someone who has no terminal."""
+    if not isinstance(text, Message):
+        return text
+    if text.command and not text.remedy:
+        return _joined(text.cause, _ASK_FOR_HELP)
+    return _joined(text.cause, text.remedy)
 
 
 def inert(words: str) -> str:
@@ -25,7 +64,8 @@ def some(names: Sequence[str], most: int = 4) -> str:
     return listed
 
 
-def warn(message: str) -> None:
+def warn(cause: str, *, remedy: str = "", command: str = "") -> None:
+    message = Message(cause, remedy=remedy, command=command)
     for collector in _collectors.get():
         collector.append(message)
     if not _silent.get():
