@@ -10,7 +10,7 @@ from pathlib import Path
 import workbench
 from benchmarks.timing import median, say, set_up
 from workbench.knowledge import taxonomy_files
-from workbench.knowledge.rules import VERDICTS
+from workbench.knowledge.caution import VERDICTS
 from workbench.log import kinds, line_format
 
 CONDITIONS = [f"condition {number}" for number in range(20)]
@@ -39,7 +39,7 @@ def write_log(path: Path, size: int, ids: Sequence[str]) -> None:
                 kinds.Addition(tags, (dice.choice(ids),)),
                 kinds.Alias(tags, dice.choice(ids)),
                 kinds.Ignoring(tags),
-                kinds.Verdict(*places[number // 4], dice.choices(VERDICTS, _SHARES)[0], "family"),
+                kinds.IngredientVerdict(*places[number // 4], dice.choices(VERDICTS, _SHARES)[0], "family"),
             ]
             record = kinds.Record(
                 acts[number % 4], f"d{number}", "2026-01-01T00:00:00.000Z", "benchmark", step=number + 1

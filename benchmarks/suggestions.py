@@ -28,6 +28,7 @@ from benchmarks.placements import (
     read_placements,
 )
 from workbench.knowledge import taxonomy_files
+from workbench.knowledge.caution import Verdict
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.rules import Rule
 from workbench.knowledge.state import Knowledge
@@ -85,7 +86,7 @@ def run(title: str, taxonomy: Taxonomy, cases: list[Case], knowledge: Knowledge 
 def with_allergens(taxonomy: Taxonomy) -> Knowledge:
     """A condition for each allergen that the taxonomy itself marks, with `avoid` on the entries so marked."""
     rules = [
-        Rule(allergen, entry.id, "avoid")
+        Rule(allergen, entry.id, Verdict.AVOID)
         for entry in taxonomy.entries.values()
         for allergen in entry.allergens
         if allergen != "en:none"

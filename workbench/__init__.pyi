@@ -33,8 +33,6 @@ from .curation.explain import Explanation as Explanation, explain as explain, ne
 from .curation.lint import lint as lint
 from .curation.preview import Member as Member, Preview as Preview, preview as preview
 from .curation.products import JudgedTag as JudgedTag, Product as Product, product as product
-from .curation.sheet_applying import Applied as Applied, apply as apply
-from .curation.sheet_writing import sheet as sheet
 from .curation.verdicts import (
     Verdicts as Verdicts,
     verdicts as verdicts,
@@ -47,6 +45,8 @@ from .findings import Check as Check
 from .measurement.value import Measurement as Measurement, measure as measure
 from .report.page import report as report
 from .settings import LIVE_SCAN_WEIGHT as LIVE_SCAN_WEIGHT
+from .sheets.applying import Applied as Applied, apply as apply
+from .sheets.writing import sheet as sheet
 from .sources.audit import audit as audit
 from .sources.counter import ScanCounter as ScanCounter
 from .sources.scans import Scans as Scans

@@ -8,10 +8,11 @@ import pytest
 
 from tests.answers import pantry
 from workbench.answers.answer import Method, answer_for
-from workbench.answers.bulk import answers_of
+from workbench.answers.bulk.answering import answers_of
 from workbench.answers.label import fingerprints_of
 from workbench.answers.reading import label_of
-from workbench.knowledge.products import ANSWER_CAUTION, ANSWERS, Correction, GivenAnswer
+from workbench.knowledge.caution import ANSWER_CAUTION, ANSWERS
+from workbench.knowledge.products import Correction, GivenAnswer
 from workbench.sources.queries import LABELS
 
 CONDITIONS = ["coeliac", "fodmap", "lactose"]

@@ -140,7 +140,7 @@ def test_a_torn_last_line_is_reported_and_blocks_nothing(kept):
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
-        ('{"format": 4, "id": "x"}\n', "newer workbench"),
+        ('{"format": 5, "id": "x"}\n', "newer workbench"),
         ("month,barcode\n", "not a decision log"),
         ('{"code": "1"}\n', "not a decision log"),
     ],

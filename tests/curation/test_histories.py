@@ -11,7 +11,7 @@ from tests.worlds import write
 from workbench import Decision, WorkbenchError, notices
 from workbench.answers.answer import Method, answer_for
 from workbench.answers.label import Label
-from workbench.curation import knowledge_checks, sheet_applying, sheet_files
+from workbench.curation import knowledge_checks
 from workbench.deciding.decision import request_for
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator, Review, TakeBack
@@ -20,6 +20,7 @@ from workbench.knowledge import easing
 from workbench.log import loading
 from workbench.log.ledger import Ledger
 from workbench.settings import resolve
+from workbench.sheets import applying as sheet_applying, filled as sheet_files
 
 CAUTION = {"ok": 0, "limit": 1, "unknown": 2, "avoid": 3}
 REVIEWERS = ("first", "second", "third")

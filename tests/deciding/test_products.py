@@ -113,7 +113,7 @@ def test_two_answers_that_never_saw_each_other_are_a_conflict(files):
     assert (answer(1003, files), results(files)["conflicts"]) == ("avoid", "fail")
 
 
-def test_only_the_new_kinds_need_the_new_format_and_no_line_holds_a_count(files):
+def test_every_line_has_the_newest_format_and_no_line_holds_a_count(files):
     for decision in (
         Decision.give_verdict("en:onion", "limit", "gluten", reason="fructans", portion="a ring"),
         Decision.add("en:mystery", "en:salt", local=True),
@@ -122,7 +122,7 @@ def test_only_the_new_kinds_need_the_new_format_and_no_line_holds_a_count(files)
         workbench.decide(decision, **files)
     workbench.undo(**files)
     lines = [json.loads(line) for line in LOG.read_text().splitlines()]
-    assert [line["format"] for line in lines] == [2, 2, 3, 2]
+    assert [line["format"] for line in lines] == [4, 4, 4, 4]
     assert set(lines[2]) - set(lines[1]) == {"barcode", "condition", "answer", "fingerprint", "was"}
 
 

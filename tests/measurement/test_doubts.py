@@ -13,8 +13,8 @@ from tests.answers import pantry
 from tests.worlds import LAST, THIS, load, product
 from workbench import Decision
 from workbench.analysis.assurance import ok_demand
+from workbench.answers.bulk.texts import BulkReader
 from workbench.answers.evidence import evidence_under
-from workbench.answers.texts import BulkReader
 from workbench.measurement import kernel_pipe
 from workbench.measurement.changes import changed_answers
 from workbench.sources.queries import Queries

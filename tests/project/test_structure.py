@@ -24,6 +24,7 @@ LAYERS = [
     {"measurement"},
     {"analysis", "theme"},
     {"curation"},
+    {"sheets"},
     {"export"},
     {"wording"},
     {"report"},

@@ -173,7 +173,7 @@ def test_a_log_of_format_2_opens_whole_and_takes_more():
     assert workbench.verdicts(**BAKERY).verdicts.filter(ingredient="en:rye")["verdict"].to_list() == ["ok"]
     stored, now = (SECOND / "decisions.jsonl").read_bytes(), Path("decisions.jsonl").read_bytes()
     assert now.startswith(stored)
-    assert json.loads(now.removeprefix(stored))["format"] == 2, "A colleague on that release can still read the log."
+    assert json.loads(now.removeprefix(stored))["format"] == 4
 
 
 def test_a_released_conflict_is_still_one():

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from workbench.answers import bulk
-from workbench.answers.columns import Flags
+from workbench.answers.bulk import answering
+from workbench.answers.bulk.columns import Flags
 from workbench.measurement import order
 from workbench.measurement.judging import JudgedRack
 from workbench.measurement.value import Measurement
@@ -32,8 +32,8 @@ def _totals(rack: JudgedRack, conditions: tuple[str, ...]) -> list[tuple[str, st
     if not conditions:
         return []
     answers = rack.answers(conditions)
-    is_ok = answers.answer == bulk.OK
-    doubted = (answers.doubt != bulk.NO_DOUBT) & (answers.by_tags == bulk.OK)
+    is_ok = answers.answer == answering.OK
+    doubted = (answers.doubt != answering.NO_DOUBT) & (answers.by_tags == answering.OK)
     by_rule = is_ok & ~answers.given & ~doubted
     has_evidence = _has_evidence(rack)[:, np.newaxis]
     standings = (is_ok & answers.given, doubted, by_rule & has_evidence, by_rule & ~has_evidence)

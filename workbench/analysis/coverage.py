@@ -6,8 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from workbench.knowledge.products import ANSWER_CAUTION
-from workbench.knowledge.rules import VERDICTS
+from workbench.knowledge.caution import ANSWER_CAUTION, VERDICTS, Answer
 from workbench.log.loading import Files, earlier
 from workbench.measurement.judging import SERVED
 from workbench.measurement.shelf import summed
@@ -73,9 +72,9 @@ def _coverage(measurement: Measurement, condition: str | None) -> Coverage:
         return Coverage(scans.lookups, buckets)
 
     cautions = measurement.looked_up.answers([condition]).answer[:, 0]
-    answers = {name: int(live[cautions == ANSWER_CAUTION[name]].sum()) for name in VERDICTS}
+    answers: dict[str, int] = {name: int(live[cautions == ANSWER_CAUTION[name]].sum()) for name in VERDICTS}
     # A lookup that reaches no served product is unknown too.
-    answers["unknown"] = scans.lookups - sum(answers.values())
+    answers[Answer.UNKNOWN] = scans.lookups - sum(answers.values())
     return Coverage(scans.lookups, buckets, answers)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.knowledge.rules import CAUTIOUS
+from workbench.knowledge.caution import CAUTIOUS
 from workbench.knowledge.state import Knowledge
 from workbench.measurement.order import Integers
 

@@ -1,7 +1,7 @@
 """The answer for one product and one condition. Every command, the desk and the export give this answer.
 
 It is made in three steps: the tags, as a person may have corrected them; the rest of the label, which can only make it
-more cautious; and the answer of a person who has read the label. `bulk.py` says the same for many products at once.
+more cautious; and the answer of a person who has read the label. `bulk/` says the same for many products at once.
 """
 
 from collections.abc import Iterable
@@ -12,7 +12,8 @@ from workbench.answers.doubts import Doubt, Inspection
 from workbench.answers.evidence import evidence_under
 from workbench.answers.label import Label
 from workbench.answers.phrases import Role
-from workbench.knowledge.products import ANSWER_CAUTION, Correction, GivenAnswer, product_key
+from workbench.knowledge.caution import ANSWER_CAUTION, Answer, Verdict
+from workbench.knowledge.products import Correction, GivenAnswer, product_key
 from workbench.knowledge.state import Knowledge
 from workbench.settings import Settings
 
@@ -30,10 +31,10 @@ class Method:
 
 
 @dataclass(frozen=True)
-class Answer:
-    answer: str
+class Judgement:
+    answer: Answer
     # What the tags alone give, as corrected, and those tags.
-    by_tags: str
+    by_tags: Answer
     contents: Contents
     # The doubts that no one has settled.
     doubts: tuple[Doubt, ...]
@@ -41,20 +42,20 @@ class Answer:
     traces: tuple[str, ...]
     avoided_traces: tuple[str, ...]
     # The answer without any that a person has given.
-    without_person: str
+    without_person: Answer
     # A person's answer that holds, and has settled the doubts.
     given: GivenAnswer | None = None
     # The ids of given answers that are in conflict, since the product has become more cautious than it then was.
     contested: tuple[str, ...] = ()
 
 
-def answer_for(label: Label, condition: str, knowledge: Knowledge, method: Method) -> Answer:
+def answer_for(label: Label, condition: str, knowledge: Knowledge, method: Method) -> Judgement:
     found = _with_corrections(label, condition, knowledge, method)
     given = knowledge.given_answers.get(product_key(label.barcode), ())
     return _with_given_answers(found, label, [each for each in given if each.condition == condition])
 
 
-def most_cautious(answers: Iterable[str]) -> str:
+def most_cautious_answer(answers: Iterable[Answer]) -> Answer:
     return max(answers, key=ANSWER_CAUTION.__getitem__)
 
 
@@ -68,25 +69,25 @@ def traces_of(label: Label, contents: Contents, knowledge: Knowledge, method: Me
     return tuple(dict.fromkeys(traces))
 
 
-def _from_label(label: Label, contents: Contents, condition: str, knowledge: Knowledge, method: Method) -> Answer:
+def _from_label(label: Label, contents: Contents, condition: str, knowledge: Knowledge, method: Method) -> Judgement:
     by_tags = contents.answer(condition, knowledge)
     inspection = Inspection(label, contents, by_tags, condition, knowledge)
     doubts = inspection.doubts() if method.read_labels else []
     traces = traces_of(label, contents, knowledge, method)
-    avoided = tuple(trace for trace in traces if knowledge.rule_book.verdict(trace, condition) == "avoid")
+    avoided = tuple(trace for trace in traces if knowledge.rule_book.verdict(trace, condition) == Verdict.AVOID)
 
     at_least = [by_tags, *(doubt.at_least for doubt in doubts)]
     if avoided:
-        at_least.append(knowledge.trace_verdict(condition))
-    answer = most_cautious(at_least)
+        at_least.append(Answer(knowledge.trace_verdict(condition)))
+    answer = most_cautious_answer(at_least)
 
-    if answer == "avoid" and method.read_labels:
+    if answer == Answer.AVOID and method.read_labels:
         declared = [doubt.ingredient for doubt in doubts if doubt.kind == "declared" and doubt.ingredient]
         doubts += inspection.claim_doubts([*contents.ingredients(knowledge.taxonomy), *declared, *avoided])
-    return Answer(answer, by_tags, contents, tuple(doubts), traces, avoided, without_person=answer)
+    return Judgement(answer, by_tags, contents, tuple(doubts), traces, avoided, without_person=answer)
 
 
-def _with_corrections(label: Label, condition: str, knowledge: Knowledge, method: Method) -> Answer:
+def _with_corrections(label: Label, condition: str, knowledge: Knowledge, method: Method) -> Judgement:
     stored = Contents.of(label, knowledge.base, method.drop_implied)
     corrections = knowledge.corrections.get(product_key(label.barcode), ())
     lapsed = [correction for correction in corrections if correction.fingerprint != label.fingerprint]
@@ -101,7 +102,7 @@ def _with_corrections(label: Label, condition: str, knowledge: Knowledge, method
     return replace(found, doubts=(*map(_changed, lapsed), *found.doubts))
 
 
-def _with_given_answers(found: Answer, label: Label, given: list[GivenAnswer]) -> Answer:
+def _with_given_answers(found: Judgement, label: Label, given: list[GivenAnswer]) -> Judgement:
     if not given:
         return found
     lapsed = [each for each in given if each.fingerprint != label.fingerprint]
@@ -111,15 +112,15 @@ def _with_given_answers(found: Answer, label: Label, given: list[GivenAnswer]) -
         return replace(found, answer=strictest.answer, doubts=(), given=strictest)
     return replace(
         found,
-        answer=most_cautious([found.answer, strictest.answer]),
+        answer=most_cautious_answer([found.answer, strictest.answer]),
         doubts=(*map(_changed, lapsed), *found.doubts),
         contested=tuple(each.decision for each in contested),
     )
 
 
-def _is_overtaken(given: GivenAnswer, without_person: str) -> bool:
+def _is_overtaken(given: GivenAnswer, without_person: Answer) -> bool:
     """Whether the product has become more cautious than the person saw it, and than they judged it."""
-    return ANSWER_CAUTION[without_person] > ANSWER_CAUTION[most_cautious([given.over, given.answer])]
+    return ANSWER_CAUTION[without_person] > ANSWER_CAUTION[most_cautious_answer([given.over, given.answer])]
 
 
 def _changed(decision: Correction | GivenAnswer) -> Doubt:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from workbench.answers.label import Label
+from workbench.knowledge.caution import Answer, Verdict
 from workbench.knowledge.products import Correction
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
@@ -39,17 +40,17 @@ class Contents:
         named = [ingredient for tag in self.tags for ingredient in taxonomy.ingredients_of(tag)]
         return [*named, *self.added]
 
-    def answer(self, condition: str, knowledge: Knowledge) -> str:
+    def answer(self, condition: str, knowledge: Knowledge) -> Answer:
         """The first that fits."""
         taxonomy = knowledge.taxonomy
         ingredients = self.ingredients(taxonomy)
         verdicts = {knowledge.rule_book.verdict(ingredient, condition) for ingredient in ingredients}
-        if "avoid" in verdicts:
-            return "avoid"
+        if Verdict.AVOID in verdicts:
+            return Answer.AVOID
         has_gap = None in verdicts or any(taxonomy.is_unnamed(tag) for tag in self.tags)
         # A label of nothing but ignored words says nothing about the product.
         if has_gap or not ingredients or self.incomplete:
-            return "unknown"
-        if "limit" in verdicts:
-            return "limit"
-        return "ok"
+            return Answer.UNKNOWN
+        if Verdict.LIMIT in verdicts:
+            return Answer.LIMIT
+        return Answer.OK

@@ -9,7 +9,7 @@ from workbench.answers.evidence import evidence_under
 from workbench.answers.label import Label
 from workbench.answers.phrases import Role
 from workbench.answers.text import Span
-from workbench.knowledge.products import ANSWER_CAUTION
+from workbench.knowledge.caution import ANSWER_CAUTION, Answer, Verdict
 from workbench.knowledge.state import Knowledge
 
 Kind = Literal["changed", "declared", "text", "implied", "claim"]
@@ -23,7 +23,7 @@ class Doubt:
     # A sentence for a curator, with the words of the label.
     detail: str
     # The product's answer is at least this.
-    at_least: str = "ok"
+    at_least: Answer = Answer.OK
     ingredient: str | None = None
     # The characters of the label's text that raise it.
     spans: tuple[Span, ...] = ()
@@ -35,7 +35,7 @@ class Inspection:
 
     label: Label
     contents: Contents
-    by_tags: str
+    by_tags: Answer
     condition: str
     knowledge: Knowledge
 
@@ -48,12 +48,12 @@ class Inspection:
         evidence = evidence_under(self.knowledge)
         denied = [ingredient for claim in self.label.claims for ingredient in evidence.denied_by(claim)]
         for ingredient in dict.fromkeys(denied):
-            if self._verdict(ingredient) == "avoid":
+            if self._verdict(ingredient) == Verdict.AVOID:
                 names = ", ".join(
-                    self._worded(each) for each in dict.fromkeys(causes) if self._verdict(each) == "avoid"
+                    self._worded(each) for each in dict.fromkeys(causes) if self._verdict(each) == Verdict.AVOID
                 )
                 detail = f"The product claims to be free of {self._worded(ingredient)}, but is avoid for: {names}."
-                yield Doubt("claim", detail, "avoid", ingredient)
+                yield Doubt("claim", detail, Answer.AVOID, ingredient)
 
     def _declared(self) -> Iterable[Doubt]:
         evidence = evidence_under(self.knowledge)
@@ -66,15 +66,15 @@ class Inspection:
             verdict = self._verdict_against(allergen)
             if verdict and not any(evidence.accounts_for(ingredient, allergen) for ingredient in contained):
                 detail = f"The label declares {self._worded(allergen, spans)}, which is {verdict}."
-                yield Doubt("declared", detail, verdict, allergen, tuple(spans))
+                yield Doubt("declared", detail, Answer(verdict), allergen, tuple(spans))
 
     def _in_text(self) -> Iterable[Doubt]:
-        if self.by_tags not in ("ok", "limit"):
+        if self.by_tags not in (Answer.OK, Answer.LIMIT):
             return
         for ingredient, spans in self._said(Role.INGREDIENT).items():
             if verdict := self._verdict_against(ingredient):
                 detail = f"The text names {self._worded(ingredient, spans)}, which is {verdict}."
-                yield Doubt("text", detail, "unknown", ingredient, tuple(spans))
+                yield Doubt("text", detail, Answer.UNKNOWN, ingredient, tuple(spans))
             elif self._verdict(ingredient) is None:
                 yield from self._in_unscored_name(ingredient, spans)
 
@@ -86,11 +86,11 @@ class Inspection:
                     f"The text names {self._worded(ingredient, spans)}, which has no verdict, "
                     f"and {self._worded(part)} is {verdict}."
                 )
-                yield Doubt("text", detail, "unknown", ingredient, tuple(spans))
+                yield Doubt("text", detail, Answer.UNKNOWN, ingredient, tuple(spans))
                 return
 
     def _implied(self) -> Iterable[Doubt]:
-        if self.by_tags not in ("ok", "limit") or self.label.printed or self.label.text.strip(" \t\r\n"):
+        if self.by_tags not in (Answer.OK, Answer.LIMIT) or self.label.printed or self.label.text.strip(" \t\r\n"):
             return
         for tag in self.contents.implied:
             for ingredient in self.knowledge.taxonomy.ingredients_of(tag):
@@ -99,7 +99,7 @@ class Inspection:
                         f"The tag {self._worded(ingredient)}, which is {verdict}, was dropped as implied, "
                         "and nothing says whether the label prints it."
                     )
-                    yield Doubt("implied", detail, "unknown", ingredient)
+                    yield Doubt("implied", detail, Answer.UNKNOWN, ingredient)
 
     def _verdict(self, ingredient: str) -> str | None:
         return self.knowledge.rule_book.verdict(ingredient, self.condition)

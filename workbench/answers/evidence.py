@@ -3,10 +3,10 @@
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from workbench.answers.bulk.texts import BulkReader
 from workbench.answers.names import DecidedNames, Lexicon
 from workbench.answers.phrases import PhraseReader, plain_phrase
 from workbench.answers.text import Said, read_text
-from workbench.answers.texts import BulkReader
 from workbench.knowledge.allergens import Allergens
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.state import Knowledge

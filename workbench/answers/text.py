@@ -1,6 +1,6 @@
 """What a label's text says: which ingredients it names, which it declares, and of which it only warns.
 
-This knows nothing of verdicts. `texts.py` does the same for many labels at once.
+This knows nothing of verdicts. `bulk/texts.py` does the same for many labels at once.
 """
 
 import re

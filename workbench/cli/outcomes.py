@@ -9,7 +9,7 @@ import polars as pl
 import workbench
 from workbench import notices
 from workbench.cli.terminal import Parts, Result
-from workbench.curation import arguments, sheet_applying, sheet_files
+from workbench.curation import arguments
 from workbench.curation.preview import Preview, effect
 from workbench.deciding.decision import Decision, concerned, public, request_for
 from workbench.deciding.outcome import Outcome
@@ -19,10 +19,12 @@ from workbench.deciding.submit import submit
 from workbench.deciding.undoing import NoSuchDecision
 from workbench.errors import WorkbenchError
 from workbench.files.spreadsheets import texts
-from workbench.knowledge.rules import CAUTION, condition_name
+from workbench.knowledge.caution import CAUTION
+from workbench.knowledge.rules import condition_name
 from workbench.log import loading
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings
+from workbench.sheets import applying as sheet_applying, filled as sheet_files
 from workbench.wording import about_decisions
 
 _SHOWN = 25

@@ -7,8 +7,8 @@ import click
 import workbench
 from workbench.cli.options import PATH, command, families_option, queue_option
 from workbench.cli.terminal import Result
-from workbench.curation.sheet_writing import SHEET_QUEUES
 from workbench.settings import Settings
+from workbench.sheets.writing import SHEET_QUEUES
 
 
 @command("sheet")

@@ -11,10 +11,11 @@ from itertools import groupby
 import polars as pl
 
 from workbench.answers.answer import Method
-from workbench.answers.bulk import answers_of
+from workbench.answers.bulk.answering import answers_of
 from workbench.curation import product_changes
 from workbench.deciding.requests import Curator
 from workbench.knowledge import easing
+from workbench.knowledge.caution import Answer
 from workbench.knowledge.state import Knowledge
 from workbench.log.kinds import Approval, Record
 from workbench.log.ledger import Ledger
@@ -85,7 +86,7 @@ def _products_eased_in(stretches: Sequence[Stretch], eased: pl.DataFrame, settin
             (barcode, condition): answer
             for barcode, condition, answer in judged.select("barcode", "condition", "answer").rows()
         }
-        later = {place: known.get(place, "unknown") for place in answers}
+        later = {place: known.get(place, Answer.UNKNOWN) for place in answers}
         found.append({place for place in answers if product_changes.is_easing(answers[place], later[place])})
         answers = later
     return found

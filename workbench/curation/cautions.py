@@ -7,9 +7,9 @@ from workbench.curation.easings import EasedProduct, Easing
 from workbench.deciding import families
 from workbench.deciding.outcome import Outcome
 from workbench.figures import counted
-from workbench.knowledge.rules import CAUTION, CAUTIOUS
+from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.log.kinds import Addition, ProductAnswer, ProductCorrection, Verdict
+from workbench.log.kinds import Addition, IngredientVerdict, ProductAnswer, ProductCorrection
 from workbench.notices import some
 
 _NAMED = 3
@@ -54,7 +54,7 @@ def subject_in_words(easing: Easing, taxonomy: Taxonomy) -> str:
     return taxonomy.label(easing.subject)
 
 
-def family_verdicts(outcome: Outcome) -> list[Verdict]:
+def family_verdicts(outcome: Outcome) -> list[IngredientVerdict]:
     """Those that it gives or approves."""
     ledger = outcome.approved
     # That ledger has its own copy of each line, in which none is a proposal.
@@ -62,7 +62,7 @@ def family_verdicts(outcome: Outcome) -> list[Verdict]:
     return [
         each.act
         for each in decisions
-        if isinstance(each.act, Verdict) and each.act.scope == "family" and ledger.history.counts(each)
+        if isinstance(each.act, IngredientVerdict) and each.act.scope == "family" and ledger.history.counts(each)
     ]
 
 
@@ -116,7 +116,7 @@ def _of_parents_with_no_verdict(outcome: Outcome) -> list[str]:
             continue
         for condition, rule in book.verdicts(act.ingredient).items():
             unscored = [label(parent) for parent in act.parents if not book.scores(parent, condition)]
-            if unscored and rule.verdict != "avoid" and rule.ingredient != act.ingredient:
+            if unscored and rule.verdict != Verdict.AVOID and rule.ingredient != act.ingredient:
                 sentences.append(
                     f"{label(act.ingredient)} inherits {rule.verdict} for {condition} from {label(rule.ingredient)}, "
                     f"though {some(unscored)} has no verdict. If the word is several ingredients, split it instead."

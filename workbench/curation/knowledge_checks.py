@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from workbench.curation.verdicts import suspects
 from workbench.findings import Check, Result, finding
-from workbench.knowledge.rules import CAUTIOUS, Given, Rule, condition_letters
+from workbench.knowledge.caution import CAUTIOUS
+from workbench.knowledge.rules import Given, Rule, condition_letters
 from workbench.knowledge.state import Knowledge
 from workbench.log import faults, statuses
 from workbench.log.faults import Conflict
-from workbench.log.kinds import Record, Verdict
+from workbench.log.kinds import IngredientVerdict, Record
 from workbench.log.ledger import Ledger
 from workbench.log.statuses import Status
 
@@ -93,7 +94,7 @@ def _lost_exceptions(ledger: Ledger, standing: Sequence[Record]) -> Check:
     listed = [
         f"{key}, in {record.id} ({record.act})"
         for record in standing
-        if isinstance(record.act, Verdict)
+        if isinstance(record.act, IngredientVerdict)
         for key in record.act.excepted
         if ledger.current_id(key, record) not in ledger.knowledge.taxonomy.entries
     ]

@@ -12,9 +12,9 @@ from workbench.deciding.outcome import Outcome
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator
 from workbench.deciding.submit import submit
+from workbench.knowledge.caution import ANSWER_CAUTION, Answer
 from workbench.knowledge.easing import Change
-from workbench.knowledge.products import ANSWER_CAUTION
-from workbench.log.kinds import Naming, OnProduct, Verdict
+from workbench.log.kinds import IngredientVerdict, Naming, OnProduct
 from workbench.measurement.changes import changed_answers
 from workbench.measurement.value import Measurement
 
@@ -98,9 +98,9 @@ def _verdicts(outcome: Outcome) -> dict[str, str]:
     if not acts:
         return {}
     first = acts[0]
-    if isinstance(first, Verdict):
+    if isinstance(first, IngredientVerdict):
         family = knowledge.taxonomy.family(first.ingredient)
-        if all(isinstance(act, Verdict) and act.ingredient in family for act in acts):
+        if all(isinstance(act, IngredientVerdict) and act.ingredient in family for act in acts):
             return {name: rule.verdict for name, rule in knowledge.rule_book.verdicts(first.ingredient).items()}
     if isinstance(first, OnProduct) and all(
         isinstance(act, OnProduct) and act.barcode == first.barcode for act in acts
@@ -143,7 +143,9 @@ def _eased_products(changes: Sequence[Change], before: Measurement, after: Measu
     ).rows():
         if ANSWER_CAUTION[now] >= ANSWER_CAUTION[was]:
             continue
-        if was != "unknown" or (condition in eased_conditions and _holds_one_of(changes, barcode, condition, after)):
+        if was != Answer.UNKNOWN or (
+            condition in eased_conditions and _holds_one_of(changes, barcode, condition, after)
+        ):
             found.append(EasedProduct(barcode, condition, was, now, lookups))
     return tuple(found)
 

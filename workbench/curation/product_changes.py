@@ -6,10 +6,9 @@ from pathlib import Path
 import polars as pl
 
 from workbench.answers.answer import Method
-from workbench.answers.bulk import answers_of
+from workbench.answers.bulk.answering import answers_of
 from workbench.answers.reading import need_countries
-from workbench.knowledge.products import ANSWER_CAUTION
-from workbench.knowledge.rules import CAUTIOUS
+from workbench.knowledge.caution import ANSWER_CAUTION, CAUTIOUS, Answer
 from workbench.log.ledger import Ledger
 from workbench.measurement.changes import changed_answers
 from workbench.measurement.value import Measurement
@@ -85,7 +84,7 @@ def _between_catalogs(earlier: pl.DataFrame, later: pl.DataFrame) -> pl.DataFram
     gone = old.join(new, on=place, how="anti").with_columns(KEY).rename({"barcode": "old_barcode"})
     come = new.join(old, on=place, how="anti").with_columns(KEY)
     others = come.join(gone, on=["key", "condition"], how="full", coalesce=True).with_columns(
-        pl.col("before", "after").fill_null("unknown"), barcode=pl.coalesce("barcode", "old_barcode")
+        pl.col("before", "after").fill_null(Answer.UNKNOWN), barcode=pl.coalesce("barcode", "old_barcode")
     )
     both = pl.concat([same_spelling.select(*_CHANGED), others.select(*_CHANGED)])
     return both.filter(pl.col("before") != pl.col("after"))

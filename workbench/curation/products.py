@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from workbench.answers.answer import Answer, Method, answer_for, traces_of
+from workbench.answers.answer import Judgement, Method, answer_for, traces_of
 from workbench.answers.contents import Contents
 from workbench.answers.reading import Found, read_labels
 from workbench.curation import arguments
+from workbench.knowledge.caution import CAUTION, Answer
 from workbench.knowledge.products import product_key
-from workbench.knowledge.rules import CAUTION, Rule
+from workbench.knowledge.rules import Rule
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.measurement.value import Measurement
@@ -95,7 +96,7 @@ class _Judge:
         label, knowledge = found.label, self._knowledge
         if label is None or found.problem:
             text = label.text if label and label.text else None
-            unknown = dict.fromkeys(self._conditions, "unknown")
+            unknown = dict.fromkeys(self._conditions, Answer.UNKNOWN)
             return Product(barcode, found.problem, unknown, [], [], found.product_name, found.brands, text)
 
         answers = {name: answer_for(label, name, knowledge, self._method) for name in self._conditions}
@@ -185,7 +186,7 @@ def _state(tag: str, taxonomy: Taxonomy) -> str:
     return "unnamed"
 
 
-def _doubts(answers: Mapping[str, Answer]) -> list[ProductDoubt]:
+def _doubts(answers: Mapping[str, Judgement]) -> list[ProductDoubt]:
     return [
         ProductDoubt(condition, doubt.kind, doubt.detail, list(doubt.spans), doubt.ingredient)
         for condition, own in answers.items()
@@ -193,6 +194,6 @@ def _doubts(answers: Mapping[str, Answer]) -> list[ProductDoubt]:
     ]
 
 
-def _cited(answer: Answer) -> str:
+def _cited(answer: Judgement) -> str:
     assert answer.given
     return ", ".join(filter(None, [answer.given.origin, answer.given.source]))

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from workbench.knowledge.caution import CAUTIOUS
 from workbench.knowledge.placing import name_tag
-from workbench.knowledge.rules import CAUTIOUS, Rule
+from workbench.knowledge.rules import Rule
 from workbench.knowledge.state import Knowledge
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ import polars as pl
 
 from workbench.curation import arguments
 from workbench.files.spreadsheets import texts
+from workbench.knowledge.caution import Verdict
 from workbench.knowledge.state import Knowledge
 from workbench.measurement.value import Measurement
 
@@ -75,7 +76,7 @@ def verdicts(measurement: Measurement | None = None, **settings: Any) -> Verdict
 
 def suspects(knowledge: Knowledge, conditions: Sequence[str], only_ok: bool = False) -> Iterator[Suspect]:
     taxonomy = knowledge.taxonomy
-    wanted = ("ok",) if only_ok else ("ok", None)
+    wanted = (Verdict.OK,) if only_ok else (Verdict.OK, None)
     words = {tag for tag, ingredient in taxonomy.decided.items() if ingredient} | taxonomy.splits.keys()
     for subject in sorted({*taxonomy.entries, *words}):
         is_entry = subject in taxonomy.entries

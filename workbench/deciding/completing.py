@@ -39,7 +39,7 @@ def completed(draft: Draft, knowledge: Knowledge, products: Products) -> Choice:
                     f"{act.until} is not in the future, so nothing would be hidden. Choose a later date."
                 )
             return act
-        case kinds.Verdict():
+        case kinds.IngredientVerdict():
             return replace(act, excepted=families.left_out(act, draft.except_suspects, knowledge))
         case kinds.TraceVerdict():
             _check_condition(act.condition, knowledge)
@@ -66,7 +66,7 @@ def nearest_ids(key: str, taxonomy: Taxonomy) -> list[str]:
 
 def _check_ids(act: Choice, taxonomy: Taxonomy) -> None:
     needed = list(ids_used(act))
-    if isinstance(act, kinds.Verdict):
+    if isinstance(act, kinds.IngredientVerdict):
         needed += act.excepted
     if isinstance(act, (kinds.Alias, kinds.Addition)):
         # The ledger says why a word cannot be its own target.

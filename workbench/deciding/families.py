@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from workbench.errors import WorkbenchError
-from workbench.knowledge.rules import CAUTION
+from workbench.knowledge.caution import CAUTION, Verdict
 from workbench.knowledge.state import Knowledge
-from workbench.log.kinds import Verdict
+from workbench.log.kinds import IngredientVerdict
 
 
-def left_out(act: Verdict, except_suspects: bool, knowledge: Knowledge) -> tuple[str, ...]:
+def left_out(act: IngredientVerdict, except_suspects: bool, knowledge: Knowledge) -> tuple[str, ...]:
     """The members that it names, and its suspects if those are to be left out."""
     if act.scope != "family" or not (act.excepted or except_suspects):
         return ()
@@ -22,17 +22,17 @@ def left_out(act: Verdict, except_suspects: bool, knowledge: Knowledge) -> tuple
     return tuple(sorted(excepted))
 
 
-def suspects_to_leave_out(act: Verdict, knowledge: Knowledge) -> list[str]:
+def suspects_to_leave_out(act: IngredientVerdict, knowledge: Knowledge) -> list[str]:
     """Suspects are left out for caution's sake, so never where the verdict would make their products more cautious."""
-    if act.verdict == "avoid":
+    if act.verdict == Verdict.AVOID:
         return []
     suspects = knowledge.suspects_among(knowledge.taxonomy.descendants(act.ingredient), act.condition)
-    if act.verdict == "limit":
-        return [key for key in suspects if knowledge.rule_book.verdict(key, act.condition) != "ok"]
+    if act.verdict == Verdict.LIMIT:
+        return [key for key in suspects if knowledge.rule_book.verdict(key, act.condition) != Verdict.OK]
     return list(suspects)
 
 
-def missed(act: Verdict, after: Knowledge) -> list[str]:
+def missed(act: IngredientVerdict, after: Knowledge) -> list[str]:
     """The members that stay less cautious than the verdict, by a nearer rule. The broadest come first."""
     if act.scope != "family":
         return []
@@ -42,11 +42,11 @@ def missed(act: Verdict, after: Knowledge) -> list[str]:
     return sorted(found, key=lambda key: (len(taxonomy.ancestors(key)), key))
 
 
-def is_missed(act: Verdict, member: str, after: Knowledge) -> bool:
+def is_missed(act: IngredientVerdict, member: str, after: Knowledge) -> bool:
     return CAUTION[after.rule_book.verdict(member, act.condition)] < CAUTION[act.verdict]
 
 
-def covering(act: Verdict, member: str, knowledge: Knowledge) -> Verdict:
+def covering(act: IngredientVerdict, member: str, knowledge: Knowledge) -> IngredientVerdict:
     """The same verdict for a member that it misses. It reaches as far as the rule that it replaces, and no further."""
     rule = knowledge.rule_book.verdicts(member).get(act.condition)
     if rule is None or rule.ingredient != member or rule.scope == "self":

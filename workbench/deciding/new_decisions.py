@@ -8,7 +8,8 @@ from workbench.deciding.outcome import Outcome, batched, easings_of, new_record,
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator, Decide, Draft
 from workbench.errors import UsageError, WorkbenchError
-from workbench.log.kinds import Addition, Deferral, Record, Verdict, ids_used
+from workbench.knowledge.caution import Verdict
+from workbench.log.kinds import Addition, Deferral, IngredientVerdict, Record, ids_used
 from workbench.log.ledger import Ledger
 
 
@@ -63,7 +64,7 @@ class _Batch:
             if draft.seen is not None:
                 repeats.check_in_sight(draft.seen, record, self._start, self._curator)
             self._take(record)
-        if isinstance(record.act, Verdict):
+        if isinstance(record.act, IngredientVerdict):
             if draft.except_suspects:
                 self._remark_on_covered_suspects(record.act)
             if draft.cover:
@@ -90,7 +91,7 @@ class _Batch:
         record = new_record(act, self._curator.name, next_step(ledger))
         in_sight = [each.id for subject in ledger.subjects(record) for each in ledger.in_sight(subject)]
         over: tuple[str, ...] = ()
-        if isinstance(act, Verdict):
+        if isinstance(act, IngredientVerdict):
             filed = ledger.knowledge.rule_book.own_rules(act.ingredient, act.condition).over()
             if any(filed):
                 over = tuple(verdict or "" for verdict in filed)
@@ -125,11 +126,11 @@ class _Batch:
 
     def _cannot_ease(self, record: Record) -> bool:
         act = record.act
-        if isinstance(act, Verdict):
-            return act.verdict == "avoid" and act.ingredient in self._start.knowledge.taxonomy.entries
+        if isinstance(act, IngredientVerdict):
+            return act.verdict == Verdict.AVOID and act.ingredient in self._start.knowledge.taxonomy.entries
         return isinstance(act, Deferral)
 
-    def _cover(self, act: Verdict, draft: Draft, skip_unchanged: bool) -> None:
+    def _cover(self, act: IngredientVerdict, draft: Draft, skip_unchanged: bool) -> None:
         for member in families.missed(act, self._if_approved.knowledge):
             # Covering a broader member may have covered this one.
             knowledge = self._if_approved.knowledge
@@ -137,8 +138,8 @@ class _Batch:
                 own = Draft(families.covering(act, member, knowledge), draft.source, draft.note)
                 self.add(own, skip_unchanged)
 
-    def _remark_on_covered_suspects(self, act: Verdict) -> None:
-        if act.scope != "family" or act.verdict == "ok":
+    def _remark_on_covered_suspects(self, act: IngredientVerdict) -> None:
+        if act.scope != "family" or act.verdict == Verdict.OK:
             return
         before = self._start.knowledge
         members = before.taxonomy.family(act.ingredient, act.excepted) - {act.ingredient}

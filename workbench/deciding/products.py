@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from workbench.answers.answer import Answer, Method, answer_for
+from workbench.answers.answer import Judgement, Method, answer_for
 from workbench.answers.label import Label
 from workbench.answers.reading import read_labels
 from workbench.errors import UsageError
+from workbench.knowledge.caution import ANSWER_CAUTION
 from workbench.knowledge.easing import Change
-from workbench.knowledge.products import ANSWER_CAUTION, product_key
+from workbench.knowledge.products import product_key
 from workbench.knowledge.state import Knowledge
 from workbench.log.faults import Conflict
 from workbench.log.kinds import OnProduct, ProductAnswer, Record
@@ -49,7 +50,7 @@ class Products:
         self.read([barcode])
         return self._labels[barcode]
 
-    def answer(self, barcode: str, condition: str, knowledge: Knowledge) -> Answer:
+    def answer(self, barcode: str, condition: str, knowledge: Knowledge) -> Judgement:
         # A product that has left the catalog may come back, so what is decided on it is still judged.
         label = self.label(barcode) or Label(barcode)
         return answer_for(label, condition, knowledge, self._method)

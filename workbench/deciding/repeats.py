@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from workbench.deciding.requests import Curator, Draft
 from workbench.errors import WorkbenchError
-from workbench.knowledge.products import ANSWER_CAUTION
+from workbench.knowledge.caution import ANSWER_CAUTION
 from workbench.log import statuses
-from workbench.log.kinds import Act, Deferral, ProductAnswer, Record, Verdict
+from workbench.log.kinds import Act, Deferral, IngredientVerdict, ProductAnswer, Record
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import subjects_of
 
@@ -56,13 +56,13 @@ def _is_in_conflict(record: Record, ledger: Ledger) -> bool:
     if any(subject in ledger.disputed for subject in ledger.subjects(record)):
         return True
     act = record.act
-    return isinstance(act, Verdict) and bool(
+    return isinstance(act, IngredientVerdict) and bool(
         ledger.knowledge.rule_book.own_rules(act.ingredient, act.condition).hidden()
     )
 
 
 def _says_the_same(earlier: Act, act: Act, draft: Draft) -> bool:
-    if isinstance(act, Verdict) and isinstance(earlier, Verdict) and draft.except_suspects:
+    if isinstance(act, IngredientVerdict) and isinstance(earlier, IngredientVerdict) and draft.except_suspects:
         # Some of the suspects that it left out may have been given a verdict of their own since.
         return replace(earlier, excepted=act.excepted) == act and set(act.excepted) <= set(earlier.excepted)
     if isinstance(act, ProductAnswer) and isinstance(earlier, ProductAnswer):

@@ -8,8 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from workbench.curation import sheet_files
-from workbench.curation.sheet_applying import SheetOutcome, submit_sheet
 from workbench.curation.unplaced import unplaced_names
 from workbench.deciding import families
 from workbench.deciding.decision import Decision, draft_of
@@ -20,8 +18,10 @@ from workbench.deciding.submit import submit
 from workbench.desk.guard import Guard
 from workbench.desk.session import OTHER_VERSION
 from workbench.errors import UsageError, WorkbenchError
-from workbench.log.kinds import Control, Verdict
+from workbench.log.kinds import Control, IngredientVerdict
 from workbench.measurement.value import Measurement
+from workbench.sheets import filled as sheet_files
+from workbench.sheets.applying import SheetOutcome, submit_sheet
 
 Asked = Mapping[str, Any]
 
@@ -167,7 +167,7 @@ def _verdicts(asked: Asked, measurement: Measurement, curator: Curator) -> list[
 def _with_ticks(draft: Draft, ticks: Mapping[str, bool], measurement: Measurement, curator: Curator) -> list[Draft]:
     """A ticked kind gets the verdict, and one that is unticked keeps what it had. So does a suspect, until ticked."""
     act, knowledge = draft.act, measurement.knowledge
-    assert isinstance(act, Verdict)
+    assert isinstance(act, IngredientVerdict)
     if act.scope != "family" or act.ingredient not in knowledge.taxonomy.entries:
         return [draft]
     members = knowledge.taxonomy.descendants(act.ingredient)

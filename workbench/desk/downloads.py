@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.analysis.names import named
-from workbench.curation import gap_sheets, list_sheets
 from workbench.curation.unplaced import unplaced_names
 from workbench.desk import lists, queue_lists
 from workbench.desk.listing import Row
@@ -19,6 +18,7 @@ from workbench.export.queues import queue_file
 from workbench.files import spreadsheets
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings
+from workbench.sheets import gaps as gap_sheets, lists as list_sheets
 
 _SHEET_ROWS = 200
 _OFFERED = {

@@ -8,7 +8,7 @@ from workbench.deciding.outcome import Outcome
 from workbench.deciding.repeats import told_of
 from workbench.errors import WorkbenchError
 from workbench.knowledge.rules import verdicts_in_words
-from workbench.log.kinds import Deferral, Record, Verdict, ids_used
+from workbench.log.kinds import Deferral, IngredientVerdict, Record, ids_used
 from workbench.log.ledger import Ledger
 
 
@@ -72,7 +72,7 @@ def _other_verdicts(record: Record, then: Ledger, now: Ledger) -> list[str]:
     for key in ids_used(record.act):
         was, is_now = then.knowledge.verdicts(key), now.knowledge.verdicts(key)
         differs = was != is_now
-        if isinstance(record.act, Verdict):
+        if isinstance(record.act, IngredientVerdict):
             differs = was.get(record.act.condition) != is_now.get(record.act.condition)
         if differs and key in then.knowledge.taxonomy.entries:
             found.append(f"{now.knowledge.taxonomy.label(key)} is now {verdicts_in_words(is_now)}.")

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench import barcodes
-from workbench.curation import list_sheets
 from workbench.curation.unplaced import unplaced_names
 from workbench.curation.verdicts import Suspect
 from workbench.desk import decision_details, queue_lists
@@ -17,6 +16,7 @@ from workbench.log.kinds import Deferral, Record, SettingAside, ids_used
 from workbench.log.ledger import Ledger
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
+from workbench.sheets import lists as list_sheets
 
 _ABOUT = {
     "suspects": "Each may hold something to limit or avoid, and has no verdict of its own. The ok ones lead.",

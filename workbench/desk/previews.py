@@ -7,13 +7,13 @@ from workbench import figures
 from workbench.curation import cautions, explain
 from workbench.curation.easings import Easing
 from workbench.curation.preview import Preview, effect
-from workbench.curation.sheet_applying import SheetOutcome
 from workbench.deciding.decision import concerned
 from workbench.deciding.outcome import Outcome
 from workbench.desk import guard
-from workbench.log.kinds import Addition, Alias, Approval, Control, Rejection, Splitting, Undo, Verdict
+from workbench.log.kinds import Addition, Alias, Approval, Control, IngredientVerdict, Rejection, Splitting, Undo
 from workbench.log.statuses import said
 from workbench.measurement.value import Measurement
+from workbench.sheets.applying import SheetOutcome
 from workbench.wording import about_decisions
 
 Shown = dict[str, Any]
@@ -79,7 +79,7 @@ def _easing(found: Easing, outcome: Outcome) -> Shown:
 
 def _families(found: Preview, outcome: Outcome, measurement: Measurement, weight: float) -> list[Shown]:
     """What the members of each new family verdict become. A kind's own verdict is listed within its family's."""
-    verdicts = [each.act for each in outcome.records if isinstance(each.act, Verdict)]
+    verdicts = [each.act for each in outcome.records if isinstance(each.act, IngredientVerdict)]
     with_own_verdict = {(act.ingredient, act.condition) for act in verdicts}
     taxonomy = outcome.approved.knowledge.taxonomy
     members = {(each.ingredient, each.condition): each for each in found.members}
@@ -128,7 +128,7 @@ def _summary(outcome: Outcome) -> str:
 def _further(outcome: Outcome, condition: str) -> Shown | None:
     """The ingredient that was just named or judged, if it still lacks a verdict."""
     act, knowledge = outcome.records[0].act, outcome.ledger.knowledge
-    if len(outcome.records) > 1 or outcome.proposals or not isinstance(act, (Alias, Addition, Verdict)):
+    if len(outcome.records) > 1 or outcome.proposals or not isinstance(act, (Alias, Addition, IngredientVerdict)):
         return None
     in_view = [condition] if condition else knowledge.rule_book.conditions
     lacking = [name for name in in_view if not knowledge.rule_book.verdict(act.ingredient, name)]

@@ -21,7 +21,7 @@ from workbench.errors import UsageError, WorkbenchError
 from workbench.log import statuses
 from workbench.wording import about_sources
 
-Answer = dict[str, Any]
+Reply = dict[str, Any]
 _FOUND = 8
 _UNDOABLE = 20
 _ANSWERS_KEPT = {"save": 1000, "export": 1}
@@ -35,10 +35,10 @@ class Dispatcher:
         self._desk = desk
         self._under_way: set[str] = set()
         # A save must not be done twice, and an export can take minutes. Any other request is simply done again.
-        self._kept: dict[str, OrderedDict[str, Answer]] = {request: OrderedDict() for request in _ANSWERS_KEPT}
+        self._kept: dict[str, OrderedDict[str, Reply]] = {request: OrderedDict() for request in _ANSWERS_KEPT}
         self._lock = threading.Lock()
 
-    def __call__(self, message: Mapping[str, Any]) -> Answer:
+    def __call__(self, message: Mapping[str, Any]) -> Reply:
         key, request = str(message.get("key")), str(message.get("request"))
         kept = self._kept.get(request, OrderedDict())
         with self._lock:
@@ -56,13 +56,13 @@ class Dispatcher:
                 kept.popitem(last=False)
         return answer
 
-    def _answer(self, message: Mapping[str, Any]) -> Answer:
+    def _answer(self, message: Mapping[str, Any]) -> Reply:
         try:
             if message["request"] not in _REQUESTS:
                 raise UsageError(OTHER_VERSION)
             self._desk.catch_up(glance=message["request"] != "poll")
             requests = Requests(self._desk, self._desk.view(message["view"]))
-            answer: Answer = getattr(requests, message["request"])(**message["arguments"])
+            answer: Reply = getattr(requests, message["request"])(**message["arguments"])
         except Stale as refusal:
             return {"error": str(refusal), "refused": "stale"}
         except Unconfirmed as refusal:
@@ -85,10 +85,10 @@ class Requests:
         self._measurement = self._state.measurement
         self._curator = Curator.of(self._measurement.settings, view.curator)
 
-    def poll(self) -> Answer:
+    def poll(self) -> Reply:
         return {"version": self._state.version}
 
-    def start(self) -> Answer:
+    def start(self) -> Reply:
         """With this curator's latest decisions, which are where the tab's own list for undo begins."""
         newest_first = list(islice(undoing.latest(self._measurement.ledger, self._view.curator), _UNDOABLE))
         return {
@@ -100,7 +100,7 @@ class Requests:
             "until": str(months.today() + _DEFERRAL),
         }
 
-    def look(self, mine: Sequence[str] = (), ticked: Sequence[str] = ()) -> Answer:
+    def look(self, mine: Sequence[str] = (), ticked: Sequence[str] = ()) -> Reply:
         """The page of rows."""
         desk, state, view = self._desk, self._state, self._view
         desk.last_view = view
@@ -115,12 +115,12 @@ class Requests:
             "downloads": downloads.offered(view.tab),
         }
 
-    def summary(self) -> Answer:
+    def summary(self) -> Reply:
         desk, state, view = self._desk, self._state, self._view
         key = "summary", state.version, view.condition, view.avoid_settles
         return desk.derived.get(key, lambda: header.summary(desk, state, view))
 
-    def select(self, tag: str, kind: str = "gap") -> Answer:
+    def select(self, tag: str, kind: str = "gap") -> Reply:
         measurement = self._measurement
         match kind:
             case "gap":
@@ -139,22 +139,22 @@ class Requests:
                 detail = decision_details.of_decision(tag, measurement, self._curator)
         return detail | {"tag": tag, "version": self._state.version}
 
-    def evidence(self, tag: str) -> Answer:
+    def evidence(self, tag: str) -> Reply:
         return details.evidence(tag, self._measurement, self._view.weight)
 
-    def find(self, text: str) -> Answer:
+    def find(self, text: str) -> Reply:
         knowledge = self._measurement.knowledge
         found = [details.entry(key, knowledge) for key in knowledge.taxonomy.search(text)[:_FOUND]]
         return {"found": found, "barcode": lists.barcode_in(text)}
 
-    def preview(self, asked: Asked) -> Answer:
+    def preview(self, asked: Asked) -> Reply:
         measurement = self._measurement
         with notices.collected() as warnings, notices.silenced():
             submitted = submit_asked(asked, measurement, self._curator)
         shown = previews.of_draft(submitted, measurement, self._view.weight)
         return shown | {"warnings": [*warnings, *shown["warnings"]]}
 
-    def save(self, asked: Asked, version: str, confirmed: str | None = None) -> Answer:
+    def save(self, asked: Asked, version: str, confirmed: str | None = None) -> Reply:
         """`version` is that of the state which the curator saw, and `confirmed` the mark of the easings they read."""
         guard = Guard(self._desk.ledger_at(version), confirmed)
         with self._desk.saving(self._view) as measurement, notices.silenced():
@@ -162,21 +162,21 @@ class Requests:
             self._desk.saved(outcome)
         return previews.of_save(outcome, self._view.condition)
 
-    def refresh(self) -> Answer:
+    def refresh(self) -> Reply:
         self._desk.refresh()
         return {"message": f"Refreshed. {about_sources.scans(self._desk.measurement.scans)}"}
 
-    def export(self, full: bool) -> Answer:
+    def export(self, full: bool) -> Reply:
         with notices.silenced():
             return downloads.export(self._desk.measurement.settings, full)
 
-    def download(self, kind: str) -> Answer:
+    def download(self, kind: str) -> Reply:
         return downloads.queue(self._measurement, self._view, kind)
 
-    def sheet(self, kind: str, keys: Sequence[str] = ()) -> Answer:
+    def sheet(self, kind: str, keys: Sequence[str] = ()) -> Reply:
         return downloads.sheet(self._desk, self._state, self._view, kind, keys)
 
-    def _undo(self, mine: Sequence[str]) -> Answer | None:
+    def _undo(self, mine: Sequence[str]) -> Reply | None:
         """The last of a tab's decisions that can still be undone."""
         ledger = self._measurement.ledger
         for key in reversed(mine):

@@ -7,7 +7,7 @@ import polars as pl
 
 from workbench import notices
 from workbench.answers.answer import Method
-from workbench.answers.bulk import answers_of
+from workbench.answers.bulk.answering import answers_of
 from workbench.answers.label import fingerprints_of
 from workbench.figures import counted
 from workbench.knowledge.state import Knowledge

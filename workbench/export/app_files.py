@@ -8,6 +8,7 @@ import polars as pl
 
 from workbench.export.overlay import one_line
 from workbench.files import cells, spreadsheets
+from workbench.knowledge.caution import Verdict
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Entry, Taxonomy
 from workbench.knowledge.taxonomy_formats import Draft
@@ -102,7 +103,7 @@ def _of_other_words(knowledge: Knowledge) -> pl.DataFrame:
         combined = knowledge.verdicts(tag)
         for condition in conditions:
             verdict = combined.get(condition)
-            if split.traces and verdict == "ok":
+            if split.traces and verdict == Verdict.OK:
                 verdict = IGNORED  # A warning alone says nothing of what the product is made of.
             rows.append((tag, condition, verdict, source))
     return spreadsheets.texts(rows, "tag", "condition", "verdict", "source")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from workbench.errors import WorkbenchError
+from workbench.knowledge.caution import Verdict
 from workbench.log import faults, kinds
 from workbench.log.faults import Conflict
 from workbench.log.ledger import Ledger
@@ -34,8 +35,8 @@ def stop_at_any(ledger: Ledger, on_products: Sequence[Conflict]) -> None:
 def _could_warn(act: kinds.Act) -> bool:
     """Whether a product might be more cautious if this decision applied."""
     match act:
-        case kinds.Verdict():
-            return act.verdict != "ok"
+        case kinds.IngredientVerdict():
+            return act.verdict != Verdict.OK
         case kinds.Deferral():
             return False
         case kinds.Alias() | kinds.Addition() | kinds.Splitting() | kinds.ProductCorrection():

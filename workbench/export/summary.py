@@ -11,8 +11,7 @@ from workbench.curation.easings import Easing, weighed
 from workbench.deciding.products import Products
 from workbench.figures import counted, percent
 from workbench.knowledge import easing
-from workbench.knowledge.products import ANSWER_CAUTION
-from workbench.knowledge.rules import CAUTIOUS
+from workbench.knowledge.caution import ANSWER_CAUTION, CAUTIOUS
 from workbench.log import faults, kinds, statuses
 from workbench.log.kinds import Record
 from workbench.log.ledger import Ledger
@@ -151,7 +150,7 @@ def _heading(act: kinds.Act) -> tuple[int, str]:
             return 3, "Words that are several ingredients, or a warning of traces"
         case kinds.Ignoring():
             return 4, "Not ingredients"
-        case kinds.Verdict():
+        case kinds.IngredientVerdict():
             return 5, "Verdicts"
         case kinds.TraceVerdict():
             return 6, "Trace verdicts"

@@ -8,8 +8,8 @@ A change eases when
 from dataclasses import dataclass
 from typing import Literal
 
+from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
 from workbench.knowledge.placing import name_tag
-from workbench.knowledge.rules import CAUTION, CAUTIOUS
 from workbench.knowledge.state import Knowledge
 
 # The subject of a change in a condition's trace verdict.
@@ -91,7 +91,7 @@ def _of_ingredients(before: Knowledge, after: Knowledge, old_ids: dict[str, str]
             if was == now:
                 continue
             suspicion = None
-            if was is None and now == "ok" and not after.rule_book.has_own(ingredient, condition):
+            if was is None and now == Verdict.OK and not after.rule_book.has_own(ingredient, condition):
                 suspicion = after.suspicion(ingredient, condition) or before.suspicion(old_id, condition)
             eases = falls(was, now) or suspicion is not None
             found.append(Change(ingredient, condition, was, now, eases, suspicion or ""))
@@ -123,7 +123,7 @@ def _of_tag(before: Knowledge, after: Knowledge, tag: str) -> list[Change]:
         if newly_ignored:
             if was not in CAUTIOUS:
                 suspicion = before.tag_suspicion(tag, condition)
-        elif was is None and now == "ok" and not _has_its_own_verdict(after, tag, condition):
+        elif was is None and now == Verdict.OK and not _has_its_own_verdict(after, tag, condition):
             suspicion = after.tag_suspicion(tag, condition)
             if not suspicion and means_another_thing:
                 suspicion = before.tag_suspicion(tag, condition)

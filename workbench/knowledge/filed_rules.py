@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from workbench.knowledge import placing
-from workbench.knowledge.rules import CAUTIOUS, Rule
+from workbench.knowledge.caution import CAUTIOUS
+from workbench.knowledge.rules import Rule
 from workbench.knowledge.taxonomy import Taxonomy
 
 # By ingredient, then by condition.

@@ -7,7 +7,8 @@ replaces a rule that has since become more cautious: its curator never saw that.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.knowledge.rules import CAUTION, Given, Over, Rule, most_cautious
+from workbench.knowledge.caution import CAUTION
+from workbench.knowledge.rules import Given, Over, Rule, most_cautious
 from workbench.knowledge.taxonomy import Taxonomy
 
 # Stands for any descendant of the ingredient that a rule is on.

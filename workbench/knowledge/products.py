@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-# Among answers, caution rises in this order.
-ANSWERS = ("ok", "limit", "unknown", "avoid")
-ANSWER_CAUTION = {answer: place for place, answer in enumerate(ANSWERS)}
+from workbench.knowledge.caution import Answer
 
 
 @dataclass(frozen=True)
@@ -29,9 +27,9 @@ class GivenAnswer:
     origin: str
     fingerprint: str
     condition: str
-    answer: str
+    answer: Answer
     # What the product's answer was without it, when it was given.
-    over: str
+    over: Answer
     source: str = ""
 
 

@@ -7,14 +7,10 @@ from pathlib import Path
 
 from workbench.errors import WorkbenchError
 from workbench.files import cells, tables, text
+from workbench.knowledge.caution import CAUTION, VERDICTS, Verdict
 from workbench.language.tags import plain
 from workbench.notices import some
 
-# In order of caution.
-VERDICTS = ("ok", "limit", "avoid")
-# No verdict blocks an answer, so it is more cautious than ok, and less so than a warning.
-CAUTION: dict[str | None, int] = {"ok": 0, None: 1, "limit": 2, "avoid": 3}
-CAUTIOUS = ("limit", "avoid")
 SCOPES = ("family", "self")
 COLUMNS = ("condition", "ingredient", "verdict", "scope", "source", "decided", "reason", "portion", "over")
 # What the rules files gave an ingredient, and what they gave its members. None is no verdict.
@@ -32,7 +28,7 @@ _LAYOUT = tables.Layout(
 class Rule:
     condition: str
     ingredient: str
-    verdict: str
+    verdict: Verdict
     scope: str = "family"
     source: str = ""
     # A curator's verdict takes the place of the files' own rule on the same ingredient.
@@ -122,7 +118,7 @@ def _rule(row: Mapping[str, str], where: str) -> Rule:
     return Rule(
         condition_name(condition),
         ingredient,
-        verdict.lower(),
+        Verdict(verdict.lower()),
         scope,
         source=text.mended(row.get("source", "")),
         decided=decided,

@@ -8,6 +8,7 @@ from pathlib import Path
 from workbench.errors import UsageError
 from workbench.files.stamps import Stamp, stamp_or_missing
 from workbench.knowledge import rules, taxonomy_cache, taxonomy_files
+from workbench.knowledge.caution import Verdict
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.products import Correction, GivenAnswer
 from workbench.knowledge.rules import condition_name
@@ -17,7 +18,7 @@ from workbench.knowledge.verdicts import RuleBook
 from workbench.notices import some
 from workbench.settings import Settings
 
-USUAL_TRACE_VERDICT = "limit"
+USUAL_TRACE_VERDICT = Verdict.LIMIT
 
 
 @dataclass(frozen=True)
@@ -77,14 +78,14 @@ class Knowledge:
         of_parts = [self.rule_book.verdict(part, condition) for part in split.parts]
         if split.traces:
             # Only a trace of an avoid tells against a product.
-            return self.trace_verdict(condition) if "avoid" in of_parts else "ok"
-        if "avoid" in of_parts:
-            return "avoid"
+            return self.trace_verdict(condition) if Verdict.AVOID in of_parts else Verdict.OK
+        if Verdict.AVOID in of_parts:
+            return Verdict.AVOID
         if None in of_parts:
             return None
-        if "limit" in of_parts:
-            return "limit"
-        return "ok"
+        if Verdict.LIMIT in of_parts:
+            return Verdict.LIMIT
+        return Verdict.OK
 
     def trace_verdict(self, condition: str) -> str:
         """The least that a product gets when it may contain something to avoid."""

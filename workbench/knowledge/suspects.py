@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from workbench.knowledge.allergens import Allergens, Listed
+from workbench.knowledge.caution import CAUTION, CAUTIOUS
 from workbench.knowledge.mentions import Mention, Mentions
-from workbench.knowledge.rules import CAUTION, CAUTIOUS
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.verdicts import RuleBook
 from workbench.language import denials

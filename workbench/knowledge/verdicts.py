@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
 from workbench.knowledge.filed_rules import FiledRules, Placed, RevivedRules
 from workbench.knowledge.layered import differing
 from workbench.knowledge.own_rules import HiddenRule, OwnRules
 from workbench.knowledge.placing import name_tag
-from workbench.knowledge.rules import CAUTION, CAUTIOUS, Given, Rule, most_cautious
+from workbench.knowledge.rules import Given, Rule, most_cautious
 from workbench.knowledge.taxonomy import Taxonomy
 
 # The log's verdicts, by ingredient, then by condition.
@@ -71,7 +72,7 @@ class RuleBook:
                 surely_covered = True
                 overridden |= self.taxonomy.ancestors(holder)
         winner = most_cautious(rule for rule in covering if rule.ingredient not in overridden)
-        if winner and winner.verdict == "ok" and not surely_covered:
+        if winner and winner.verdict == Verdict.OK and not surely_covered:
             # The other side of the conflict is no verdict, which is more cautious.
             return None
         return winner
@@ -94,7 +95,7 @@ class RuleBook:
             self._verdicts[ingredient] = found
         return self._verdicts[ingredient]
 
-    def verdict(self, ingredient: str | None, condition: str) -> str | None:
+    def verdict(self, ingredient: str | None, condition: str) -> Verdict | None:
         rule = self.verdicts(ingredient).get(condition)
         return rule.verdict if rule else None
 

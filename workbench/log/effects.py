@@ -4,9 +4,10 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar, assert_never
 
+from workbench.knowledge.caution import CAUTION, Answer, Verdict
 from workbench.knowledge.layered import Layered
 from workbench.knowledge.products import Correction, GivenAnswer
-from workbench.knowledge.rules import CAUTION, Given
+from workbench.knowledge.rules import Given
 from workbench.knowledge.state import USUAL_TRACE_VERDICT, Knowledge
 from workbench.knowledge.taxonomy import DISPUTED, Split
 from workbench.log import kinds
@@ -63,7 +64,7 @@ class Sides:
                 return "ignored"
             case kinds.Splitting():
                 return "split", frozenset(self.ids(act.parts, record)), act.traces
-            case kinds.Verdict():
+            case kinds.IngredientVerdict():
                 return act.verdict, act.scope, frozenset(act.excepted), act.portion
             case kinds.TraceVerdict():
                 return act.verdict
@@ -212,7 +213,15 @@ class Effects:
     def _settle_answer(self, sides: Sides) -> None:
         barcode, condition = sides.subject.key, sides.subject.condition
         answers = [
-            GivenAnswer(record.id, _origin(record), act.fingerprint, condition, act.answer, act.was, record.source)
+            GivenAnswer(
+                record.id,
+                _origin(record),
+                act.fingerprint,
+                condition,
+                Answer(act.answer),
+                Answer(act.was),
+                record.source,
+            )
             for record, act in sides.acts(kinds.ProductAnswer)
         ]
         if sides.may_be_undecided:
@@ -230,7 +239,7 @@ def _verdicts_in_force(sides: Sides) -> tuple[Given, ...]:
         act = record.act
         if record.id in replaced_for_all or not sides.history.may_count(record):
             continue
-        assert isinstance(act, kinds.Verdict)
+        assert isinstance(act, kinds.IngredientVerdict)
         contested = not sides.history.counts(record)
         replaced: set[str] = set()
         if not contested:
@@ -241,7 +250,7 @@ def _verdicts_in_force(sides: Sides) -> tuple[Given, ...]:
             Given(
                 act.condition,
                 sides.subject.key,
-                act.verdict,
+                Verdict(act.verdict),
                 act.scope,
                 record.source,
                 decided=True,

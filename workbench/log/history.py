@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
 from workbench.knowledge.layered import Layered, copied
-from workbench.log.kinds import Approval, Control, Record, Rejection, Undo, Verdict, same_person, target
+from workbench.log.kinds import Approval, Control, IngredientVerdict, Record, Rejection, Undo, same_person, target
 
 
 class Fate(Enum):
@@ -170,7 +170,7 @@ def seen_by(later: Iterable[Record], records: Sequence[Record]) -> set[str]:
     # that a new taxonomy has merged never saw each other.
     ids_of_format_1: set[str] = set()
     for record in reversed(records):
-        written_for = record.act.ingredient if isinstance(record.act, Verdict) else ""
+        written_for = record.act.ingredient if isinstance(record.act, IngredientVerdict) else ""
         if record.is_format_1 and written_for in ids_of_format_1:
             seen.add(record.id)
         if record.id in looking or record.id in seen:

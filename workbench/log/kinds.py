@@ -5,8 +5,8 @@ from datetime import date
 from typing import ClassVar, assert_never, get_args
 
 from workbench.errors import UsageError
-from workbench.knowledge.products import ANSWERS
-from workbench.knowledge.rules import SCOPES, VERDICTS
+from workbench.knowledge.caution import ANSWERS, VERDICTS
+from workbench.knowledge.rules import SCOPES
 from workbench.notices import some
 
 
@@ -82,7 +82,7 @@ class Deferral:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class IngredientVerdict:
     action: ClassVar[str] = "verdict"
     ingredient: str
     condition: str
@@ -219,7 +219,7 @@ class Rejection:
 Naming = Alias | Addition | Ignoring | Splitting
 OnProduct = ProductCorrection | ProductAnswer
 # All that a curator can decide afresh.
-Choice = Naming | Deferral | Verdict | TraceVerdict | SettingAside | OnProduct
+Choice = Naming | Deferral | IngredientVerdict | TraceVerdict | SettingAside | OnProduct
 # What is about another line.
 Control = Undo | Approval | Rejection
 Act = Choice | Control
@@ -273,7 +273,7 @@ def target(act: Control) -> str:
 def ids_used(act: Act) -> tuple[str, ...]:
     """The ingredients that it cannot do without."""
     match act:
-        case Alias() | Verdict():
+        case Alias() | IngredientVerdict():
             return (act.ingredient,)
         case Addition():
             return act.parents

@@ -10,7 +10,7 @@ from workbench.knowledge.state import Knowledge
 from workbench.log.additions import Additions
 from workbench.log.effects import Effects, Sides
 from workbench.log.history import History, seen_by
-from workbench.log.kinds import Addition, Alias, Deferral, Record, Verdict
+from workbench.log.kinds import Addition, Alias, Deferral, IngredientVerdict, Record
 from workbench.log.store import Store
 from workbench.log.subjects import Subject, Topic, subjects_of, word
 
@@ -141,7 +141,7 @@ class Ledger:
         rows: set[str] = set()
         for record in self.history.waiting.values():
             act = record.act
-            if isinstance(act, Verdict) and condition in (None, act.condition):
+            if isinstance(act, IngredientVerdict) and condition in (None, act.condition):
                 ingredient = self.current_id(act.ingredient, record)
                 rows.add(ingredient)
                 if act.scope == "family":

@@ -5,16 +5,18 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import MISSING, fields
 from datetime import UTC, datetime
-from typing import Any, assert_never
+from typing import Any
 
 from workbench import limits
 from workbench.errors import UsageError
 from workbench.files import text
-from workbench.knowledge.rules import VERDICTS, condition_name
+from workbench.knowledge.caution import VERDICTS
+from workbench.knowledge.rules import condition_name
 from workbench.log import kinds
-from workbench.log.kinds import KINDS, Act, Record
+from workbench.log.kinds import KINDS, Record
 
-NEWEST_FORMAT = 3
+# Every new line has this format, so that an older workbench stops at it, and does not pass over a field in silence.
+NEWEST_FORMAT = 4
 _LISTS = frozenset({"tags", "parents", "parts", "added", "removed", "excepted", "saw", "over", "proposed_to"})
 _NUMBERS = frozenset({"step", "size"})
 _SWITCHES = frozenset({"local", "traces", "incomplete"})
@@ -36,21 +38,6 @@ def new_id() -> str:
 
 def stamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def format_of(act: Act) -> int:
-    """The oldest format that can hold it, so that a colleague can read the log for as long as possible."""
-    match act:
-        case kinds.Alias() | kinds.Addition() | kinds.Ignoring() | kinds.Deferral() | kinds.Verdict():
-            return 2
-        case kinds.Undo() | kinds.Approval() | kinds.Rejection():
-            return 2
-        case kinds.Splitting() | kinds.TraceVerdict() | kinds.SettingAside():
-            return 3
-        case kinds.ProductCorrection() | kinds.ProductAnswer():
-            return 3
-        case _:
-            assert_never(act)
 
 
 def flat(record: Record) -> dict[str, Any]:
@@ -77,7 +64,7 @@ def typed(values: Mapping[str, Any]) -> Record:
 
 def to_line(record: Record) -> str:
     given = {name: value for name, value in flat(record).items() if value}
-    return json.dumps({"format": format_of(record.act)} | given, ensure_ascii=False)
+    return json.dumps({"format": NEWEST_FORMAT} | given, ensure_ascii=False)
 
 
 def from_line(line: str) -> Record:

@@ -108,7 +108,7 @@ def adopted(ledger: Ledger, record: Record) -> bool:
                 return False
             parents = {ledger.current_id(parent, record) for parent in act.parents}
             return parents <= files.ancestors(entry) and all(files.undecided(tag) == entry for tag in act.tags)
-        case kinds.Verdict():
+        case kinds.IngredientVerdict():
             return _files_give(ledger, act, ledger.current_id(act.ingredient, record))
         case kinds.Ignoring() | kinds.Splitting() | kinds.Deferral() | kinds.TraceVerdict() | kinds.SettingAside():
             return False
@@ -118,7 +118,7 @@ def adopted(ledger: Ledger, record: Record) -> bool:
             assert_never(act)
 
 
-def _files_give(ledger: Ledger, act: kinds.Verdict, ingredient: str) -> bool:
+def _files_give(ledger: Ledger, act: kinds.IngredientVerdict, ingredient: str) -> bool:
     rules = ledger.files.rule_book.placed.get(ingredient, {}).get(act.condition, ())
     if not rules or act.excepted:
         return False

@@ -34,7 +34,7 @@ def subjects_of(act: Act, current_id: Callable[[str], str]) -> list[Subject]:
     match act:
         case kinds.Alias() | kinds.Addition() | kinds.Ignoring() | kinds.Splitting():
             return [word(tag) for tag in dict.fromkeys(act.tags)]
-        case kinds.Verdict():
+        case kinds.IngredientVerdict():
             return [Subject(Topic.VERDICT, current_id(act.ingredient), act.condition)]
         case kinds.TraceVerdict():
             return [Subject(Topic.TRACES, "traces", act.condition)]

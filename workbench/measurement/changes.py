@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from workbench.answers.bulk import in_words
+from workbench.answers.bulk.answering import in_words
 from workbench.measurement.judging import JudgedRack
 from workbench.measurement.value import Measurement
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from workbench.answers import bulk
 from workbench.answers.answer import answer_for
+from workbench.answers.bulk import answering
 from workbench.answers.doubts import KINDS
 from workbench.measurement import order
 from workbench.measurement.judging import JudgedRack
@@ -45,10 +45,10 @@ def in_words(rows: pl.DataFrame, racks: Sequence[JudgedRack]) -> pl.DataFrame:
 
 def _open(judged: JudgedRack, conditions: Sequence[str]) -> pl.DataFrame:
     answers = judged.answers(conditions)
-    product, column = np.nonzero(answers.doubt != bulk.NO_DOUBT)
+    product, column = np.nonzero(answers.doubt != answering.NO_DOUBT)
     return judged.rack.demand[product].with_columns(
         product=pl.Series(product),
         condition=pl.Series(conditions, dtype=pl.String).gather(column),
         kind=pl.Series(KINDS).gather(answers.doubt[product, column]),
-        answer=bulk.in_words(answers.answer[product, column]),
+        answer=answering.in_words(answers.answer[product, column]),
     )

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.answers import bulk
 from workbench.answers.answer import Method
-from workbench.answers.columns import INGREDIENT, Flags, Mark, Marks, has
-from workbench.answers.labels import Labels
-from workbench.answers.tags import TagMeanings, Tags
+from workbench.answers.bulk import answering
+from workbench.answers.bulk.columns import INGREDIENT, Flags, Mark, Marks, has
+from workbench.answers.bulk.labels import Labels
+from workbench.answers.bulk.tags import TagMeanings, Tags
 from workbench.knowledge.state import Knowledge
 from workbench.measurement.order import Integers
 from workbench.measurement.shelf import KeptLabels, Rack
@@ -29,14 +29,14 @@ class JudgedRack:
     knowledge: Knowledge
     method: Method
 
-    def answers(self, conditions: Sequence[str]) -> bulk.Answers:
+    def answers(self, conditions: Sequence[str]) -> answering.Answers:
         if set(conditions) <= set(self.knowledge.rule_book.conditions):
             return self._answers.only(conditions)
         return self._judge(conditions, self._tags.marks(self.knowledge.rule_book, conditions))
 
     def settled(self, condition: str) -> Flags:
         """The products to which the app can already say no."""
-        settled: Flags = self.answers([condition]).answer[:, 0] == bulk.AVOID
+        settled: Flags = self.answers([condition]).answer[:, 0] == answering.AVOID
         return settled
 
     def buckets(self, condition: str | None, avoid_settles: bool) -> Integers:
@@ -76,10 +76,10 @@ class JudgedRack:
         return self._tags.marks(self.knowledge.rule_book, [condition])[:, 0]
 
     @cached_property
-    def _answers(self) -> bulk.Answers:
+    def _answers(self) -> answering.Answers:
         conditions = self.knowledge.rule_book.conditions
         return self._judge(conditions, self._marks[:, : len(conditions)])
 
-    def _judge(self, conditions: Sequence[str], marks: Marks) -> bulk.Answers:
+    def _judge(self, conditions: Sequence[str], marks: Marks) -> answering.Answers:
         labels = self.read_labels() if conditions else None
-        return bulk.judge(self._tags, marks, labels, conditions, self.knowledge, self.method)
+        return answering.judge(self._tags, marks, labels, conditions, self.knowledge, self.method)

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from workbench.answers.tags import among as among
+from workbench.answers.bulk.tags import among as among
 from workbench.knowledge.state import Knowledge
 from workbench.measurement.order import Integers
 

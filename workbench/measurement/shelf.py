@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from workbench import notices
-from workbench.answers.columns import Flags, Links
-from workbench.answers.labels import Labels
+from workbench.answers.bulk.columns import Flags, Links
+from workbench.answers.bulk.labels import Labels
 from workbench.errors import UsageError
 from workbench.figures import counted
 from workbench.knowledge.taxonomy import Taxonomy

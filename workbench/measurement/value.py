@@ -10,8 +10,8 @@ import polars as pl
 
 from workbench import notices
 from workbench.answers.answer import Method
+from workbench.answers.bulk.tags import TagMeanings, named, renamed
 from workbench.answers.label import Label
-from workbench.answers.tags import TagMeanings, named, renamed
 from workbench.deciding.decision import Decision, request_for
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator, Request, TakeBack

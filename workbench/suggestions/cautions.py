@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from workbench.knowledge.caution import CAUTION, CAUTIOUS
 from workbench.knowledge.mentions import Reading
-from workbench.knowledge.rules import CAUTION, CAUTIOUS
 from workbench.knowledge.state import Knowledge
 from workbench.notices import some
 from workbench.suggestions.suggestion import Suggestion, at_most

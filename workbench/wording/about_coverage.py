@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from workbench.figures import counted
+from workbench.knowledge.caution import Answer
 from workbench.notices import some
 from workbench.wording import shares
 
@@ -21,7 +22,7 @@ _CONDITIONS_NAMED = 8
 
 
 def with_an_answer(answers: Mapping[str, int]) -> int:
-    return sum(answers.values()) - answers["unknown"]
+    return sum(answers.values()) - answers[Answer.UNKNOWN]
 
 
 def lead(conditions: Mapping[str, Coverage], overall: Coverage) -> str:

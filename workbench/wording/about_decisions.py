@@ -4,13 +4,14 @@ from typing import assert_never
 
 from workbench.curation.easings import Easing
 from workbench.curation.preview import Preview
-from workbench.curation.sheet_applying import SheetOutcome
 from workbench.deciding.outcome import Outcome
 from workbench.figures import counted
+from workbench.knowledge.caution import Verdict
 from workbench.knowledge.rules import verdicts_in_words
 from workbench.log import kinds
 from workbench.log.kinds import same_person
 from workbench.notices import some
+from workbench.sheets.applying import SheetOutcome
 
 
 def effects(found: Preview, outcome: Outcome) -> list[str]:
@@ -39,7 +40,7 @@ def _what_it_then_is(act: kinds.Act, found: Preview, outcome: Outcome) -> list[s
             return ["It inherits no verdict, so it moves to the ingredients we cannot score."]
         case kinds.Splitting():
             return _of_a_split(act, found, outcome)
-        case kinds.Verdict():
+        case kinds.IngredientVerdict():
             return [f"It is then {verdicts}."]
         case kinds.ProductCorrection() | kinds.ProductAnswer():
             return [f"The product is then {verdicts}."]
@@ -58,7 +59,7 @@ def _what_it_then_is(act: kinds.Act, found: Preview, outcome: Outcome) -> list[s
 def _of_a_split(act: kinds.Splitting, found: Preview, outcome: Outcome) -> list[str]:
     knowledge = outcome.approved.knowledge
     if act.traces:
-        telling = {name: verdict for name, verdict in found.verdicts.items() if verdict != "ok"}
+        telling = {name: verdict for name, verdict in found.verdicts.items() if verdict != Verdict.OK}
         if not telling:
             return ["As a warning of traces, it tells against no product today."]
         return [f"As a warning of traces, it makes a product at least {verdicts_in_words(telling)}."]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from workbench.answers.columns import INGREDIENT, MEANINGS, Column, Flags, Links, Mark, Marks, linked
+from workbench.answers.bulk.columns import INGREDIENT, MEANINGS, Column, Flags, Links, Mark, Marks, linked
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.verdicts import RuleBook
 from workbench.language.tags import ANY_LANGUAGE, PREFIX

@@ -5,18 +5,18 @@ import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from workbench.curation.sheet_files import FILLED_IN, PREFILLED, Row, meant_condition
 from workbench.deciding.decision import Decision, draft_of
 from workbench.deciding.requests import Draft
 from workbench.files import cells, text
 from workbench.files.cells import CellError
+from workbench.knowledge.caution import ANSWERS, VERDICTS
 from workbench.knowledge.placing import find_ingredient, name_tag
-from workbench.knowledge.products import ANSWERS
-from workbench.knowledge.rules import SCOPES, VERDICTS
+from workbench.knowledge.rules import SCOPES
 from workbench.knowledge.state import Knowledge
 from workbench.language.tags import split_tag
 from workbench.log.kinds import Addition, Alias, Deferral, Record
 from workbench.log.subjects import subjects_of
+from workbench.sheets.filled import FILLED_IN, PREFILLED, Row, meant_condition
 
 # Each action, with the cells that it can use beside `source` and `note`.
 ACTIONS = {

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from workbench.curation import arguments, gap_sheets, list_sheets, sheet_files
+from workbench.curation import arguments
 from workbench.curation.unplaced import unplaced_names
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files import spreadsheets, text
@@ -13,6 +13,7 @@ from workbench.log.ledger import Ledger
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings, checked_count
+from workbench.sheets import filled as sheet_files, gaps as gap_sheets, lists as list_sheets
 
 # These come from the knowledge alone, and a sheet has all their rows unless it is limited.
 KNOWLEDGE_LISTS = ("rules", "suspects")

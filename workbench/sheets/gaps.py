@@ -7,14 +7,15 @@ import polars as pl
 
 from workbench.analysis.names import labels, named, with_outage
 from workbench.curation.marking import Marker
-from workbench.curation.sheet_files import verdict_column
-from workbench.curation.sheet_rows import SUSPECTS, seen_cell
 from workbench.curation.unplaced import target_of
 from workbench.files import spreadsheets
-from workbench.knowledge.rules import SCOPES, VERDICTS, verdicts_in_words
+from workbench.knowledge.caution import VERDICTS
+from workbench.knowledge.rules import SCOPES, verdicts_in_words
 from workbench.measurement import decoration
 from workbench.measurement.value import Measurement
 from workbench.notices import some
+from workbench.sheets.filled import verdict_column
+from workbench.sheets.rows import SUSPECTS, seen_cell
 
 if TYPE_CHECKING:
     from workbench.suggestions import Suggester, Suggestion  # They import SciPy.

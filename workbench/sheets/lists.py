@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from workbench.curation.sheet_rows import seen_cell
 from workbench.curation.unplaced import UnplacedName, likely_entries, target_of
 from workbench.curation.verdicts import Suspect, suspects
 from workbench.files import spreadsheets
-from workbench.knowledge.products import ANSWERS, product_key
-from workbench.knowledge.rules import SCOPES, VERDICTS
+from workbench.knowledge.caution import ANSWERS, VERDICTS
+from workbench.knowledge.products import product_key
+from workbench.knowledge.rules import SCOPES
 from workbench.knowledge.state import Knowledge
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import Subject, Topic, word
 from workbench.measurement.value import Measurement
+from workbench.sheets.rows import seen_cell
 
 if TYPE_CHECKING:
     from workbench.suggestions import Suggester  # It imports SciPy.

@@ -9,7 +9,8 @@ from pathlib import Path
 from workbench import notices
 from workbench.errors import WorkbenchError
 from workbench.files import cells, tables
-from workbench.knowledge.rules import VERDICTS, condition_letters, condition_name
+from workbench.knowledge.caution import VERDICTS
+from workbench.knowledge.rules import condition_letters, condition_name
 from workbench.log import line_format
 
 # The cells that a curator fills in, beside `action`.

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from workbench.answers.columns import Column, Flags, Links, linked
+from workbench.answers.bulk.columns import Column, Flags, Links, linked
 from workbench.answers.evidence import Evidence
 from workbench.answers.label import Label
 from workbench.answers.names import stems_of

@@ -9,18 +9,28 @@ import polars as pl
 from numpy.typing import NDArray
 
 from workbench.answers.answer import Method, answer_for
-from workbench.answers.columns import CAUTIOUS, INGREDIENT, Column, Flags, Mark, Marks, has, in_any_column, marks_of
+from workbench.answers.bulk.columns import (
+    CAUTIOUS,
+    INGREDIENT,
+    Column,
+    Flags,
+    Mark,
+    Marks,
+    has,
+    in_any_column,
+    marks_of,
+)
+from workbench.answers.bulk.labels import EvidenceColumns, Labels
+from workbench.answers.bulk.tags import Tags
 from workbench.answers.doubts import KINDS, Kind
 from workbench.answers.evidence import evidence_under
-from workbench.answers.labels import EvidenceColumns, Labels
-from workbench.answers.tags import Tags
-from workbench.knowledge.products import ANSWER_CAUTION, ANSWERS
+from workbench.knowledge.caution import ANSWER_CAUTION, ANSWERS, Answer
 from workbench.knowledge.state import Knowledge
 from workbench.sources.scans import KEY
 
 # An answer is held as its caution, so the most cautious of several is their maximum.
 Cautions = NDArray[np.int8]
-OK, LIMIT, UNKNOWN, AVOID = (ANSWER_CAUTION[answer] for answer in ("ok", "limit", "unknown", "avoid"))
+OK, LIMIT, UNKNOWN, AVOID = (ANSWER_CAUTION[answer] for answer in Answer)
 # A doubt is held as its place in KINDS.
 NO_DOUBT = len(KINDS)
 # A kind of doubt, where it is raised, and the least that the answer then is.
@@ -58,7 +68,7 @@ class Answers:
 
 
 def in_words(cautions: Cautions) -> pl.Series:
-    return pl.Series(ANSWERS).gather(cautions)
+    return pl.Series(ANSWERS, dtype=pl.String).gather(cautions)
 
 
 def answers_of(rows: pl.DataFrame, conditions: Sequence[str], knowledge: Knowledge, method: Method) -> pl.DataFrame:

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from workbench.curation import arguments, sheet_files
+from workbench.curation import arguments
 from workbench.curation.preview import Preview, effect
-from workbench.curation.sheet_files import Row, Sheet
-from workbench.curation.sheet_rows import RowReader
 from workbench.deciding import repeats
 from workbench.deciding.decision import Decision, public
 from workbench.deciding.new_decisions import Refusals
@@ -23,6 +21,9 @@ from workbench.log.ledger import Ledger
 from workbench.log.statuses import Status
 from workbench.measurement.value import Measurement
 from workbench.notices import some
+from workbench.sheets import filled as sheet_files
+from workbench.sheets.filled import Row, Sheet
+from workbench.sheets.rows import RowReader
 
 _LONGEST_TAG_SHOWN = 60
 

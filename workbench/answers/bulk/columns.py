@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from workbench.knowledge.caution import Verdict
 from workbench.knowledge.verdicts import RuleBook
 
 Flags = NDArray[np.bool_]
@@ -29,7 +30,7 @@ class Mark(IntFlag):
 
 INGREDIENT = Mark.OK | Mark.LIMIT | Mark.AVOID | Mark.UNSCORED
 CAUTIOUS = Mark.LIMIT | Mark.AVOID
-_MARK_OF = {"ok": Mark.OK.value, "limit": Mark.LIMIT.value, "avoid": Mark.AVOID.value}
+_MARK_OF = {Verdict.OK: Mark.OK.value, Verdict.LIMIT: Mark.LIMIT.value, Verdict.AVOID: Mark.AVOID.value}
 
 
 def has(marks: Marks, wanted: Mark) -> Flags:
@@ -154,7 +155,7 @@ class _MarkRows(dict[str, bytes]):
         row = bytearray(self._unscored)
         for condition, rule in self._rules.verdicts(ingredient).items():
             row[self._places[condition]] = _MARK_OF[rule.verdict]
-            row[self._places[None]] = _MARK_OF["ok"]
+            row[self._places[None]] = _MARK_OF[Verdict.OK]
         self[ingredient] = bytes(row)
         return self[ingredient]
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import polars as pl
 
-from workbench.answers.columns import Links, numbered
+from workbench.answers.bulk.columns import Links, numbered
 from workbench.answers.phrases import PLAIN_CHARACTERS, PhraseReader, Role, any_wording
 from workbench.answers.text import CLOSING_BRACKETS, FULL_STOPS, LIKE_MARKS, MARKS, OPENING_BRACKETS
 
