@@ -108,6 +108,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        (scratch / "none.jsonl").touch()
         no_log = {"decisions": scratch / "none.jsonl"}
         if given.part == "log":
             files = {key: getattr(given, key) for key in ("taxonomy", "rules", "catalog", "scans")}

@@ -1,5 +1,8 @@
 import json
 import os
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +14,7 @@ from tests.export import manual
 from tests.export.test_upstream import source
 from tests.worlds import bakery, load, messy, product, write
 from workbench import Decision, WorkbenchError
+from workbench.files import folders
 from workbench.knowledge.taxonomy import Split
 
 
@@ -130,3 +134,31 @@ def test_an_export_is_whole_or_absent_and_repeats_its_bytes(monkeypatch, crowded
     assert (tree("out"), list(Path().glob(".out*"))) == (first, [])
     workbench.export("out", full=True, **files)
     assert (b"rock" in tree("out")["app/verdicts.csv"], "notes.txt" in tree("out")) == (True, crowded)
+
+
+@pytest.mark.parametrize("crowded", [False, True])
+def test_what_a_killed_export_left_is_removed_by_the_next(crowded):
+    if crowded:
+        write("out/notes.txt", "mine")
+    program = """import os, pathlib, signal
+from workbench.files import folders
+def dying():
+    yield b"half"
+    os.kill(os.getpid(), signal.SIGKILL)
+folders.replace(pathlib.Path("out"), {"app/answers.csv": dying()})
+"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == -signal.SIGKILL
+    mine = write(".out.mine.part/notes.txt", "mine")
+    assert len(list(Path().rglob(".out.*"))) == 2
+    workbench.export("out", full=True, **source())
+    assert [path.resolve() for path in Path().rglob(".out.*")] == [mine.parent]
+
+
+def test_an_export_that_is_still_running_is_no_leftover():
+    def meanwhile():
+        yield b"first, "
+        folders.replace(Path("out"), {"file": b"quick"})
+        yield b"then"
+
+    folders.replace(Path("out"), {"file": meanwhile()})
+    assert (tree("out"), list(Path().glob(".out*"))) == ({"file": b"first, then"}, [])

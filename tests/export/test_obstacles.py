@@ -7,7 +7,7 @@ import pytest
 
 import workbench
 from tests.answers import pantry
-from tests.worlds import product, write
+from tests.worlds import add_rules, product, results, write
 from workbench import Decision
 
 
@@ -22,11 +22,11 @@ def lose(ingredient, files):
     write(files["taxonomy"], json.dumps({key: own for key, own in pantry.TAXONOMY.items() if key != ingredient}))
 
 
-def assert_stops(cli, files, *words):
+def assert_stops(cli, files, *words, refusal="Nothing was exported"):
     run = cli("export", "--full", out="out", **files)
     error = run.err.partition("error: ")[2]
     assert (run.code, Path("out").exists()) == (1, False)
-    assert [each for each in ("Nothing was exported", *words) if each not in error] == []
+    assert [each for each in (refusal, *words) if each not in error] == []
 
 
 @pytest.mark.parametrize("kept", [10, 150, -3])
@@ -85,3 +85,35 @@ def test_an_answer_that_new_rules_have_overtaken(cli, files):
     workbench.decide(Decision.give_answer("1001", "ok", "fodmap", source="the label"), **files)
     workbench.decide(Decision.give_verdict("en:rice", "avoid", "fodmap"), **files)
     assert_stops(cli, files, "decisions.jsonl, line 2", "a conflict")
+
+
+@pytest.mark.parametrize("mistyped", ["decisons.jsonl", "decisons/"])
+def test_a_named_log_that_is_not_there_stops_all_that_vouches_but_not_a_save(cli, files, mistyped):
+    files |= {"decisions": mistyped}
+    assert_stops(cli, files, "decisons", refusal="does not exist")
+    for command in (["export", "--out", "out"], ["diff"], ["diff", "--check", "--before-rules", files["rules"]]):
+        run = cli(*command, **files)
+        assert (run.code, "error: The decision log" in run.err) == (1, True)
+    assert (cli("check", **files).code, results(files)["log path"]) == (1, "fail")
+    assert cli("decide", "ignore", "en:mystery", **files).code == 0
+    assert (cli("export", "--full", out="out", **files).code, "log path" in results(files)) == (0, False)
+
+
+@pytest.mark.parametrize("verdict", ["avoid", "limit"])
+@pytest.mark.parametrize(
+    "remedy", [Decision.alias("en:ryce", "en:rice"), Decision.set_aside("ryce", "fodmap")], ids=str
+)
+def test_a_cautious_rule_that_is_not_placed_until_someone_deals_with_it(cli, files, verdict, remedy):
+    add_rules(files, "fodmap,moon dust,ok,family", f"fodmap,ryce,{verdict},family")
+    assert_stops(cli, files, "rules.csv, line", f"ryce is {verdict} for fodmap")
+    assert results(files)["rules"] == "fail"
+    workbench.decide(remedy, **files)
+    assert workbench.export("out", full=True, **files)
+
+
+def test_a_word_of_a_loaded_export_whose_ingredient_has_gone(cli, files):
+    workbench.decide(Decision.split("en:salt-and-inulin", "en:salt", "en:inulin"), **files)
+    workbench.export("last", **files)
+    Path("decisions.jsonl").unlink()
+    lose("en:inulin", files)
+    assert_stops(cli, files | {"taxonomy": [files["taxonomy"], "last/taxonomy.json"]}, "en:salt-and-inulin")

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import workbench
@@ -19,7 +20,16 @@ def test_it_tells_who_decided_what_and_every_easing():
     said = summary(before_decisions=earlier, **files)
     assert ("1 new decision, by second (1)" in said, "en:mystery" in said) == (True, False)
     assert "en:rye-flour, for gluten: from no verdict to ok" in said
-    assert "gluten: from 9.5% to 10.1% of 2,046 lookups" in said
+
+
+def test_demand_is_in_whole_percents_with_no_total_and_never_of_fewer_than_ten_products():
+    products = [product(1001 + number, ["en:rice"]) for number in range(9)] + [product(2001, ["en:inulin"])]
+    scans = [(THIS, each["barcode"], 1013) for each in products] + [(THIS, 9999, 3337)]
+    files = pantry.world(products, scans).files()
+    workbench.decide(Decision.give_verdict("en:inulin", "ok", "coeliac"), **files)
+    demand = summary(**files).partition("## Demand answered")[2].partition("##")[0]
+    assert "coeliac: before, too few products to give a share; now, 75% of lookups" in demand
+    assert re.findall(r"\d+", demand) == ["75"]
 
 
 def test_it_is_the_same_whatever_a_curator_is_looking_at():
@@ -57,6 +67,9 @@ def test_it_lists_each_kind_of_decision_and_what_those_on_products_ease():
         "- product 1001, for coeliac: from avoid to ok",
         "- product 1002, for lactose: from unknown to ok",
     ]
+    expected.remove("lacks their ingredient\n\n- lasagne: avoid for fodmap\n")
+    expected.remove("Not in taxonomy.json or rules.csv: 4 decisions")
+    workbench.decide(Decision.set_aside("lasagne", "fodmap"), **files)
     said = summary(**files)
     assert [each for each in expected if each not in said] == []
     assert "nothing is known of the decisions on 2 products" in summary(

@@ -11,6 +11,7 @@ from workbench.cli.outcomes import first_rows
 from workbench.cli.terminal import Parts, Result
 from workbench.curation.lint import UNPLACED
 from workbench.figures import counted
+from workbench.log import loading
 from workbench.settings import Settings
 from workbench.wording.about_decisions import after_in_words
 
@@ -48,6 +49,8 @@ def diff(
     allow_approved: bool,
 ) -> Result:
     """Show what a new taxonomy, rules file, log or catalog changes, easings first."""
+    if check:
+        loading.need_the_named_log(settings)
     found = workbench.diff(
         before_taxonomy=before_taxonomy or None,
         before_rules=before_rules or None,

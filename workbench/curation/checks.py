@@ -32,6 +32,7 @@ def check(measurement: Measurement | None = None, *, min_products: int = 1, **se
             found += _unless_it_fails("counter", sources.check_counter)
         if chosen.catalog:
             found += _unless_it_fails("catalog", lambda: sources.check_catalog(least))
+        found += _unless_it_fails("log path", sources.check_log_path)
         found += _unless_it_fails("knowledge", sources.check_knowledge)
         found += _unless_it_fails("labels", sources.check_labels)
     return found
@@ -73,6 +74,10 @@ class _Sources:
             served, matches = source_checks.count_and_match(catalog, self._settings, self._scans)
         self._catalog = catalog
         return source_checks.of_the_catalog(served, matches, least, self._scans)
+
+    def check_log_path(self) -> list[Check]:
+        loading.need_the_named_log(self._settings)
+        return []
 
     def check_knowledge(self) -> list[Check]:
         settings = self._settings

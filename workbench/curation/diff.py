@@ -70,8 +70,12 @@ def diff(
     now, chosen = arguments.known(measurement, settings)
     if before_catalog and not chosen.catalog:
         raise UsageError("--before-catalog is compared with today's catalog. Add --catalog.")
+    other_files = before_taxonomy or before_rules or before_catalog
+    if measurement is None and (before_decisions or not other_files):
+        # The log is the very thing that is compared.
+        loading.need_the_named_log(chosen)
     then = loading.earlier(now, chosen, before_taxonomy, before_rules, before_decisions)
-    if not before_decisions and (before_taxonomy or before_rules or before_catalog or since):
+    if not before_decisions and (other_files or since):
         lines = now.history.records.values()
         then = then.after(each for each in lines if since is None or each.at < str(since))
     conditions = _conditions(chosen, then, now)

@@ -61,11 +61,7 @@ def _unplaced_rules(knowledge: Knowledge) -> Check:
 def _unapplied(ledger: Ledger) -> Check:
     records = ledger.history.records
     listed = [f"{key} ({records[key].act}): {why}" for key, why in faults.unapplied(ledger).items()]
-    listed += [
-        f"{problem.detail}, which a loaded export names with an id that has gone"
-        for problem in ledger.files.base.problems
-        if problem.kind == "unknown entry" and ledger.knowledge.taxonomy.is_unnamed(problem.detail)
-    ]
+    listed += [f"{tag}, which a loaded export names with an id that has gone" for tag in faults.lost_words(ledger)]
     remedy = "Decide each again with today's ids, or take it back with `workbench decide undo`."
     return finding("decisions", "fail", "Unapplied", listed, remedy, "Every decision applies.")
 

@@ -6,13 +6,14 @@ from typing import Any
 
 import polars as pl
 
+from workbench.export.names import names_by_language, names_taken
 from workbench.export.overlay import one_line
 from workbench.files import cells, spreadsheets
 from workbench.knowledge.caution import Verdict
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Entry, Taxonomy
 from workbench.knowledge.taxonomy_formats import Draft
-from workbench.language.tags import ANY_LANGUAGE, own_name, split_tag, tag_form
+from workbench.language.tags import ANY_LANGUAGE, split_tag, tag_form
 
 IGNORED = "ignored"
 
@@ -22,10 +23,10 @@ def taxonomy(known: Taxonomy, drafts: Sequence[Draft]) -> str:
     properties: dict[str, dict[str, Any]] = {}
     for draft in drafts:
         properties[draft.id] = draft.properties | properties.get(draft.id, {})
-    taken = _names_taken(known)
+    taken, synonyms = names_taken(known), names_by_language(known)
     document = {}
     for key, entry in known.entries.items():
-        body = properties.get(key, {}) | _names(entry, known, taken.get(key, set()))
+        body = properties.get(key, {}) | {"name": _main_names(entry, taken.get(key, set())), "synonyms": synonyms[key]}
         if entry.parents:
             body["parents"] = list(entry.parents)
         if known.children.get(key):
@@ -34,34 +35,16 @@ def taxonomy(known: Taxonomy, drafts: Sequence[Draft]) -> str:
     return json.dumps(document, ensure_ascii=False, sort_keys=True, indent=1) + "\n"
 
 
-def _names_taken(known: Taxonomy) -> dict[str, set[str]]:
-    """By entry, the tags of its names to which curators have given another meaning, or none."""
-    taken: dict[str, set[str]] = {}
-    for tag in (*known.decided, *known.splits):
-        meaning = known.identify(tag)
-        for owner in (tag, known.names.get(tag), *known.shared.get(tag, ())):
-            if owner and owner != meaning:
-                taken.setdefault(owner, set()).add(tag)
-    return taken
-
-
-def _names(entry: Entry, known: Taxonomy, taken: set[str]) -> dict[str, Any]:
-    main, synonyms = {}, {}
+def _main_names(entry: Entry, taken: set[str]) -> dict[str, str]:
+    """In each language, the first name that still means it, or else the one that its id is made from."""
+    main = {}
     for language, names in entry.names.items():
-        kept = list(names)
-        if taken:
-            kept = [name for name in names if tag_form(language, name) not in taken]
-        if kept:
-            main[language], synonyms[language] = kept[0], kept
+        kept = next((name for name in names if not taken or tag_form(language, name) not in taken), None)
+        if kept is not None:
+            main[language] = kept
         elif tag_form(language, names[0]) == entry.id:
             main[language] = names[0]
-    aliases = {tag for tag in known.aliases.get(entry.id, ()) if known.identify(tag) == entry.id}
-    for tag in sorted(aliases):
-        for language, (name,) in own_name(tag).items():
-            listed = synonyms.setdefault(language, [])
-            if tag not in (tag_form(language, each) for each in listed):
-                listed.append(name)
-    return {"name": main, "synonyms": synonyms}
+    return main
 
 
 def verdicts(knowledge: Knowledge, stored: Iterable[str]) -> bytes:

@@ -31,6 +31,7 @@ def export(
     # These two only choose what a curator looks at, and an export is for every condition.
     chosen = replace(resolve(**settings).with_taxonomy(), condition=None, avoid_settles=False)
     folder, compares = Path(out), full or before_decisions is not None
+    loading.need_the_named_log(chosen)
     measurement = None
     if compares and chosen.catalog:
         measurement = measure(settings=chosen)
@@ -67,7 +68,7 @@ def _for_app_and_upstream(
     if measurement:
         on_products = Products(settings, measurement.catalog).conflicts(ledger)
         stored = measurement.totals["tag"].to_list()
-    obstacles.stop_at_any(ledger, on_products)
+    obstacles.stop_at_any(ledger, on_products, refusal="Nothing was exported")
 
     drafts = taxonomy_files.read(settings.taxonomy, settings.encoding).entries
     contents = {

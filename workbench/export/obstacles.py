@@ -1,10 +1,10 @@
-"""What stops a full export: anything in the log that could hide a `limit` or an `avoid` from the app."""
+"""What stops a full export and the public pages: anything that could hide a `limit` or an `avoid` from the app."""
 
 from collections.abc import Sequence
 from typing import assert_never
 
 from workbench.errors import WorkbenchError
-from workbench.knowledge.caution import Verdict
+from workbench.knowledge.caution import CAUTIOUS, Verdict
 from workbench.log import faults, kinds
 from workbench.log.faults import Conflict
 from workbench.log.ledger import Ledger
@@ -12,7 +12,7 @@ from workbench.log.ledger import Ledger
 _SHOWN = 20
 
 
-def stop_at_any(ledger: Ledger, on_products: Sequence[Conflict]) -> None:
+def stop_at_any(ledger: Ledger, on_products: Sequence[Conflict], *, refusal: str) -> None:
     """A torn line or batch always stops it, since nobody can tell what the missing part said."""
     records = ledger.history.records
     conflicts = [*faults.conflicts(ledger), *on_products]
@@ -26,10 +26,18 @@ def stop_at_any(ledger: Ledger, on_products: Sequence[Conflict]) -> None:
     for conflict in conflicts:
         lines = [places[record.id] for record in conflict.records if record.id in places]
         found.append(f"{' and '.join(lines) or 'The rules'}: a conflict; {conflict}. Settle it by deciding again.")
+    for tag in faults.lost_words(ledger):
+        found.append(f"A loaded export names {tag} with an id that has gone. Decide the word anew.")
+    for rule in ledger.knowledge.rule_book.still_unplaced():
+        if rule.verdict in CAUTIOUS:
+            found.append(
+                f"{rule.origin}: {rule.ingredient} is {rule.verdict} for {rule.condition}, but is not in the taxonomy. "
+                "Mend its name, say what the name means, or set the rule aside."
+            )
     if len(found) > _SHOWN:
         found = [*found[:_SHOWN], f"... and {len(found) - _SHOWN:,} more, which `workbench check` counts."]
     if found:
-        raise WorkbenchError("Nothing was exported, since this could hide a limit or an avoid from the app:", *found)
+        raise WorkbenchError(f"{refusal}, since this could hide a limit or an avoid:", *found)
 
 
 def _could_warn(act: kinds.Act) -> bool:

@@ -6,12 +6,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import assert_never
 
-from workbench.analysis.coverage import coverage_by_condition
 from workbench.curation.easings import Easing, weighed
 from workbench.deciding.products import Products
-from workbench.figures import counted, percent
+from workbench.figures import counted
 from workbench.knowledge import easing
-from workbench.knowledge.caution import ANSWER_CAUTION, CAUTIOUS
+from workbench.knowledge.caution import ANSWER_CAUTION, CAUTIOUS, Answer
 from workbench.log import faults, kinds, statuses
 from workbench.log.kinds import Record
 from workbench.log.ledger import Ledger
@@ -21,6 +20,7 @@ from workbench.measurement.value import Measurement
 
 TITLE = "# Exported decisions"
 _HOLDING = (Status.STANDING, Status.CONFLICT)
+_FEWEST_PRODUCTS = 10
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>&|#~]")
 
 
@@ -125,11 +125,19 @@ def _eased_answers(earlier: Measurement, measurement: Measurement) -> list[str]:
 
 
 def _demand(earlier: Measurement, measurement: Measurement) -> list[str]:
-    shares = {name: percent(own.share or 0) for name, own in coverage_by_condition(earlier).items()}
     return [
-        f"{name}: from {shares.get(name, 'none')} to {percent(own.share or 0)} of {counted(own.lookups, 'lookup')}"
-        for name, own in coverage_by_condition(measurement).items()
+        f"{name}: before, {_share_answered(earlier, name)}; now, {_share_answered(measurement, name)}"
+        for name in measurement.conditions
     ]
+
+
+def _share_answered(measurement: Measurement, condition: str) -> str:
+    """The summary lives in git for ever, so it gives too little to work out one product's lookups, and no total."""
+    answers = measurement.looked_up.answers([condition]).answer[:, 0]
+    lookups = measurement.shelf.looked_up.products["live"].filter(answers != ANSWER_CAUTION[Answer.UNKNOWN])
+    if len(lookups) < _FEWEST_PRODUCTS:
+        return "too few products to give a share"
+    return f"{int(lookups.sum()) / measurement.scans.lookups:.0%} of lookups"
 
 
 def _decisions(records: Iterable[Record]) -> list[str]:

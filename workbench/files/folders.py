@@ -2,39 +2,77 @@
 
 import contextlib
 import ctypes
+import glob
 import os
 import secrets
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
 
 _CURRENT_FOLDER, _EXCHANGE = -100, 2
+_LOCK = "lock"
 
 
-def replace(folder: Path, contents: Mapping[str, bytes | Iterable[bytes]], stale: Collection[str] = ()) -> list[Path]:
-    """All is written aside first. A folder that holds nothing else then changes in one step; otherwise file by file."""
+def replace(
+    folder: Path, contents: Mapping[str, bytes | Iterable[bytes]], stale: Collection[str] = (), *, sync: bool = True
+) -> list[Path]:
+    """All is written aside first. A folder that holds nothing else then changes in one step; otherwise file by file.
+
+    The `stale` files go, unless they are among the contents. Without `sync`, a power cut can damage the new files,
+    but thousands of small ones do not each wait for the disk.
+    """
     real = folder.resolve()
     try:
         real.parent.mkdir(parents=True, exist_ok=True)
+        _remove_leftovers(real)
         swappable = _swappable(real, [*contents, *stale])
         home = real.parent if swappable else real
-        draft = home / f".{real.name}.{secrets.token_hex(4)}.part"
-        try:
+        with _workplace(home / f".{real.name}.{secrets.token_hex(4)}.part") as draft:
             for name, content in contents.items():
-                _write(draft / name, content)
+                _write(draft / name, content, sync)
             if not (swappable and _swapped(draft, real)):
+                _remove(real, set(stale) - set(contents))
                 for name in contents:
                     (real / name).parent.mkdir(parents=True, exist_ok=True)
                     (draft / name).replace(real / name)
-                for name in set(stale) - set(contents):
-                    (real / name).unlink(missing_ok=True)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
     except OSError as error:
         raise WorkbenchError(f"Cannot write {folder}: {error.strerror or error}. Choose another place.") from None
     return [folder / name for name in contents]
+
+
+@contextlib.contextmanager
+def _workplace(place: Path) -> Iterator[Path]:
+    """Yields a folder to write in. Its lock ends with the process, which tells a leftover from work in progress."""
+    from filelock import FileLock  # It imports asyncio, which reading need not pay for.
+
+    place.mkdir(parents=True)
+    try:
+        with FileLock(place / _LOCK):
+            yield place / "draft"
+    finally:
+        shutil.rmtree(place, ignore_errors=True)
+
+
+def _remove_leftovers(folder: Path) -> None:
+    """What a writer that was killed has left, beside the folder or in it."""
+    from filelock import FileLock, Timeout
+
+    pattern = f".{glob.escape(folder.name)}.{'[0-9a-f]' * 8}.part"
+    for place in (*folder.parent.glob(pattern), *folder.glob(pattern)):
+        # Another user's leftovers may not be ours to remove.
+        with contextlib.suppress(Timeout, OSError), FileLock(place / _LOCK, timeout=0):
+            shutil.rmtree(place)
+
+
+def _remove(folder: Path, names: Iterable[str]) -> None:
+    """With the subfolders that this leaves empty."""
+    for name in names:
+        (folder / name).unlink(missing_ok=True)
+        for subfolder in Path(name).parents[:-1]:
+            with contextlib.suppress(OSError):
+                (folder / subfolder).rmdir()
 
 
 def _swappable(folder: Path, names: Iterable[str]) -> bool:
@@ -42,19 +80,21 @@ def _swappable(folder: Path, names: Iterable[str]) -> bool:
     if Path.cwd().is_relative_to(folder) or os.path.ismount(folder) or not os.access(folder.parent, os.W_OK):
         return False
     ours = {folder / name for name in names}
-    ours |= {path.parent for path in ours}
+    for subfolder in {path.parent for path in ours}:
+        ours |= {subfolder, *subfolder.parents}
     return all(path in ours for path in folder.rglob("*"))
 
 
-def _write(path: Path, content: bytes | Iterable[bytes]) -> None:
+def _write(path: Path, content: bytes | Iterable[bytes], sync: bool) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         if isinstance(content, bytes):
             file.write(content)
         else:
             file.writelines(content)
-        file.flush()
-        os.fsync(file.fileno())
+        if sync:
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def _swapped(draft: Path, folder: Path) -> bool:

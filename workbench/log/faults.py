@@ -69,3 +69,9 @@ def torn(ledger: Ledger) -> list[str]:
 def unapplied(ledger: Ledger) -> dict[str, str]:
     """By id, why a decision cannot apply. One that has been decided anew no longer matters."""
     return {key: why for key, why in ledger.refused.items() if not ledger.is_replaced(ledger.history.records[key])}
+
+
+def lost_words(ledger: Ledger) -> list[str]:
+    """The words that a loaded export names with an id that has gone, and that nobody has decided anew."""
+    problems = (problem for problem in ledger.files.base.problems if problem.kind == "unknown entry")
+    return [problem.detail for problem in problems if ledger.knowledge.taxonomy.is_unnamed(problem.detail)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workbench import notices
-from workbench.errors import UsageError
+from workbench.errors import UsageError, WorkbenchError
 from workbench.knowledge import state
 from workbench.log import faults
 from workbench.log.file_store import FileStore
@@ -24,6 +24,16 @@ def load(settings: Settings) -> Ledger:
     ledger = Ledger(state.load(settings), store_of(settings)).caught_up()
     warn_of_faults(ledger)
     return ledger
+
+
+def need_the_named_log(settings: Settings) -> None:
+    """For whatever hands on or vouches for the answers. With a mistyped path, every curator's `avoid` would be gone."""
+    path = settings.log_path
+    if settings.decisions and not path.exists():
+        raise WorkbenchError(
+            f"The decision log {path} does not exist.",
+            remedy="Check its path. If nobody has decided anything yet, create it empty.",
+        )
 
 
 def earlier(
