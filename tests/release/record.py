@@ -17,16 +17,17 @@ from tests.release import surface
 from workbench import Decision, bundled
 
 FIXTURES = Path(__file__).parents[2] / "data/fixtures"
-WORLDS = {"tiny": surface.SOURCES, "bakery": surface.BAKERY_SOURCES}
+WORLDS = {"tiny": surface.SOURCES, "bakery": surface.BAKERY_SOURCES, "labelled": surface.LABELLED_SOURCES}
+FOLDERS = {"tiny": "tiny", "bakery": "bakery", "labelled": "bakery"}
 BARCODES = [str(number) for number in range(1001, 1013)]
-# What a curator types into the sheet's rows.
+# For each sheet, by the tag or the barcode of a row, what a curator types into it.
 TYPED = {
-    "en:sugr": {"action": "alias", "target": "en:sugar", "note": 'a "typo", déjà vu'},
-    "en:smoked-salt": {"action": "add", "target": "en:salt"},
-    "de:roggenschrot": {"action": "defer", "until": "2999-01-01"},
-    "en:see-pack": {"action": "ignore"},
-    "en:sugar": {"action": "verdict", "verdict": "ok", "source": "illustrative, model-labelled"},
-    "en:rye-flour": {"action": "verdict", "verdict": "avoid"},
+    "gaps.csv": {
+        "en:sugar": {"action": "verdict", "verdict": "ok", "reason": "plain", "source": "illustrative, model-labelled"},
+        "en:onion-and-salt": {"action": "split", "target": "en:onion, en:salt", "note": 'a "lost" comma, déjà vu'},
+    },
+    "doubts.xlsx": {"1002": {"action": "answer", "answer": "avoid", "source": "the label"}},
+    "rules.csv": {"en:bulgur": {"action": "add", "target": "en:wheat"}, "en:lasagne": {"action": "aside"}},
 }
 EVERY_SETTING = """\
 catalog = "products.csv"
@@ -34,11 +35,12 @@ scans = "scans.csv"
 month = "2026-09"
 taxonomy = ["taxonomy.json"]
 rules = ["rules.csv"]
-decisions = "team.jsonl"
+decisions = "team/"
 weight = 12.5
 condition = "coeliac"
 country = "en:france"
 drop_implied = true
+read_labels = false
 format = "json"
 encoding = "cp1252"
 scan_cap = 1000
@@ -58,7 +60,7 @@ cache = false
 
 def lay_out(world):
     for file in WORLDS[world].values():
-        shutil.copy(FIXTURES / world / file, file)
+        shutil.copy(FIXTURES / FOLDERS[world] / file, file)
     Path("filled.csv").write_text(surface.FILLED)
 
 
@@ -78,15 +80,18 @@ def listed(decisions):
     return json.loads(json.dumps([dataclasses.asdict(each) for each in decisions]))
 
 
-def filled_in(rows):
-    return pl.DataFrame([row | TYPED.get(row["tag"], {}) for row in rows.to_dicts()], infer_schema_length=None)
+def filled_in(rows, typed):
+    key = "tag" if "tag" in rows.columns else "barcode"
+    return pl.DataFrame([row | typed.get(row[key], {}) for row in rows.to_dicts()], infer_schema_length=None)
 
 
 def store_sheets(folder, measurement):
-    path = workbench.sheet(measurement, folder / "sheet.csv")
-    filled_in(pl.read_csv(path, infer_schema=False)).write_csv(path, include_bom=True)
-    path = workbench.sheet(measurement, folder / "sheet.xlsx")
-    filled_in(pl.read_excel(path, infer_schema_length=0)).write_excel(path, "gaps")
+    folder.mkdir()
+    for name, queue in (("gaps.csv", None), ("rules.csv", "rules")):
+        path = workbench.sheet(measurement, folder / name, queue=queue)
+        filled_in(pl.read_csv(path, infer_schema=False), TYPED[name]).write_csv(path, include_bom=True)
+    path = workbench.sheet(measurement, folder / "doubts.xlsx", queue="doubts")
+    filled_in(pl.read_excel(path, infer_schema_length=0), TYPED["doubts.xlsx"]).write_excel(path, "doubts")
 
 
 def store_log(folder, settings):
@@ -95,38 +100,34 @@ def store_log(folder, settings):
     reviewer = reviewed | {"curator": "dietitian"}
     verdict = Decision.give_verdict
 
-    workbench.decide(Decision.alias("en:sugr", "en:salt"), **settings)
-    workbench.apply(folder / "sheet.csv", **settings)
-    workbench.decide(Decision.alias("en:slat", "en:salt", variants=("en:sallt",), local=True), **settings)
-    workbench.decide(verdict("en:flour", "ok", "gluten", excepted=["en:maize-flour"], except_suspects=True), **settings)
-    workbench.decide(verdict("en:flavouring", "ok", "gluten", except_suspects=True), **settings)
-    workbench.decide(verdict("en:e330", "limit", "gluten", scope="self"), **settings)
-    workbench.decide(verdict("en:wheat", "ok", "gluten"), **settings)
+    for name in TYPED:
+        workbench.apply(folder / "sheets" / name, **settings)
+    for decision in (
+        Decision.alias("en:slat", "en:salt", variants=("en:sallt",), local=True),
+        Decision.add("en:smoked-salt", "en:salt", local=True),
+        Decision.ignore("en:see-pack"),
+        Decision.defer("de:roggenschrot", "2999-01-01"),
+        Decision.split("en:traces-of-rye", "en:rye", traces=True),
+        verdict("en:flour", "ok", "gluten", excepted=["en:maize-flour"], except_suspects=True),
+        verdict("en:onion", "limit", "gluten", reason="fructans", portion="one slice", source="a leaflet"),
+        Decision.give_trace_verdict("ok", "gluten"),
+        Decision.give_trace_verdict("avoid", "lactose"),
+        Decision.correct_product("1007", add=["en:milk"], source="the label"),
+        Decision.correct_product("1009", incomplete=True),
+        Decision.correct_product("1011", remove=["en:wheat"]),
+        # These two labels have HTML entities, a line break and an outer space, which bear on their fingerprints.
+        Decision.give_answer("1004", "ok", "gluten", source="the maker"),
+        Decision.give_answer("1005", "ok", "lactose", source="the maker"),
+        verdict("en:wheat", "ok", "gluten"),
+    ):
+        workbench.decide(decision, **settings)
     workbench.undo(**settings)
 
-    Path("batch.csv").write_text("tag,action\nen:one,ignore\nen:two,ignore\n")
-    workbench.apply("batch.csv", **settings)
-    workbench.undo(**settings)
-
-    approved = workbench.decide(verdict("en:onion", "ok", "gluten"), **reviewed)
+    approved = workbench.decide(Decision.give_answer("1001", "limit", "gluten"), **reviewed)
     workbench.approve(approved.id, note="checked", **reviewer)
     rejected = workbench.decide(verdict("en:milk", "ok", "lactose"), **reviewed)
     workbench.reject(rejected.id, note="no", **reviewer)
-    workbench.decide(verdict("en:rye", "ok", "gluten"), **reviewed)
-    cautious = workbench.decide(verdict("en:sugar", "avoid", "lactose"), **reviewed)
-    workbench.undo(cautious.id, **reviewed)
-
-
-def store_conflict(folder, sources):
-    """Two copies of a log, merged."""
-    lines = ""
-    for curator, verdict in (("first", "avoid"), ("second", "ok")):
-        log = Path(f"{curator}.jsonl")
-        workbench.decide(
-            Decision.give_verdict("en:sugar", verdict, "gluten"), decisions=log, curator=curator, **sources
-        )
-        lines += log.read_text()
-    (folder / "conflict.jsonl").write_text(lines)
+    workbench.decide(Decision.give_answer("1007", "ok", "lactose"), **reviewed)
 
 
 def store_sql(folder):
@@ -137,23 +138,25 @@ def store_sql(folder):
 
 def store(folder):
     """What a team keeps, and what the release made of it."""
-    sources = surface.BAKERY_SOURCES
-    settings = sources | {"decisions": folder / "decisions.jsonl", "curator": "example"}
-    store_sheets(folder, workbench.measure(shelf=True, condition="gluten", **sources))
-    from_sheet = workbench.apply(folder / "sheet.xlsx", decisions="other.jsonl", curator="example", **sources)
+    sources = surface.LABELLED_SOURCES | {"rules": ["rules.csv", FIXTURES / "bakery/list.csv"]}
+    settings = sources | {"decisions": f"{folder}/decisions/", "curator": "example"}
+    store_sheets(folder / "sheets", workbench.measure(shelf=True, condition="gluten", **sources))
+    from_sheets = {
+        name: workbench.apply(folder / "sheets" / name, dry_run=True, curator="example", **sources) for name in TYPED
+    }
     store_log(folder, settings)
-    store_conflict(folder, sources)
-    (folder / "decisions.jsonl.lock").unlink(missing_ok=True)
+    for hidden in (folder / "decisions").glob(".*"):
+        hidden.unlink()
     for month in ("2026-08", "2026-09"):
         workbench.report(workbench.measure(shelf=True, month=month, **settings), history=folder / "history.json")
     workbench.export(folder / "export", full=True, **settings)
     store_sql(folder)
-    workbench.snapshot(folder / "snapshot.parquet", catalog=FIXTURES / "tiny/products.csv")
+    workbench.snapshot(folder / "snapshot.parquet", catalog=sources["catalog"])
     (folder / "workbench.toml").write_text(EVERY_SETTING)
     shutil.copytree(bundled.NOTEBOOKS, folder / "notebooks")
     return {
         "decisions": listed(workbench.decisions(ended=True, **settings)),
-        "sheet": listed(from_sheet.decisions),
+        "sheets": {name: listed(applied.decisions) for name, applied in from_sheets.items()},
         "answers": {each.barcode: dict(each.answers) for each in workbench.product(BARCODES, **settings)},
     }
 
@@ -165,14 +168,15 @@ def main(folder):
         "commands": surface.commands(),
         "notebooks": surface.notebook_parameters(bundled.NOTEBOOKS),
     }
-    for world, sources in WORLDS.items():
-        prefix = surface.PREFIXES[world]
-        with inside(world):
-            found[f"{prefix}results"] = surface.results(surface.CALLS[world], sources)
-        with inside(world):
-            name_in_settings(world)
-            found[f"{prefix}printed"] = surface.printed(surface.LINES[world], surface.run_apart, servers.free_port())
-    with inside("bakery"):
+    # The earlier releases' records hold the results on the other worlds.
+    world = "labelled"
+    prefix = surface.PREFIXES[world]
+    with inside(world):
+        found[f"{prefix}results"] = surface.results(surface.CALLS[world], WORLDS[world])
+    with inside(world):
+        name_in_settings(world)
+        found[f"{prefix}printed"] = surface.printed(surface.LINES[world], surface.run_apart, servers.free_port())
+    with inside(world):
         found |= store(folder)
     parts = [f'"{name}": {_a_line_each(part)}' for name, part in found.items()]
     (folder / "surface.json").write_text("{\n" + ",\n".join(parts) + "\n}\n")

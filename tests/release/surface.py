@@ -79,7 +79,7 @@ RESULTS = {
     "measurement.queue('unnamed')": "",
     "measurement.queue('products')": "",
     "weight_map(measurement, top=1)": "stable_from stable_to changes reach",
-    "weight_map(measurement, top=1).spans('en:sugr')[0]": "low high includes_low includes_high",
+    "weight_map(measurement, top=1).spans('en:sugr')[0]": "low high",
     "compare_weights(measurement, 100, 1, top=1)": "ranks enters leaves live_shares",
     "weight_meaning(measurement)": "",
     "fragility(measurement)": "",
@@ -125,14 +125,45 @@ BAKERY_RESULTS = {
     "approve(decisions(**sources)[0].id, curator='b', **sources)[0]": "id at curator batch status",
     "diff(**sources)": "changes followed no_longer_needed eases",
 }
-LINES = {"tiny": RUNS, "bakery": BAKERY_RUNS}
-CALLS = {"tiny": RESULTS, "bakery": BAKERY_RESULTS}
+# The same for the bakery's products that have labels.
+LABELLED_SOURCES = BAKERY_SOURCES | {"catalog": "labelled.jsonl"}
+LABELLED_RUNS = [
+    "product 1001 1002 1003 1004 1007 1010 1011",
+    "product 1002 --no-read-labels",
+    "rank --queue doubts --condition gluten",
+    "sheet --out doubts.csv --queue doubts",
+    "decide verdict en:sugar ok --condition gluten --condition lactose --reason plain --portion any",
+    "decide split en:onion-and-salt en:onion en:salt",
+    "decide split en:traces-of-rye en:rye --traces",
+    "decide traces avoid --condition gluten",
+    "decide product 1002 --add en:wheat",
+    "decide product 1009 --incomplete",
+    "decide answer 1007 limit --condition gluten --source label",
+    "product 1002 1003 1006 1007 1008 1009",
+    "decide list",
+]
+LABELLED_RESULTS = {
+    "product('1002', measurement)[0]": "barcode answers traces",
+    "product('1002', measurement)[0].doubts[0]": "condition kind detail",
+    "product('1001', measurement)[0].tags[0]": "tag ingredient parts verdicts reasons portions",
+    "ok_demand(gluten)": "",
+    "weight_advice(measurement)": "action certainty",
+    "preview(gluten, Decision.give_verdict('en:flour', 'avoid', 'gluten')).members[0]": "before after left_out missed",
+    "Decision.split('en:a-and-b', 'en:a', 'en:b', traces=True)": "action parts traces",
+    "Decision.give_trace_verdict('avoid', 'gluten')": "action verdict condition",
+    "Decision.correct_product('1002', add=['en:wheat'], incomplete=True)": "action barcode added incomplete",
+    "Decision.give_answer('1002', 'avoid', 'gluten')": "action barcode answer",
+    "Decision.set_aside('Lasagne', 'gluten')": "action rule",
+    "diff(measurement, approvals=True)": "eases eases_unapproved",
+}
+LINES = {"tiny": RUNS, "bakery": BAKERY_RUNS, "labelled": LABELLED_RUNS}
+CALLS = {"tiny": RESULTS, "bakery": BAKERY_RESULTS, "labelled": LABELLED_RESULTS}
 # Before "printed" and "results" in surface.json.
-PREFIXES = {"tiny": "", "bakery": "bakery "}
+PREFIXES = {"tiny": "", "bakery": "bakery ", "labelled": "labelled "}
 _MEMBERS = {
     "Measurement": "queue for_condition refresh decide undo",
     "ScanCounter": "count count_later read close",
-    "Decision": "alias add ignore defer give_verdict",
+    "Decision": "alias add split ignore defer give_verdict give_trace_verdict correct_product give_answer set_aside",
 }
 
 

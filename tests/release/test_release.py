@@ -19,19 +19,23 @@ from tests.release import record, surface
 from tests.worlds import ROOT, TINY, load, product
 from workbench import settings
 
-FIRST, SECOND = (ROOT / "data/fixtures/released" / commit for commit in ("8e58fb9", "48118ed"))
-SURFACES = {folder: json.loads((folder / "surface.json").read_text()) for folder in (FIRST, SECOND)}
+FIRST, SECOND, THIRD = (ROOT / "data/fixtures/released" / commit for commit in ("8e58fb9", "48118ed", "9824c01"))
+SURFACES = {folder: json.loads((folder / "surface.json").read_text()) for folder in (FIRST, SECOND, THIRD)}
 BAKERY = {name: ROOT / "data/fixtures/bakery" / file for name, file in surface.BAKERY_SOURCES.items()}
+LABELLED = BAKERY | {"catalog": BAKERY["catalog"].with_name("labelled.jsonl")}
+LABELLED["rules"] = [BAKERY["rules"], BAKERY["rules"].with_name("list.csv")]
 # These differ from run to run, or may be improved. Their types are still held.
 LOOSE = {"id", "at", "batch", "undoes", "confidence", "reason", "warnings", "notes", "note", "finding", "detail"}
-LOOSE |= {"suggestions", "suspect", "rules"}
+LOOSE |= {"suggestions", "suspect", "rules", "given"}
 # These lists may gain items, so each item is found by this key, or by itself.
 GROWING = {"checks": "name", "files": None}
 POSITIONAL = ("POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL")
 
 each_release = pytest.mark.parametrize("stored", SURFACES, ids=lambda folder: folder.name)
 each_world = pytest.mark.parametrize(
-    ("stored", "world"), [(FIRST, "tiny"), (SECOND, "tiny"), (SECOND, "bakery")], ids=lambda each: Path(each).name
+    ("stored", "world"),
+    [(FIRST, "tiny"), (SECOND, "tiny"), (SECOND, "bakery"), (THIRD, "labelled")],
+    ids=lambda each: Path(each).name,
 )
 
 
@@ -176,6 +180,65 @@ def test_a_log_of_format_2_opens_whole_and_takes_more():
     assert json.loads(now.removeprefix(stored))["format"] == 4
 
 
+def test_a_log_folder_of_format_3_opens_whole_and_takes_more():
+    """Its decisions on products hold only if the fingerprints that it stored still match their labels."""
+    shutil.copytree(THIRD / "decisions", "decisions")
+    files = LABELLED | {"decisions": "decisions/"}
+    was = SURFACES[THIRD]["decisions"]
+    assert {each["action"] for each in was} >= {"split", "traces", "aside", "product", "answer"}
+    assert_same_decisions(was, workbench.decisions(ended=True, **files))
+    assert answers(**files) == SURFACES[THIRD]["answers"]
+
+    [waiting] = [each["id"] for each in was if each["status"] == "proposed"]
+    workbench.approve(waiting, curator="dietitian", **files)
+    assert answers(**files)["1007"]["lactose"] == "ok"
+    for path in (THIRD / "decisions").iterdir():
+        assert Path("decisions", path.name).read_bytes() == path.read_bytes()
+
+
+def test_a_released_snapshot_with_labels_gives_the_released_answers():
+    files = LABELLED | {"catalog": THIRD / "snapshot.parquet", "decisions": THIRD / "decisions"}
+    assert answers(**files) == SURFACES[THIRD]["answers"]
+
+
+def test_an_export_of_format_2_gives_the_verdicts_of_its_log():
+    on_top = {"taxonomy": [LABELLED["taxonomy"], THIRD / "export/taxonomy.json"]}
+    on_top["rules"] = [*LABELLED["rules"], THIRD / "export/rules.csv"]
+    exported = workbench.verdicts(**LABELLED | on_top).verdicts
+    logged = workbench.verdicts(**LABELLED, decisions=THIRD / "decisions").verdicts
+    told = ["ingredient", "condition", "verdict", "reason", "portion"]
+    assert_frame_equal(exported.select(told), logged.select(told))
+    assert exported.filter(ingredient="en:onion", condition="gluten")["portion"].to_list() == ["one slice"]
+
+
+@pytest.mark.parametrize("exported_by", ["the release", "today's code"])
+def test_the_released_lookup_gives_the_released_answers(postgres, database, exported_by):
+    rows = [json.loads(line) for line in LABELLED["catalog"].read_text().splitlines()]
+    database.execute("drop schema if exists catalog cascade; drop table if exists answers, reasons")
+    database.execute(
+        """create schema catalog;
+        create table catalog.products (
+            barcode text primary key, ingredients_tags text[], unique_scans_n int, status text, ingredients_text text,
+            ingredients_original_tags text[], allergens_tags text[], traces_tags text[], labels_tags text[]
+        )"""
+    )
+    database.execute(
+        "insert into catalog.products select * from json_populate_recordset(null::catalog.products, %s)",
+        [json.dumps([row | {"barcode": row["code"]} for row in rows])],
+    )
+    shutil.copytree(THIRD / "export", "exported")
+    if exported_by == "today's code":
+        workbench.export("exported", full=True, decisions=THIRD / "decisions", **LABELLED | {"catalog": postgres})
+    servers.psql(postgres, (THIRD / "handover-1.sql").read_text())
+    query = (THIRD / "handover-2.sql").read_text()
+    for barcode, was in SURFACES[THIRD]["answers"].items():
+        if exported_by == "the release" and barcode in ("1004", "1005"):
+            continue  # The release tidied their text as it read the file, so its own lookup found them changed.
+        now = {name: RawCursor(database).execute(query, [barcode, name]).fetchone()[0] for name in was}
+        assert now == was, barcode
+    database.execute("drop table answers, reasons; drop function label_fingerprint")
+
+
 def test_a_released_conflict_is_still_one():
     files = BAKERY | {"decisions": SECOND / "conflict.jsonl"}
     assert [each.status for each in workbench.decisions(**files)] == ["conflict", "conflict"]
@@ -185,13 +248,20 @@ def test_a_released_conflict_is_still_one():
 @pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
 def test_a_released_sheet_applies_whole(name):
     applied = workbench.apply(SECOND / name, curator="example", **BAKERY)
-    assert applied.saved == len(record.TYPED)
+    assert applied.saved == len(SURFACES[SECOND]["sheet"])
     assert_same_decisions(SURFACES[SECOND]["sheet"], applied.decisions, but=("id", "at", "batch"))
 
 
-def test_a_released_history_keeps_its_periods():
-    was = json.loads(Path(shutil.copy(SECOND / "history.json", ".")).read_text())["periods"]
-    workbench.report(workbench.measure(shelf=True, month="2026-10", **BAKERY), history="history.json")
+@pytest.mark.parametrize("name", ["gaps.csv", "doubts.xlsx", "rules.csv"])
+def test_each_kind_of_released_sheet_applies_whole(name):
+    applied = workbench.apply(THIRD / "sheets" / name, curator="example", **LABELLED)
+    assert_same_decisions(SURFACES[THIRD]["sheets"][name], applied.decisions, but=("id", "at", "batch", "fingerprint"))
+
+
+@pytest.mark.parametrize(("stored", "sources"), [(SECOND, BAKERY), (THIRD, LABELLED)], ids=["format 1", "format 2"])
+def test_a_released_history_keeps_its_periods(stored, sources):
+    was = json.loads(Path(shutil.copy(stored / "history.json", ".")).read_text())["periods"]
+    workbench.report(workbench.measure(shelf=True, month="2026-10", **sources), history="history.json")
     *kept, added = json.loads(Path("history.json").read_text())["periods"]
     assert (broken(was, kept), len(was), added["period"]) == ([], 2, "2026-10")
 
@@ -224,7 +294,7 @@ def test_the_released_sql_gives_the_released_answers(postgres, database, exporte
         assert now == was, barcode
 
 
-@each_release
+@pytest.mark.parametrize("stored", [FIRST, SECOND], ids=lambda folder: folder.name)
 @pytest.mark.parametrize("country", [None, "en:france"])
 def test_a_released_snapshot_replays_as_its_catalog(stored, country):
     original = workbench.measure(**TINY, country=country)
@@ -238,7 +308,7 @@ def test_a_released_snapshot_replays_as_its_catalog(stored, country):
 def test_a_released_settings_file_opens_whole(cli, monkeypatch, stored):
     record.lay_out("tiny")
     given = tomllib.loads(Path(shutil.copy(stored / "workbench.toml", ".")).read_text())
-    assert len(given) == len(SURFACES[stored]["commands"]["lint"])
+    assert len(given) == len(SURFACES[stored]["commands"]["audit"])
     from_file = settings.resolve()
     assert {key: json.loads(json.dumps(getattr(from_file, key), default=dict)) for key in given} == given
     assert cli("rank").json["queues"]["unnamed"][0]["score"] == 10 + 35 * 12.5
@@ -255,6 +325,7 @@ SHOWN = {
     "plan": "Of 51",
     "desk": "widget-view",
     "review": "text/html",
+    "answers": "text/html",
 }
 
 
