@@ -43,6 +43,7 @@ from .export.folder import export as export
 from .export.queues import save_queues as save_queues
 from .findings import Check as Check
 from .measurement.value import Measurement as Measurement, measure as measure
+from .pages.site import pages as pages
 from .report.page import report as report
 from .settings import LIVE_SCAN_WEIGHT as LIVE_SCAN_WEIGHT
 from .sheets.applying import Applied as Applied, apply as apply
