@@ -26,6 +26,7 @@ LAYERS = [
     {"curation"},
     {"sheets"},
     {"export"},
+    {"pages"},
     {"wording"},
     {"report"},
     {"desk"},
