@@ -21,7 +21,7 @@ def compare(title: str, measurement: Measurement) -> None:
     for queue in ("unnamed", None):
         for budget in (10, 25, 50, 75, 100):
             start = time.perf_counter()
-            plan = workbench.plan(measurement, budget, queue)
+            plan = workbench.plan(measurement, budget, queue, families=False)
             seconds, best = time.perf_counter() - start, optimum(problem(measurement, queue), budget)
             gain = plan.unlocked / plan.queue_order_unlocked
             print(
@@ -53,7 +53,7 @@ def answered(plain: Measurement, settling: Measurement) -> None:
         one, other = plain.for_condition(condition), settling.for_condition(condition)
         first, second = (readable - sum(demand for _, demand in problem(each)) for each in (one, other))
         for budget in (0, 25, 50, 100):
-            plan, both = workbench.plan(one, budget), workbench.plan(other, budget, families=True)
+            plan, both = workbench.plan(one, budget, families=False), workbench.plan(other, budget)
             shares = (first + plan.queue_order_unlocked, first + plan.unlocked, second + both.unlocked)
             print(f"{condition:<14}{budget:>9}" + "".join(f"{each / whole:>12.1%}" for each in shares), flush=True)
 

@@ -201,7 +201,7 @@ class Settings:
     review: str = _setting(
         "easing", _one_of("easing", "all"), "easing|all", "Which decisions wait for a reviewer.", parameter=None
     )
-    avoid_settles: bool = _setting(False, _switch, None, "A product that holds an avoid has no gaps that matter.")
+    avoid_settles: bool = _setting(True, _switch, None, "A product whose answer is avoid has no gaps that matter.")
     scan_cap: int = _setting(SCAN_CAP, _whole(0), "N", "Keep the N most looked-up barcodes.")
     shelf_size: int = _setting(200_000, _whole(0), "N", "Products on the shelf beyond the looked-up ones.")
     scans_timeout: float = _setting(SCANS_TIMEOUT, _seconds, "SECONDS", "How long to wait for Redis.")

@@ -194,7 +194,7 @@ def plan(measurement: Measurement, queue: str | None = None, budget: int = BUDGE
     """The plan's steps, and its curve beside queue order's."""
     if set(chosen(measurement, queue)).isdisjoint(GAP_QUEUES):
         return result(measurement, None)
-    return result(measurement, workbench.plan(measurement, budget, queue))
+    return result(measurement, workbench.plan(measurement, budget, queue, every_condition=True))
 
 
 def desk(measurement: Measurement) -> "DeskWidget":

@@ -8,6 +8,8 @@ from tests.oracle import optimum
 from tests.reference import Reference
 from tests.worlds import LAST, THIS, TINY, World, bakery, messy, product, write
 from workbench import Decision
+from workbench.analysis.answer_shares import answer_shares
+from workbench.analysis.plan import steps_left
 
 
 def test_coverage_on_paper(tiny):
@@ -20,7 +22,10 @@ def test_coverage_on_paper(tiny):
         "answerable": 4,
     }
     assert (found.lookups, found.share) == (51, 4 / 51)
-    assert workbench.coverage_by_condition(tiny)["lactose"].buckets["unscored"] == 4
+    # Milk settles the product with four lookups, though it has a gap for lactose.
+    assert workbench.coverage_by_condition(tiny)["lactose"].buckets["unscored"] == 0
+    by_gaps = workbench.measure(avoid_settles=False, **TINY)
+    assert workbench.coverage_by_condition(by_gaps)["lactose"].buckets["unscored"] == 4
     assert workbench.coverage(workbench.measure(country="en:germany", **TINY)).buckets["other_country"] == 37
 
 
@@ -125,8 +130,69 @@ def test_a_family_step_closes_its_unscored_members_less_the_suspects():
     assert (found.completes, found.eases) == (1024 + 32, ())
     # Wheat flour is a flour, so flour is no family step.
     assert "en:flour" not in workbench.plan(measurement, 20, families=True).steps["tag"]
-    with pytest.raises(workbench.UsageError, match="--condition"):
-        workbench.plan(world.measure(), families=True)
+    assert not workbench.plan(measurement, 20, families=False).steps["family"].any()
+
+
+def two_conditions():
+    """Salt is scored for gluten alone, so no queue shows it unless milk is chosen."""
+    taxonomy = {key: {} for key in ("en:salt", "en:wheat", "en:butter", "en:fruit")}
+    taxonomy |= {key: {"parents": ["en:fruit"]} for key in ("en:apple", "en:pear")}
+    rules = [("gluten", "en:salt", "ok", "self"), ("gluten", "en:wheat", "avoid", "self")]
+    rules += [("milk", "en:butter", "avoid", "self")]
+    products = [
+        product(1001, ["en:wheat", "en:butter", "en:what"], 9000),
+        product(1002, ["en:salt"], 600),
+        product(1003, ["en:apple", "en:pear"], 200),
+    ]
+    return World(products, [], taxonomy, rules)
+
+
+def test_the_default_plan_passes_over_an_avoid_and_takes_family_steps(cli):
+    settings = two_conditions().files() | {"condition": "gluten", "budget": 1, "format": "json"}
+    assert [step["tag"] for step in cli("plan", **settings).json["steps"]] == ["en:fruit"]
+    assert cli("plan", "--no-families", **settings).json["unlocked"] == 0
+    assert cli("plan", "--no-avoid-settles", **settings | {"budget": 2}).json["unlocked"] == 9000
+
+
+def test_with_no_condition_people_get_one_plan_for_all_conditions(cli):
+    world = two_conditions()
+    measurement = world.measure()
+    found = workbench.plan(measurement, 2, every_condition=True)
+    assert found.steps.select("tag", "conditions", "unlocks", "products").rows() == [
+        ("en:salt", ["milk"], 300, 1),
+        ("en:fruit", ["gluten", "milk"], 200, 1),
+    ]
+    assert (found.conditions, found.unlocked) == ({"gluten": 200, "milk": 800}, 500)
+    assert "give a verdict for milk" in cli("plan", budget=2, **world.files()).out
+    printed = cli("plan", budget=1, format="json", **world.files()).json
+    assert (printed["steps"][0]["tag"], printed["every_condition"]["steps"][0]["tag"]) == ("en:what", "en:salt")
+    assert "en:salt" in workbench.sheet(measurement, "plan.csv", budget=1).read_text()
+
+    after = measurement.decide(Decision.give_verdict("en:fruit", "ok", "gluten"))
+    assert steps_left(found, after)["tag"].to_list() == ["en:salt", "en:fruit"]
+    after = after.decide(Decision.give_verdict("en:fruit", "ok", "milk"))
+    assert steps_left(found, after)["tag"].to_list() == ["en:salt"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_plan_for_all_conditions_answers_at_least_what_it_says_once_it_is_carried_out(seed):
+    dice = random.Random(seed)
+    ids = [f"en:i{number}" for number in range(24)]
+    taxonomy = {
+        key: {"parents": dice.sample(ids[:place], min(place, dice.choice([0, 1, 1, 2])))}
+        for place, key in enumerate(ids)
+    }
+    products = [product(1000 + n, dice.sample(ids, 3), dice.randrange(1, 99)) for n in range(60)]
+    rules = [(name, dice.choice(ids), verdict, "self") for name in "abc" for verdict in ("avoid", "ok", "ok")]
+    before = after = World(products, [], taxonomy, rules).measure()
+    found = workbench.plan(before, 5, every_condition=True)
+    for tag, family, conditions in found.steps.select("tag", "family", "conditions").rows():
+        for name in conditions:
+            after = after.decide(Decision.give_verdict(tag, "ok", name, scope="family" if family else "self"))
+    was, now = answer_shares(before), answer_shares(after)
+    # It may be more: a family's member counts as closed only once it has a verdict for every condition.
+    assert all(now[name].answered - was[name].answered >= found.conditions[name] for name in "abc")
+    assert found.unlocked > 0
 
 
 @pytest.mark.parametrize("seed", range(8))

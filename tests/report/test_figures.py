@@ -30,7 +30,7 @@ def test_every_share_stands_beside_the_base_that_the_api_gives(page, settings):
         assert float(unknown.get_attribute("x")) / 600 == pytest.approx(share, abs=0.001)
         assert [name, *(f"{count:,}" for count in own.answers.values())] in table(page.locator("#coverage"))
 
-    tested = workbench.backtest_plan(demo)
+    tested = workbench.backtest_plan(demo, every_condition=True)
     hindsight = (
         f"{tested.lookups:,} lookups of products with a gap of either kind, a plan made from last month's would have "
         f"unlocked {tested.unlocked:,}, and queue order {tested.queue_order_unlocked:,}."

@@ -43,9 +43,3 @@ def test_a_corrected_parameter_needs_no_restart(cells):
     with pytest.raises(workbench.UsageError, match="Did you mean country"):
         parameters.given(variables | {"In": ["", *cells[:-1]]})
     assert parameters.given(variables | {"In": ["", *cells]}) == {"country": "en:france"}
-
-
-def test_a_slip_is_refused_in_a_notebook_that_a_release_copied():
-    cell = "# None means the WORKBENCH_* variable, then workbench.toml, then the default.\nscnas = 1"
-    with pytest.raises(workbench.UsageError, match="Did you mean scans"):
-        parameters.given({"In": ["", cell]})

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from workbench.knowledge.caution import ANSWER_CAUTION, VERDICTS, Answer
+from workbench.analysis.answer_shares import of_lookups
 from workbench.log.loading import Files, earlier
 from workbench.measurement.judging import SERVED
 from workbench.measurement.shelf import summed
@@ -71,11 +71,7 @@ def _coverage(measurement: Measurement, condition: str | None) -> Coverage:
     if condition is None:
         return Coverage(scans.lookups, buckets)
 
-    cautions = measurement.looked_up.answers([condition]).answer[:, 0]
-    answers: dict[str, int] = {name: int(live[cautions == ANSWER_CAUTION[name]].sum()) for name in VERDICTS}
-    # A lookup that reaches no served product is unknown too.
-    answers[Answer.UNKNOWN] = scans.lookups - sum(answers.values())
-    return Coverage(scans.lookups, buckets, answers)
+    return Coverage(scans.lookups, buckets, of_lookups(measurement, condition).counts)
 
 
 def compare_coverage(

@@ -16,29 +16,62 @@ class Family:
     gaps: Integers
 
 
-def on_offer(knowledge: Knowledge, condition: str, gaps: Mapping[str, int], barred: set[str]) -> list[Family]:
-    """Each unscored ingredient with no cautious descendant that would close several of these numbered gaps."""
-    taxonomy, book = knowledge.taxonomy, knowledge.rule_book
-    cautious = (key for key in taxonomy.entries if book.verdict(key, condition) in CAUTIOUS)
-    barred = barred.union(*map(taxonomy.ancestors, cautious))
+def lacking(knowledge: Knowledge, conditions: Sequence[str], ingredient: str) -> list[str]:
+    """The conditions for which an ingredient has no verdict."""
+    return [condition for condition in conditions if not knowledge.rule_book.verdict(ingredient, condition)]
+
+
+def on_offer(
+    knowledge: Knowledge, conditions: Sequence[str], gaps: Mapping[str, int], passed_over: set[str]
+) -> list[Family]:
+    """Each ingredient whose family verdicts would close several of these numbered gaps, for all the conditions."""
+    barred = {condition: passed_over | _above_cautious(knowledge, condition) for condition in conditions}
     closed: dict[str, list[int]] = {}
     for key, gap in gaps.items():
-        lineage = {key, *taxonomy.ancestors(key)}
-        roots = {each for each in lineage - barred if not book.verdict(each, condition)}
-        if not taxonomy.children.get(key) and len(roots) < 2:
-            continue
-        suspects = knowledge.suspects_among(lineage, condition)
-        for root in roots.difference(suspects, *map(taxonomy.ancestors, suspects)):
+        roots = [_roots(knowledge, name, key, barred[name]) for name in lacking(knowledge, conditions, key)]
+        for root in set.intersection(*roots):
             closed.setdefault(root, []).append(gap)
-    return [Family(key, np.array(own)) for key, own in sorted(closed.items()) if len(own) > 1]
+
+    def is_allowed(root: str) -> bool:
+        needed = lacking(knowledge, conditions, root)
+        return not any(root in barred[name] or knowledge.suspicion(root, name) for name in needed)
+
+    return [Family(root, np.array(own)) for root, own in sorted(closed.items()) if len(own) > 1 and is_allowed(root)]
 
 
-def closing(knowledge: Knowledge, condition: str, ingredient: str) -> tuple[list[str], list[str]]:
+def _above_cautious(knowledge: Knowledge, condition: str) -> set[str]:
+    taxonomy, book = knowledge.taxonomy, knowledge.rule_book
+    cautious = (key for key in taxonomy.entries if book.verdict(key, condition) in CAUTIOUS)
+    return {ancestor for key in cautious for ancestor in taxonomy.ancestors(key)}
+
+
+def _roots(knowledge: Knowledge, condition: str, ingredient: str, barred: set[str]) -> set[str]:
+    """The unscored ingredients whose family verdict would reach this one. None does past a suspect."""
+    taxonomy = knowledge.taxonomy
+    lineage = {ingredient, *taxonomy.ancestors(ingredient)}
+    roots = {each for each in lineage - barred if not knowledge.rule_book.verdict(each, condition)}
+    if not taxonomy.children.get(ingredient) and len(roots) < 2:
+        return set()
+    suspects = knowledge.suspects_among(lineage, condition)
+    return roots.difference(suspects, *map(taxonomy.ancestors, suspects))
+
+
+def closing(knowledge: Knowledge, conditions: Sequence[str], ingredient: str) -> tuple[list[str], list[str]]:
     """All that a family step closes, and the suspects that it leaves out."""
     taxonomy = knowledge.taxonomy
-    suspects = list(knowledge.suspects_among(taxonomy.descendants(ingredient), condition))
-    members = taxonomy.family(ingredient, suspects) - {ingredient}
-    return [ingredient, *sorted(key for key in members if not knowledge.rule_book.verdict(key, condition))], suspects
+    members = taxonomy.descendants(ingredient)
+    suspects: set[str] = set()
+    reached = {}
+    for condition in lacking(knowledge, conditions, ingredient):
+        own = list(knowledge.suspects_among(members, condition))
+        reached[condition] = taxonomy.family(ingredient, own)
+        suspects.update(own)
+    closes = [ingredient]
+    for member in sorted(members):
+        needed = lacking(knowledge, conditions, member)
+        if needed and all(member in reached.get(condition, ()) for condition in needed):
+            closes.append(member)
+    return closes, sorted(suspects)
 
 
 def owners(families: Sequence[Family], gaps: int, preferred: Iterable[int]) -> Integers:

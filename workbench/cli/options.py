@@ -53,7 +53,9 @@ def queue_option(*choices: str, default: str | None = None) -> Decorator:
 
 
 top_option = count_option("--top", TOP, "How many rows make the top.", least=1)
-families_option = click.option("--families", is_flag=True, help="Let a step be a family verdict, for the --condition.")
+families_option = click.option(
+    "--families/--no-families", default=True, show_default=True, help="Let a step of the plan be a family verdict."
+)
 
 
 def before_options(function: Command) -> Command:

@@ -12,7 +12,7 @@ import workbench
 from workbench import figures, notices
 from workbench.analysis.coverage import Coverage
 from workbench.analysis.defaults import BUDGET
-from workbench.analysis.names import labels, named, with_names
+from workbench.analysis.names import labels, named
 from workbench.cli.options import PATH, before_options, command, count_option, families_option, queue_option
 from workbench.cli.suggesting import suggestions_table
 from workbench.cli.terminal import Parts, Result
@@ -23,6 +23,7 @@ from workbench.measurement.value import Measurement
 from workbench.notices import some
 from workbench.settings import Settings
 from workbench.wording import about_coverage, about_plan, titles
+from workbench.wording.tables import plan_table
 
 
 @command("rank")
@@ -137,22 +138,31 @@ def _covered(found: Coverage) -> dict[str, Any]:
 
 
 @command("plan")
-@count_option("--budget", BUDGET, "How many gaps can be closed.")
+@count_option("--budget", BUDGET, "How many steps the plan may have.")
 @queue_option(*GAP_QUEUES)
 @families_option
 def plan(settings: Settings, budget: int, queue: str | None, families: bool) -> Result:
-    """Choose the gaps that complete the most demand."""
+    """Choose the decisions that answer the most demand."""
     measurement = workbench.measure(settings=settings, shelf=True)
-    found = workbench.plan(measurement, budget, queue, families=families)
-    tested = workbench.backtest_plan(measurement, budget, queue, families=families)
-    steps = found.steps.drop("family", "closes", "suspects")
-    if families:
-        closes = found.steps.select(pl.col("closes").list.len(), pl.col("suspects").alias("leaves out"))
-        steps = steps.drop("goes_with").hstack(closes)
+
+    def planned(every_condition: bool) -> "tuple[workbench.Plan, workbench.PlanBacktest]":
+        options = {"families": families, "every_condition": every_condition}
+        found = workbench.plan(measurement, budget, queue, **options)
+        return found, workbench.backtest_plan(measurement, budget, queue, **options)
+
+    found, tested = planned(every_condition=True)
+    document = _plan_document(found, tested)
+    if settings.format == "json" and found.conditions and not measurement.condition:
+        # As in `coverage`, the top level goes by the queues' own gaps.
+        document = _plan_document(*planned(every_condition=False)) | {"every_condition": document}
     parts: Parts = [
         about_plan.plan(found),
-        ("The plan", with_names(measurement, named(measurement, steps))),
+        ("The plan", plan_table(measurement, found)),
         about_plan.hindsight(tested, queue),
+        about_plan.plan_notes(found),
     ]
-    document = vars(found) | {"notes": about_plan.plan_notes(found), "backtest": asdict(tested)}
-    return Result(document, found.steps, [*parts, about_plan.plan_notes(found)], measurement)
+    return Result(document, found.steps, parts, measurement)
+
+
+def _plan_document(found: "workbench.Plan", tested: "workbench.PlanBacktest") -> dict[str, Any]:
+    return vars(found) | {"notes": about_plan.plan_notes(found), "backtest": asdict(tested)}

@@ -8,7 +8,7 @@ import click
 
 import workbench
 from workbench.analysis.defaults import BUDGET
-from workbench.cli.options import PATH, command, count_option, queue_option, top_option
+from workbench.cli.options import PATH, command, count_option, families_option, queue_option, top_option
 from workbench.cli.ranking import queues_result
 from workbench.cli.terminal import Result
 from workbench.measurement.naming import QUEUES
@@ -21,7 +21,8 @@ _ROWS_PRINTED = 10
 @click.option("--out", type=PATH, default="report", show_default=True, metavar="FOLDER", help="Where to write.")
 @queue_option(*QUEUES)
 @top_option
-@count_option("--budget", BUDGET, "Gaps in the plan.")
+@count_option("--budget", BUDGET, "Steps in the plan.")
+@families_option
 @click.option("--against", type=float, metavar="N", help="Set a proposed weight beside the present one.")
 @click.option("--history", type=PATH, metavar="FILE", help="Add this run's totals to a file, and draw the trend.")
 @click.option("--notebooks", type=PATH, metavar="FOLDER", help="Also run your own notebooks, and include them.")

@@ -38,7 +38,7 @@ class View:
     search: str = ""
     page: int = 0
     budget: int = BUDGET
-    families: bool = False
+    families: bool = True
     # A plan stays as it was made while it is worked down. Another number asks for a new one.
     round: int = 0
 

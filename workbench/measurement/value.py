@@ -127,6 +127,10 @@ class Measurement:
     def for_condition(self, condition: str | None) -> "Measurement":
         """The same reading, scored for one condition, or for any with None."""
         self.knowledge.conditions(condition)
+        return self.scored_for(condition)
+
+    def scored_for(self, condition: str | None) -> "Measurement":
+        """Like `for_condition`, but the condition may be a new one, with no verdict yet."""
         return replace(self, settings=replace(self.settings, condition=condition))
 
     def refresh(self) -> "Measurement":

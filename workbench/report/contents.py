@@ -51,6 +51,7 @@ class Findings:
     budget: int
     against: float | None
     history_file: Path | None
+    families: bool = True
 
     @property
     def queues(self) -> Sequence[str]:
@@ -104,7 +105,11 @@ class Findings:
     def planned(self) -> tuple[Plan, PlanBacktest] | None:
         if set(self.queues).isdisjoint(GAP_QUEUES):
             return None
-        return plan(self.measurement, self.budget, self.queue), backtest_plan(self.measurement, self.budget, self.queue)
+        options = {"families": self.families, "every_condition": True}
+        return (
+            plan(self.measurement, self.budget, self.queue, **options),
+            backtest_plan(self.measurement, self.budget, self.queue, **options),
+        )
 
 
 def of(found: Findings) -> Contents:

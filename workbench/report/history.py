@@ -22,7 +22,7 @@ from workbench.measurement.value import Measurement
 
 FORMAT = 2
 # Figures that were measured with other values of these settings cannot be compared.
-_SCOPE = ("country", "drop_implied", "avoid_settles", "demo", "read_labels")
+_SCOPE = ("country", "drop_implied", "demo", "read_labels")
 _ANSWERS = ("ok", "limit", "avoid", "unknown")
 _TOTALS = ("products", "seed", "lookups")
 _PERIOD = re.compile(months.PATTERN.pattern + "( w[0-9]{2})?")

@@ -27,6 +27,7 @@ def report(
     against: float | None = None,
     history: str | Path | None = None,
     notebooks: str | Path | None = None,
+    families: bool = True,
 ) -> list[Path]:
     """Write the executed notebooks and report.html into a folder, and return their paths. It needs the shelf."""
     from workbench.report import runner
@@ -42,7 +43,8 @@ def report(
     for name in ours | theirs:
         executed.check(out / name)
 
-    given = parameters.of(measurement) | {"queue": queue, "top": top, "budget": budget, "against": against}
+    given = parameters.of(measurement)
+    given |= {"queue": queue, "top": top, "budget": budget, "against": against, "families": families}
     done: dict[str, dict[str, Any]] = {}
     with (
         kernel_pipe.offering(measurement) as environment,
@@ -56,7 +58,7 @@ def report(
         if history_file:
             # A file that cannot be continued is refused before any notebook runs.
             kept.read(history_file, measurement)
-        found = contents.Findings(measurement, queue, top, budget, against, history_file)
+        found = contents.Findings(measurement, queue, top, budget, against, history_file, families)
         drawn = aside.submit(contents.of, found)
         for step, (name, source) in enumerate((ours | theirs).items(), 1):
             notices.progress(f"Running {name} ({step} of {len(ours) + len(theirs)})")

@@ -25,8 +25,7 @@ _PASSWORDS = (
     "# Parameters are saved with the notebook: give a URL with a password in WORKBENCH_CATALOG or WORKBENCH_SCANS."
 )
 CELL = "\n".join([_TITLE, _DEFAULTS, _PASSWORDS, *(f"{name} = None" for name in _SETTINGS)])
-# How the cell begins, in our notebooks and in the copies of earlier releases, and how papermill's own begins.
-_DECLARING = ("# Settings: click", "# None means the WORKBENCH_* variable")
+# How papermill's own cell begins.
 _INJECTING = "# Parameters\n"
 
 
@@ -98,7 +97,7 @@ def _last_assigned(cells: Sequence[str]) -> tuple[set[str], set[str]]:
     declared: set[str] = set()
     injected: set[str] = set()
     for cell in cells:
-        if cell.startswith(_DECLARING):
+        if cell.startswith(_TITLE):
             # It sets every parameter afresh. papermill's cell counts again only if it is run again, and not deleted.
             declared, injected = _assigned(cell), set()
         elif cell.startswith(_INJECTING):

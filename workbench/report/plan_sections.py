@@ -8,7 +8,6 @@ import polars as pl
 
 from workbench import figures
 from workbench.analysis.coverage import BUCKETS, Coverage
-from workbench.analysis.names import named, with_names
 from workbench.analysis.plan import Plan, PlanBacktest
 from workbench.findings import Check
 from workbench.log.kinds import ProductAnswer, ProductCorrection
@@ -16,12 +15,13 @@ from workbench.measurement.value import Measurement
 from workbench.report import charts
 from workbench.report.blocks import Block, Columns, Section, Table, Text
 from workbench.wording import about_coverage, about_plan, titles
+from workbench.wording.tables import plan_table
 
 _STEPS_LISTED = 200
 _CONDITIONS_LISTED = 6
 _TWO_SHARES = (
-    "One avoid on a label is an answer, even while other gaps are left; with --avoid-settles those gaps no longer "
-    "count. Every bar has the same lookups: the counter knows nothing of who looks up."
+    "One avoid on a label is an answer, even while other gaps are left. "
+    "Every bar has the same lookups: the counter knows nothing of who looks up."
 )
 
 
@@ -50,11 +50,7 @@ def _buckets(columns: Mapping[str, Coverage]) -> Table:
 
 
 def plan(measurement: Measurement, found: Plan, tested: PlanBacktest | None = None) -> Section:
-    last_columns = [pl.col("goes_with")]
-    if found.families:
-        last_columns = [pl.col("closes").list.len(), pl.col("suspects")]
-    steps = found.steps.head(_STEPS_LISTED).select("step", "tag", "unlocks", "products", *last_columns)
-    table = Table(with_names(measurement, named(measurement, steps)), {"suspects": "leaves out"}, minor=["products"])
+    table = Table(plan_table(measurement, found).head(_STEPS_LISTED), minor=["products", "goes_with"])
     about: list[Block] = [
         Text(about_plan.plan(found)),
         charts.unlocking(found.steps["total"].to_list(), found.queue_order["total"].to_list()),

@@ -28,7 +28,7 @@ def sheet(
     limit: int | None = None,
     budget: int | None = None,
     *,
-    families: bool = False,
+    families: bool = True,
     **settings: Any,
 ) -> Path:
     """Write the top of the queues (50 rows of each), or a plan for a `budget`, as .csv or .xlsx.
@@ -37,7 +37,7 @@ def sheet(
     """
     path = Path(out)
     kind = path.suffix.lower()
-    _check_arguments(kind, queue, limit, budget, families)
+    _check_arguments(kind, queue, limit, budget)
     if measurement is None and queue not in KNOWLEDGE_LISTS:
         raise UsageError("This sheet needs a measurement. Only those of rules and suspects do not.")
     ledger, chosen = arguments.known(measurement, settings)
@@ -59,13 +59,13 @@ def sheet(
     return text.write(path, gap_sheets.content(measurement, gaps, kind))
 
 
-def _check_arguments(kind: str, queue: str | None, limit: int | None, budget: int | None, families: bool) -> None:
+def _check_arguments(kind: str, queue: str | None, limit: int | None, budget: int | None) -> None:
     if kind not in (".csv", ".xlsx"):
         raise UsageError("A sheet is saved as .csv or .xlsx. End the file's name with one of those.")
     if queue and queue not in SHEET_QUEUES:
         raise UsageError(f"The queue must be {' or '.join(SHEET_QUEUES)}, but is {queue!r}.")
-    if (limit is not None and budget is not None) or (families and budget is None):
-        raise UsageError("A sheet is either a queue's top, by --limit, or a plan, by --budget and perhaps --families.")
+    if limit is not None and budget is not None:
+        raise UsageError("A sheet is either a queue's top, by --limit, or a plan, by --budget.")
     if budget is not None and queue and queue not in GAP_QUEUES:
         raise UsageError(f"A plan is of gaps, and not of {queue}. Use --limit.")
     if limit is not None:
@@ -81,7 +81,7 @@ def _top(measurement: Measurement, queue: str | None, limit: int) -> pl.DataFram
 def _planned(measurement: Measurement, queue: str | None, budget: int, families: bool) -> pl.DataFrame:
     from workbench.analysis.plan import plan  # It imports SciPy.
 
-    steps = plan(measurement, budget, queue, families=families).steps
+    steps = plan(measurement, budget, queue, families=families, every_condition=True).steps
     return steps.select("tag", "queue", scope=pl.when("family").then(pl.lit("family")).otherwise(pl.lit("self")))
 
 

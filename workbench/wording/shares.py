@@ -26,6 +26,16 @@ def of(part: float, whole: float) -> str:
     return shown
 
 
+def whole_percent(part: float, whole: float) -> str:
+    """For a headline or a bar. As in `of`, some is never none, and most is never all."""
+    shown = round(100 * part / whole) if whole else 0
+    if part > 0 and shown == 0:
+        return "under 1%"
+    if part < whole and shown == 100:
+        return "over 99%"
+    return f"{shown}%"
+
+
 def lookups_with(count: int, queue: str | None) -> str:
     return f"{counted(count, 'lookup')} of products with {_PRODUCTS_WITH[queue]}"
 

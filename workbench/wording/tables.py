@@ -1,6 +1,7 @@
-"""Queues and weight maps, as they are shown."""
+"""Plans, queues and weight maps, as they are shown."""
 
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -9,7 +10,17 @@ from workbench.analysis.names import named, with_names
 from workbench.measurement import order
 from workbench.measurement.value import Measurement
 from workbench.settings import LIVE_SCAN_WEIGHT
-from workbench.wording import about_weight
+from workbench.wording import about_plan, about_weight
+
+if TYPE_CHECKING:
+    from workbench.analysis.plan import Plan
+
+
+def plan_table(measurement: Measurement, found: "Plan") -> pl.DataFrame:
+    """The steps, each with the work that it asks for."""
+    work = [about_plan.work(step, len(found.conditions)) for step in found.steps.iter_rows(named=True)]
+    steps = found.steps.select("step", "tag", pl.Series("to_do", work, pl.String), "unlocks", "products", "goes_with")
+    return with_names(measurement, named(measurement, steps))
 
 
 def changes_table(measurement: Measurement, changes: pl.DataFrame) -> pl.DataFrame:
