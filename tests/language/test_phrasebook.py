@@ -17,7 +17,8 @@ def test_every_list_is_explained_in_the_english_file_and_every_phrase_is_well_fo
     assert own.keys() <= phrasebook.lists("en").keys()
     for key, phrases in own.items():
         assert not phrasebook.pattern(key, language=language).fullmatch(""), key
-        for phrase in phrases:
+        # That list alone is written as it is printed.
+        for phrase in phrases if key != "text.unbroken" else ():
             assert re.fullmatch(r"(?:[a-z0-9 ()\[\]|*#^$>/]|\.\.\d+ |\{\w+\.\w+\})+", phrase), phrase
             for named in re.findall(r"\{(.*?)\}", phrase):
                 assert own.get(named), f"{phrase} needs the list {named}"

@@ -17,6 +17,7 @@ LAYERS = [
     {"settings"},
     {"sources"},
     {"language"},
+    {"reader"},
     {"knowledge"},
     {"log"},
     {"suggestions", "answers"},

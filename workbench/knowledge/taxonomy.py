@@ -8,10 +8,16 @@ from functools import cached_property
 from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.knowledge.layered import differing
-from workbench.language.tags import ANY_LANGUAGE, plain, split_tag, unaccented, words
+from workbench.language.tags import ANY_LANGUAGE, plain, split_tag, tag_form, unaccented, words
+from workbench.reader.index import FILLER, Meaning, NameIndex
+from workbench.reader.matching import DecidedWord
+from workbench.reader.pipeline import Reader
+from workbench.reader.stretches import Role
 
 # What `decided` holds for a word on which curators are in conflict. It names nothing.
 DISPUTED = ""
+# The entry under which the treatments lie.
+TREATMENT = "xx:treatment"
 _MOST_WORDS = 8
 _E_NUMBER = re.compile(r"(?:E|INS)[ -]?\d{3}", re.IGNORECASE)
 
@@ -160,6 +166,34 @@ class Taxonomy:
         """Every id and name as its language, its tag form without accents, and its entry."""
         owners = {tag: (key,) for tag, key in self.names.items()} | dict(self.shared)
         return _searchable(owners | {key: tuple({key, *owners.get(key, ())}) for key in self.entries})
+
+    @cached_property
+    def reader(self) -> Reader:
+        """It reads texts and tags by these names. The slow part, the index of the files' names, is built once."""
+        if self.extends is None:
+            of_files = Reader(NameIndex(self.spelled, self.descendants(TREATMENT), self.by_english_name))
+            return of_files.with_decisions(map(self._decided_word, sorted(self.decided)))
+        changed = {*self.decided, *self.differing(self.files)}
+        return self.files.reader.with_decisions(map(self._decided_word, sorted(changed)))
+
+    def by_english_name(self, name: str) -> str | None:
+        """By the files alone."""
+        return self.undecided(tag_form("en", name))
+
+    def _decided_word(self, tag: str) -> DecidedWord:
+        entry, in_files = self.identify(tag), self.undecided(tag)
+        meaning = None
+        if entry:
+            meaning = Meaning(Role.TREATMENT if TREATMENT in self.ancestors(entry) else Role.NAME, entry)
+        elif self.ignores(tag):
+            meaning = FILLER
+        # A word that is in dispute, or split, keeps the meaning that the files give it.
+        taken = in_files if meaning and in_files != entry else None
+        return DecidedWord(split_tag(tag)[1], meaning, taken)
+
+    def __getstate__(self) -> dict[str, object]:
+        """The reader is larger than all the rest, and is built again where it is needed."""
+        return {name: value for name, value in vars(self).items() if name != "reader"}
 
     def ancestors(self, ingredient: str) -> frozenset[str]:
         # No decision gives an entry of the files a parent, so what is known of those is shared.

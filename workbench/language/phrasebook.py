@@ -20,6 +20,8 @@ _NUMBER = r"\d+(?: \d+)?"
 _NOTHING = "(?!)"
 _SIGNS = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "|": "|", "^": "^", "$": "$", "#": _NUMBER, "*": r"\w*"}
 _PIECE = re.compile(r"\{(?P<list>[\w.]+)\}|\.\.(?P<gap>\d+) |(?P<any_word>(?<![^ ])\*(?![^ ]))|.")
+_INNERMOST_BRACKETS = re.compile(r"\([^()\[\]]*\)|\[[^()\[\]]*\]")
+_OPEN_ENDED = re.compile(r"[*#^${>]|\.\.")
 
 
 def words(key: str, language: str | None = None) -> tuple[str, ...]:
@@ -32,6 +34,31 @@ def words(key: str, language: str | None = None) -> tuple[str, ...]:
 def word_set(key: str, language: str | None = None) -> frozenset[str]:
     """The same, for asking whether a word is in the list."""
     return frozenset(words(key, language))
+
+
+def spelt_out(key: str, language: str) -> list[str]:
+    """Every text that the entries of a list stand for. An entry with another sign than brackets has no such texts."""
+    return [form for entry in lists(language).get(key, ()) for form in forms_of(entry)]
+
+
+def forms_of(entry: str) -> list[str]:
+    """For "(cow|goat)[s] milk", four texts."""
+    if _OPEN_ENDED.search(entry):
+        return []
+    found = _INNERMOST_BRACKETS.search(entry)
+    if not found:
+        return [entry]
+    choices = found[0][1:-1].split("|")
+    if found[0].startswith("["):
+        choices.append("")
+    before, after = entry[: found.start()], entry[found.end() :]
+    return list(dict.fromkeys(form for choice in choices for form in forms_of(before + choice + after)))
+
+
+def as_written(key: str) -> list[str]:
+    """The entries of a list in all languages, with their capitals, accents and punctuation."""
+    table, _, own = key.partition(".")
+    return [entry for language in LANGUAGES for entry in _file(language).get(table, {}).get(own, ())]
 
 
 @cache
@@ -76,10 +103,15 @@ def _entries(key: str, language: str) -> tuple[str, ...]:
 @cache
 def lists(language: str) -> Mapping[str, tuple[str, ...]]:
     """All that a language's file holds."""
-    tables = tomllib.loads((FOLDER / f"{language}.toml").read_text(encoding="utf-8"))
+    tables = _file(language)
     return {
         f"{table}.{key}": tuple(map(_plain, entries)) for table, own in tables.items() for key, entries in own.items()
     }
+
+
+@cache
+def _file(language: str) -> Mapping[str, Mapping[str, list[str]]]:
+    return tomllib.loads((FOLDER / f"{language}.toml").read_text(encoding="utf-8"))
 
 
 def _plain(entry: str) -> str:

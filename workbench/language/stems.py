@@ -27,6 +27,11 @@ def stem(word: str, language: str | None = None) -> str:
     return _ending(language).sub("", singular)
 
 
+def respelt(word: str) -> str:
+    """One of a word's two spellings, whichever it is given: "soya" for "soy" too."""
+    return _first_spellings().get(word, word)
+
+
 def is_plural(one: str, other: str) -> bool:
     """Whether either word is the other's plural, in any language."""
     if one == other or not one.isalpha():
@@ -57,6 +62,12 @@ def number_swaps(language: str | None) -> list[tuple[str, str]]:
         plural, singular = entry.split("/")
         swaps += [(plural, singular), (singular, plural)]
     return swaps
+
+
+@cache
+def _first_spellings() -> dict[str, str]:
+    pairs = (entry.split("/") for entry in phrasebook.words("grammar.spellings"))
+    return {second: first for first, second in pairs}
 
 
 @cache

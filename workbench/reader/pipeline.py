@@ -1,0 +1,127 @@
+"""The reader. `Reader.read` shows every step from a text to its stretches."""
+
+from collections.abc import Iterable, Sequence
+
+from workbench.language.tags import split_tag
+from workbench.reader.cutting import Piece, Punctuation, ends_in_brackets, mended, origins, pieces_of, plain_words
+from workbench.reader.index import NO_LANGUAGE, Languages, NameIndex
+from workbench.reader.matching import DecidedNames, DecidedWord
+from workbench.reader.phrases import Phrase, read_phrase, standing_of
+from workbench.reader.scopes import scopes
+from workbench.reader.stretches import Reading, Standing, Stretch
+from workbench.reader.tiling import tiled
+from workbench.reader.wording import Scope
+from workbench.reader.words import WordReader
+
+_LANGUAGE_SETS_KEPT = 200
+
+
+class Reader:
+    """For one taxonomy, with its decisions."""
+
+    def __init__(self, index: NameIndex) -> None:
+        self.index = index
+        self._decided = DecidedNames(())
+        self._word_readers: dict[tuple[Languages, bool], WordReader] = {}
+
+    def with_decisions(self, decided: Iterable[DecidedWord]) -> "Reader":
+        """No decision changes what a single word means in the files, so the two share the words that they have read."""
+        reader = Reader(self.index)
+        reader._decided = DecidedNames(decided)
+        reader._word_readers = self._word_readers
+        return reader
+
+    def read(
+        self, text: str, language: str | None = None, *, borrow: bool = True, without: str | None = None
+    ) -> Reading:
+        """A text is read in the languages that its words prove, and in `language`. Without `borrow`, in that one alone.
+
+        `without` is an entry whose names are passed over, which shows what they mention: rye and flour, for rye flour.
+        """
+        pieces = pieces_of(mended(text))
+        plain = [plain_words(piece.printed) for piece in pieces]
+
+        languages = self.index.bit(language)
+        if borrow:
+            languages |= self.languages_of(plain)
+        word_reader = self._word_reader(languages, borrow, without)
+
+        phrases = [read_phrase(words, word_reader, self._decided, without) for words in plain]
+        in_scope = scopes([(piece.mark, phrase.shape) for piece, phrase in zip(pieces, phrases, strict=True)])
+        owners = _owners(pieces, phrases)
+
+        stretches = []
+        for place, (piece, phrase) in enumerate(zip(pieces, phrases, strict=True)):
+            standings = _standings(phrase, in_scope[place], _is_between_brackets(pieces, place))
+            stretches += _in_text(tiled(plain[place], phrase, standings), piece, owners[place])
+        return Reading(
+            tuple(stretches),
+            words_read=sum(phrase.words_read for phrase in phrases),
+            words_unread=sum(phrase.words_unread for phrase in phrases),
+            ends_in_brackets=ends_in_brackets(pieces),
+        )
+
+    def read_tag(self, tag: str, *, borrow: bool = True, without: str | None = None) -> Reading:
+        """The places are those in the tag without its prefix."""
+        language, rest = split_tag(tag)
+        return self.read(rest, language, borrow=borrow, without=without)
+
+    def phrase(self, plain: str, languages: Languages, may_have_wording: bool = True) -> Phrase:
+        """The step of `read` that is slow, for those who read each distinct phrase of many labels once."""
+        word_reader = self._word_reader(languages, borrow=True, without=None)
+        return read_phrase(plain, word_reader, self._decided, may_have_wording=may_have_wording)
+
+    def languages_of(self, phrases: Iterable[str]) -> Languages:
+        languages = NO_LANGUAGE
+        for phrase in phrases:
+            for word in phrase.split():
+                languages |= self.index.proves(word)
+        return languages
+
+    def _word_reader(self, languages: Languages, borrow: bool, without: str | None) -> WordReader:
+        if without:
+            return WordReader(self.index, languages, borrow, without)
+        found = self._word_readers.get((languages, borrow))
+        if found is None:
+            if len(self._word_readers) >= _LANGUAGE_SETS_KEPT:
+                self._word_readers.clear()
+            found = self._word_readers[languages, borrow] = WordReader(self.index, languages, borrow)
+        return found
+
+
+def _standings(phrase: Phrase, scope: Scope, is_between_brackets: bool) -> list[Standing]:
+    return [standing_of(named, scope, is_between_brackets and phrase.is_one_name) for named in phrase.names]
+
+
+def _is_between_brackets(pieces: Sequence[Piece], place: int) -> bool:
+    is_last = place + 1 == len(pieces)
+    return pieces[place].mark == Punctuation.OPEN and not is_last and pieces[place + 1].mark == Punctuation.CLOSE
+
+
+def _owners(pieces: Sequence[Piece], phrases: Sequence[Phrase]) -> list[tuple[str, ...] | None]:
+    """For each phrase in brackets, the ingredients that are named before them: butter, in "butter (5%) (milk)"."""
+    found: list[tuple[str, ...] | None] = []
+    last_named: tuple[str, ...] = ()
+    owners: tuple[str, ...] | None = None
+    for piece, phrase in zip(pieces, phrases, strict=True):
+        if piece.mark == Punctuation.OPEN:
+            owners = last_named
+        elif piece.mark in (Punctuation.CLOSE, Punctuation.STOP):
+            owners = None
+        found.append(owners)
+        if any(word.isalpha() and len(word) > 1 for word in phrase.words.plain):
+            last_named = tuple(phrase.ingredients())
+    return found
+
+
+def _in_text(stretches: list[Stretch], piece: Piece, owners: tuple[str, ...] | None) -> list[Stretch]:
+    """From places in a plain phrase to places in the text."""
+    places = origins(piece.printed)
+    return [
+        stretch._replace(
+            start=piece.start + places[stretch.start],
+            end=piece.start + places[stretch.end - 1] + 1,
+            owners=owners if stretch.standing == Standing.DECLARED else None,
+        )
+        for stretch in stretches
+    ]
