@@ -8,7 +8,7 @@ from tests.worlds import product
 from workbench.answers.answer import Method, answer_for
 from workbench.answers.reading import read_labels
 from workbench.errors import UsageError
-from workbench.knowledge.products import Correction, GivenAnswer
+from workbench.knowledge.products import CatalogRow, Concern, Correction, GivenAnswer
 from workbench.settings import resolve
 from workbench.sources import connect
 
@@ -95,11 +95,13 @@ def test_the_tags_alone_can_be_judged():
 
 
 def corrections(product, *changes):
-    return {"corrections": {"1001": [Correction("c", "a decision", product.fingerprint, **each) for each in changes]}}
+    row = CatalogRow(product.barcode)
+    return {"corrections": {"1001": [Correction("c", "", row, product.fingerprint, **each) for each in changes]}}
 
 
-def given(product, *answers):
-    made = [GivenAnswer(f"g-{answer}", "", product.fingerprint, "coeliac", answer, over) for answer, over in answers]
+def given(product, *answers, seen=("text avoid en:wheat",)):
+    row, seen = CatalogRow(product.barcode), tuple(map(Concern.parse, seen))
+    made = [GivenAnswer(f"g-{said}", "", row, product.fingerprint, "coeliac", said, was, seen) for said, was in answers]
     return {"given_answers": {"1001": made}}
 
 
@@ -138,12 +140,26 @@ def test_a_person_s_answer_settles_the_doubts_until_the_label_changes():
     assert outcome(judged(product, **given(product, ("ok", "unknown"), ("limit", "unknown")))) == "limit"
 
 
-def test_an_answer_is_contested_once_the_product_is_more_cautious_than_the_person_saw():
-    product = label("wheat")
-    found = judged(product, **given(product, ("ok", "unknown")))
-    assert (found.answer, found.contested, found.given) == ("avoid", ("g-ok",), None)
-    assert judged(product, **given(product, ("ok", "avoid"))).answer == "ok"
-    assert judged(product, **given(product, ("avoid", "ok"))).contested == ()
+def test_an_answer_sets_aside_only_what_the_person_saw():
+    product, wheat = label("wheat oat"), "ingredient avoid en:wheat"
+    found = judged(product, **given(product, ("ok", "avoid"), seen=[wheat]))
+    assert (outcome(found), found.overtaken, found.given) == ("avoid changed", ("g-ok",), None)
+    assert found.doubts[0].detail == "This is new since a person answered ok: oat is avoid."
+    assert judged(product, **given(product, ("ok", "avoid"), seen=[wheat, "ingredient limit en:oat"])).answer == "avoid"
+    assert judged(product, **given(product, ("ok", "avoid"), seen=[wheat, "ingredient avoid en:oat"])).answer == "ok"
+    assert outcome(judged(product, **given(product, ("avoid", "ok")))) == "avoid"
+
+
+def test_a_gap_that_opens_after_an_answer_overtakes_it():
+    product = label("mystery")
+    assert outcome(judged(product, **given(product, ("ok", "ok")))) == "unknown changed"
+    assert outcome(judged(product, **given(product, ("ok", "unknown")))) == "ok"
+
+
+def test_marking_a_label_incomplete_settles_its_doubts_and_keeps_their_caution():
+    product = label("sugar", "Sugar, whe", allergens="milk")
+    found = judged(product, "lactose", **corrections(product, {"incomplete": True}))
+    assert (outcome(found), [doubt.kind for doubt in found.confirmed]) == ("avoid", ["declared"])
 
 
 def test_labels_are_found_as_lookups_find_them():

@@ -12,7 +12,7 @@ from workbench.answers.bulk.answering import answers_of
 from workbench.answers.label import fingerprints_of
 from workbench.answers.reading import label_of
 from workbench.knowledge.caution import ANSWER_CAUTION, ANSWERS
-from workbench.knowledge.products import Correction, GivenAnswer
+from workbench.knowledge.products import CatalogRow, Correction, GivenAnswer
 from workbench.sources.queries import LABELS
 
 CONDITIONS = ["coeliac", "fodmap", "lactose"]
@@ -28,11 +28,13 @@ def decided_on(labels, dice):
     corrections, given = {}, {}
     for label in dice.sample(labels, len(labels) // 4):
         key, fingerprint = label.barcode.lstrip("0"), dice.choice([label.fingerprint, label.fingerprint, "old"])
+        row = CatalogRow(dice.choice([label.barcode, f"00{key}"]))
         if dice.random() < 0.5:
             added, removed = tuple(dice.sample(list(pantry.TAXONOMY), dice.randrange(2))), label.tags[:1]
-            corrections[key] = [Correction("c", "", fingerprint, added, removed, dice.random() < 0.2)]
+            corrections[key] = [Correction("c", "", row, fingerprint, added, removed, dice.random() < 0.2)]
         if dice.random() < 0.6:
-            given[key] = [GivenAnswer("g", "", fingerprint, dice.choice(CONDITIONS), *dice.choices(ANSWERS, k=2))]
+            said, was = dice.choices(ANSWERS, k=2)
+            given[key] = [GivenAnswer("g", "", row, fingerprint, dice.choice(CONDITIONS), said, was, seen=())]
     return {"corrections": corrections, "given_answers": given}
 
 

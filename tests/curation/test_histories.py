@@ -18,6 +18,7 @@ from workbench.deciding.requests import Curator, Review, TakeBack
 from workbench.deciding.submit import submit
 from workbench.knowledge import easing
 from workbench.log import loading
+from workbench.log.kinds import ProductAnswer
 from workbench.log.ledger import Ledger
 from workbench.settings import resolve
 from workbench.sheets import applying as sheet_applying, filled as sheet_files
@@ -38,6 +39,8 @@ class Team(Play):
         self.ledger = loading.load(self.settings)
         self.sheets = []
         self.exports = 0
+        # By the id of each answer, the cautious things that its product held when it was given.
+        self.saw = {}
 
     def answers(self, ledger=None):
         knowledge = (ledger or self.ledger).knowledge
@@ -46,7 +49,7 @@ class Team(Play):
         }
 
     def check_fails(self):
-        checks = knowledge_checks.of_the_log(self.ledger, self.products.conflicts(self.ledger))
+        checks = knowledge_checks.of_the_log(self.ledger, [])
         checks += knowledge_checks.against_the_taxonomy(self.ledger, ())
         return any(each.result == "fail" for each in checks)
 
@@ -55,10 +58,61 @@ class Team(Play):
             outcome = submit(request, self.ledger, curator, self.products, save=True)
         except WorkbenchError:
             return []
+        for record in outcome.unsaved:
+            if isinstance(record.act, ProductAnswer):
+                [label] = [each for each in self.labels if each.barcode == record.act.barcode]
+                self.saw[record.id] = self.cautious_things(label, record.act.condition)
         self.ledger = outcome.ledger
         if outcome.proposals and len(outcome.proposals) == len(outcome.records):
             return []
         return outcome.eases
+
+    def cautious_things(self, label, condition):
+        """Each with its caution. A renamed id counts as the one that it was."""
+        knowledge = self.ledger.knowledge
+        taxonomy, corrections = knowledge.taxonomy, knowledge.corrections.get(label.barcode, ())
+        tags = [tag for tag in label.tags if not (corrections and all(tag in each.removed for each in corrections))]
+        places = [("tag", key) for tag in tags for key in taxonomy.ingredients_of(tag)]
+        places += [("trace", key) for tag in tags for key in taxonomy.traces_of(tag)]
+        places += [("added", key) for each in corrections for key in each.added]
+        things = {("incomplete", ""): 1} if any(each.incomplete for each in corrections) else {}
+        for place, key in places:
+            verdict = knowledge.rule_book.verdict(key, condition)
+            if place == "trace":
+                verdict = knowledge.trace_verdict(condition) if verdict == "avoid" else "ok"
+            if verdict in ("limit", "avoid"):
+                thing = place, key.replace("-x", "")
+                things[thing] = max(things.get(thing, 0), CAUTION[verdict])
+        return things
+
+    def check_every_ok(self):
+        """Returns how many products are ok only because a person said so."""
+        set_aside = 0
+        for label in self.labels:
+            for name in "ab":
+                found = answer_for(label, name, self.ledger.knowledge, Method())
+                if found.answer == "ok":
+                    saw = self.saw[found.given.decision] if found.given else {}
+                    things = self.cautious_things(label, name)
+                    assert all(saw.get(thing, 0) >= caution for thing, caution in things.items()), (label, things, saw)
+                    set_aside += bool(things)
+        return set_aside
+
+    def answer_ok(self):
+        barcode = self.dice.choice(self.labels[:4]).barcode
+        return self.save(request_for(Decision.give_answer(barcode, "ok", self.dice.choice("ab"))), Curator("first"))
+
+    def learn_something_cautious(self):
+        pick, label = self.dice.choice, self.dice.choice(self.labels[:4])
+        taxonomy = self.ledger.knowledge.taxonomy
+        key, tag = pick(sorted(taxonomy.entries)), pick(label.tags)
+        decisions = [
+            Decision.correct_product(label.barcode, add=[key]),
+            Decision.correct_product(label.barcode, incomplete=True),
+            Decision.give_verdict(taxonomy.identify(tag) or key, pick(["limit", "avoid"]), pick("ab")),
+            Decision.alias(tag, key),
+        ]
+        return self.save(request_for(pick(decisions)), Curator("first"))
 
     def decision(self):
         pick, entries = self.dice.choice, sorted(self.ledger.knowledge.taxonomy.entries)
@@ -189,8 +243,22 @@ def test_no_answer_leaves_limit_or_avoid_without_a_reported_easing_or_a_failing_
         seldom = [team.split_review, team.rename, team.add_a_rule, team.load_an_export]
         for _ in range(45):
             team.observe(team.dice.choice(often + seldom))
+            team.check_every_ok()
             assert_the_quick_ways_agree_with_the_plain(team)
         assert team.answers() == team.answers(loading.load(team.settings))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_product_is_ok_while_it_holds_something_cautious_that_nobody_saw(seed):
+    with notices.silenced():
+        team = Team(seed)
+        often = [team.answer_ok, team.learn_something_cautious] * 4 + [team.decide, team.undo] * 2
+        seldom = [team.review, team.split_review, team.rename, team.add_a_rule]
+        set_aside = 0
+        for _ in range(45):
+            team.observe(team.dice.choice(often + seldom))
+            set_aside += team.check_every_ok()
+        assert set_aside
 
 
 def assert_the_quick_ways_agree_with_the_plain(team):

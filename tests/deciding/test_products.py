@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import workbench
-from tests.worlds import THIS, add_rules, answer, bakery, load, product, results, write
+from tests.worlds import THIS, answer, bakery, load, product, results, write
 from workbench import Decision, WorkbenchError
 
 LOG = Path("decisions.jsonl")
@@ -82,6 +82,15 @@ def test_what_makes_a_product_less_cautious_waits_for_review(files, barcode, dec
     assert workbench.undo(made.id, **files | TEAM).status == "undone"
 
 
+def test_the_same_proposal_twice_is_one_proposal(cli, files):
+    team = files | TEAM | {"curator": "first"}
+    made = [workbench.decide(Decision.give_answer("1003", "ok", "gluten"), **team) for _ in range(2)]
+    assert (made[1].id, made[1].status, len(LOG.read_text().splitlines())) == (made[0].id, "proposed", 1)
+    found = workbench.preview(workbench.measure(**team), Decision.give_answer("1003", "ok", "gluten"))
+    assert f"already waits for review, as {made[0].id}" in found.warnings[-1]
+    assert workbench.measure(**team).ledger.proposed_answers(["gluten", "milk"]) == {("1003", "gluten")}
+
+
 def test_what_is_more_cautious_applies_at_once_and_its_undo_waits(files):
     team = files | TEAM | {"curator": "first"}
     assert workbench.decide(Decision.give_answer("1001", "avoid", "gluten"), **team).status == "standing"
@@ -95,15 +104,6 @@ def test_a_proposal_on_a_label_that_has_since_changed_cannot_be_approved(world, 
     world.products[2]["ingredients_text"] += ", rye"
     with pytest.raises(WorkbenchError, match="label has changed"):
         workbench.approve(made.id, curator="second", **world.files() | TEAM)
-
-
-def test_an_answer_that_the_product_has_outgrown_is_a_conflict(files):
-    workbench.decide(Decision.give_answer("1003", "ok", "gluten"), **files)
-    add_rules(files, "gluten,en:salt,avoid,self")
-    assert (answer(1003, files), workbench.decisions(**files)[0].status) == ("avoid", "conflict")
-    assert results(files)["conflicts"] == "fail"
-    workbench.decide(Decision.give_answer("1003", "ok", "gluten"), **files)
-    assert (answer(1003, files), results(files)["conflicts"]) == ("ok", "pass")
 
 
 def test_two_answers_that_never_saw_each_other_are_a_conflict(files):
@@ -123,7 +123,15 @@ def test_every_line_has_the_newest_format_and_no_line_holds_a_count(files):
     workbench.undo(**files)
     lines = [json.loads(line) for line in LOG.read_text().splitlines()]
     assert [line["format"] for line in lines] == [4, 4, 4, 4]
-    assert set(lines[2]) - set(lines[1]) == {"barcode", "condition", "answer", "fingerprint", "was"}
+    assert set(lines[2]) - set(lines[1]) == {
+        "barcode",
+        "condition",
+        "answer",
+        "fingerprint",
+        "was",
+        "seen",
+        "spellings",
+    }
 
 
 def filled(path, **cells):
@@ -166,13 +174,3 @@ def test_removing_a_tag_says_which_of_its_cautious_ancestors_stay(world):
     decision = Decision.correct_product("1002", remove="en:wheat-flour")
     assert "1002 still has en:wheat." in workbench.preview(world.measure(), decision).warnings[0]
     assert workbench.preview(world.measure(drop_implied=True), decision).verdicts == {"gluten": "ok"}
-
-
-def test_a_measurement_finds_an_outgrown_answer_with_the_catalog_out_of_reach(files, caplog):
-    workbench.decide(Decision.give_answer("1003", "ok", "gluten"), **files)
-    add_rules(files, "gluten,en:salt,avoid,self")
-    measurement = workbench.measure(shelf=True, labels=True, **files)
-    files["catalog"].unlink()
-    assert workbench.decisions(measurement)[0].status == "conflict"
-    assert [each.name for each in workbench.check(measurement) if each.result == "fail"] == ["conflicts"]
-    assert (workbench.decisions(**files)[0].status, "may be in conflict" in caplog.text) == ("standing", True)

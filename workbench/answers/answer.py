@@ -4,16 +4,17 @@ It is made in three steps: the tags, as a person may have corrected them; the re
 more cautious; and the answer of a person who has read the label. `bulk/` says the same for many products at once.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from workbench.answers import concerns
 from workbench.answers.contents import Contents
 from workbench.answers.doubts import Doubt, Inspection
 from workbench.answers.evidence import evidence_under
 from workbench.answers.label import Label
 from workbench.answers.phrases import Role
 from workbench.knowledge.caution import ANSWER_CAUTION, Answer, Verdict
-from workbench.knowledge.products import Correction, GivenAnswer, product_key
+from workbench.knowledge.products import Concern, Correction, GivenAnswer
 from workbench.knowledge.state import Knowledge
 from workbench.settings import Settings
 
@@ -45,14 +46,47 @@ class Judgement:
     without_person: Answer
     # A person's answer that holds, and has settled the doubts.
     given: GivenAnswer | None = None
-    # The ids of given answers that are in conflict, since the product has become more cautious than it then was.
-    contested: tuple[str, ...] = ()
+    # The ids of given answers that no longer hold, since something cautious has come that their authors never saw.
+    overtaken: tuple[str, ...] = ()
+    # The doubts that a person has confirmed, by marking the label incomplete. The answer keeps their caution.
+    confirmed: tuple[Doubt, ...] = ()
 
 
 def answer_for(label: Label, condition: str, knowledge: Knowledge, method: Method) -> Judgement:
     found = _with_corrections(label, condition, knowledge, method)
-    given = knowledge.given_answers.get(product_key(label.barcode), ())
-    return _with_given_answers(found, label, [each for each in given if each.condition == condition])
+    given = knowledge.answers_on(label.barcode, condition)
+    if not given:
+        return found
+
+    changed = []
+    overtaken = []
+    for each in given:
+        if each.fingerprint != label.fingerprint:
+            changed.append(_label_has_changed(each))
+        elif news := _what_overtakes(each, found.answer, label, knowledge, method):
+            changed.append(Doubt("changed", f"This is new since a person answered {each.answer}: {news}."))
+            overtaken.append(each.decision)
+
+    # Several answers are the sides of a conflict, and the most cautious holds.
+    strictest = max(given, key=lambda each: ANSWER_CAUTION[each.answer])
+    if not changed:
+        return replace(found, answer=strictest.answer, doubts=(), confirmed=(), given=strictest)
+    answer = most_cautious_answer([found.answer, strictest.answer])
+    return replace(found, answer=answer, doubts=(*changed, *found.doubts), overtaken=tuple(overtaken))
+
+
+def concerns_of(label: Label, condition: str, knowledge: Knowledge, method: Method) -> list[Concern]:
+    """Everything cautious on a product, also where something more cautious already decides its answer."""
+    found = []
+    for contents in _versions(label, knowledge, method):
+        found += concerns.of_contents(contents, condition, knowledge)
+        traces = traces_of(label, contents, knowledge, method)
+        found += concerns.of_traces(_avoided(traces, condition, knowledge), condition, knowledge)
+        if method.read_labels:
+            # Against `ok`, every doubt is raised.
+            doubts = Inspection(label, contents, Answer.OK, condition, knowledge).doubts()
+            found += [concerns.of_doubt(doubt, condition, knowledge) for doubt in doubts]
+    return list(dict.fromkeys(found))
 
 
 def most_cautious_answer(answers: Iterable[Answer]) -> Answer:
@@ -74,54 +108,76 @@ def _from_label(label: Label, contents: Contents, condition: str, knowledge: Kno
     inspection = Inspection(label, contents, by_tags, condition, knowledge)
     doubts = inspection.doubts() if method.read_labels else []
     traces = traces_of(label, contents, knowledge, method)
-    avoided = tuple(trace for trace in traces if knowledge.rule_book.verdict(trace, condition) == Verdict.AVOID)
+    avoided = _avoided(traces, condition, knowledge)
 
     at_least = [by_tags, *(doubt.at_least for doubt in doubts)]
     if avoided:
         at_least.append(Answer(knowledge.trace_verdict(condition)))
     answer = most_cautious_answer(at_least)
 
+    claims: list[Doubt] = []
     if answer == Answer.AVOID and method.read_labels:
         declared = [doubt.ingredient for doubt in doubts if doubt.kind == "declared" and doubt.ingredient]
-        doubts += inspection.claim_doubts([*contents.ingredients(knowledge.taxonomy), *declared, *avoided])
-    return Judgement(answer, by_tags, contents, tuple(doubts), traces, avoided, without_person=answer)
+        claims += inspection.claim_doubts([*contents.ingredients(knowledge.taxonomy), *declared, *avoided])
+    found = Judgement(answer, by_tags, contents, (*doubts, *claims), traces, avoided, without_person=answer)
+    if contents.incomplete:
+        # A person has looked, and agrees that the tags miss something.
+        return replace(found, doubts=tuple(claims), confirmed=tuple(doubts))
+    return found
+
+
+def _avoided(traces: Sequence[str], condition: str, knowledge: Knowledge) -> tuple[str, ...]:
+    return tuple(trace for trace in traces if knowledge.rule_book.verdict(trace, condition) == Verdict.AVOID)
 
 
 def _with_corrections(label: Label, condition: str, knowledge: Knowledge, method: Method) -> Judgement:
-    stored = Contents.of(label, knowledge.base, method.drop_implied)
-    corrections = knowledge.corrections.get(product_key(label.barcode), ())
-    lapsed = [correction for correction in corrections if correction.fingerprint != label.fingerprint]
-
-    # Several corrections are the sides of a conflict, and the most cautious holds. One that was made on another label
-    # competes with the stored tags, so what it eased lapses, and what it made more cautious holds.
-    versions = [stored.corrected(correction) for correction in corrections]
-    if lapsed or not corrections:
-        versions.insert(0, stored)
+    versions = _versions(label, knowledge, method)
     answers = [_from_label(label, contents, condition, knowledge, method) for contents in versions]
     found = max(answers, key=lambda each: ANSWER_CAUTION[each.answer])
-    return replace(found, doubts=(*map(_changed, lapsed), *found.doubts))
+    changed = [_label_has_changed(each) for each in _lapsed_corrections(label, knowledge)]
+    return replace(found, doubts=(*changed, *found.doubts))
 
 
-def _with_given_answers(found: Judgement, label: Label, given: list[GivenAnswer]) -> Judgement:
-    if not given:
-        return found
-    lapsed = [each for each in given if each.fingerprint != label.fingerprint]
-    contested = [each for each in given if each not in lapsed and _is_overtaken(each, found.answer)]
-    strictest = max(given, key=lambda each: ANSWER_CAUTION[each.answer])
-    if not lapsed and not contested:
-        return replace(found, answer=strictest.answer, doubts=(), given=strictest)
-    return replace(
-        found,
-        answer=most_cautious_answer([found.answer, strictest.answer]),
-        doubts=(*map(_changed, lapsed), *found.doubts),
-        contested=tuple(each.decision for each in contested),
-    )
+def _versions(label: Label, knowledge: Knowledge, method: Method) -> list[Contents]:
+    """What the product may be taken to contain. There is usually one version, and otherwise the most cautious holds.
+
+    A correction of another label competes with the stored tags. So what it eased lapses, and what it made more
+    cautious holds.
+    """
+    stored = Contents.of(label, knowledge.base, method.drop_implied)
+    corrected = [stored.corrected(correction) for correction in knowledge.corrections_of(label.barcode)]
+    if not corrected or _lapsed_corrections(label, knowledge):
+        return [stored, *corrected]
+    return corrected
 
 
-def _is_overtaken(given: GivenAnswer, without_person: Answer) -> bool:
-    """Whether the product has become more cautious than the person saw it, and than they judged it."""
-    return ANSWER_CAUTION[without_person] > ANSWER_CAUTION[most_cautious_answer([given.over, given.answer])]
+def _lapsed_corrections(label: Label, knowledge: Knowledge) -> list[Correction]:
+    return [each for each in knowledge.corrections_of(label.barcode) if each.fingerprint != label.fingerprint]
 
 
-def _changed(decision: Correction | GivenAnswer) -> Doubt:
+def _what_overtakes(
+    given: GivenAnswer, without_person: Answer, label: Label, knowledge: Knowledge, method: Method
+) -> str:
+    """In words, what is cautious on the product and was not when a person answered. It is "" while the answer holds."""
+    if given.answer == Answer.AVOID:
+        return ""
+    now = concerns_of(label, given.condition, knowledge, method)
+    if now:
+        new = concerns.not_among(now, _seen(given, label, knowledge, method))
+        if new:
+            return concerns.in_words(new, knowledge.taxonomy)
+    if ANSWER_CAUTION[without_person] > ANSWER_CAUTION[most_cautious_answer([given.over, given.answer])]:
+        return f"the product would now be {without_person}, where it was {given.over}"
+    return ""
+
+
+def _seen(given: GivenAnswer, label: Label, knowledge: Knowledge, method: Method) -> Sequence[Concern]:
+    if given.seen is not None:
+        return given.seen
+    # A line of format 3 did not record it. At most, its author saw what the earlier lines make of today's files.
+    assert knowledge.before_old_answer is not None
+    return concerns_of(label, given.condition, knowledge.before_old_answer(given.decision), method)
+
+
+def _label_has_changed(decision: Correction | GivenAnswer) -> Doubt:
     return Doubt("changed", f"The label has changed since a person decided on this product ({decision.origin}).")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from workbench.deciding.products import Products, given_answers
+from workbench.deciding.products import Products
 from workbench.errors import UsageError
 from workbench.log import loading
 from workbench.log.faults import Conflict
@@ -32,11 +32,4 @@ def products(measurement: Measurement | None, settings: Settings) -> Products:
 
 
 def conflicts_on_products(measurement: Measurement | None, settings: Settings, ledger: Ledger) -> list[Conflict]:
-    """A measurement has its shelf's labels, which serve even where the catalog cannot be reached again."""
-    catalog_side = products(measurement, settings)
-    if measurement:
-        for answer in given_answers(ledger).values():
-            label = measurement.label(answer.barcode)
-            if label:
-                catalog_side.remember(label)
-    return catalog_side.conflicts(ledger)
+    return products(measurement, settings).conflicts(ledger)

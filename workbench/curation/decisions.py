@@ -3,18 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, overload
 
-from workbench import notices
 from workbench.curation import arguments
 from workbench.deciding.decision import Decision, concerned, one_or_several, public, request_for
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator, Request, Review, TakeBack
 from workbench.deciding.submit import submit
-from workbench.errors import WorkbenchError
 from workbench.log import loading, statuses
-from workbench.log.ledger import Ledger
-from workbench.log.statuses import Status
 from workbench.measurement.value import Measurement
-from workbench.settings import Settings, resolve
+from workbench.settings import resolve
 
 
 @overload
@@ -51,24 +47,8 @@ def decisions(measurement: Measurement | None = None, *, ended: bool = False, **
     """Oldest first, each with its status. `ended` adds the undone and the rejected."""
     chosen = arguments.chosen(measurement, settings)
     ledger = measurement.ledger if measurement else loading.load(chosen)
-    outgrown = _outgrown_answers(measurement, chosen, ledger)
-    newest_first = [
-        public(record, Status.CONFLICT if record.id in outgrown else status)
-        for record, status in statuses.listed(ledger, ended)
-    ]
+    newest_first = [public(record, status) for record, status in statuses.listed(ledger, ended)]
     return newest_first[::-1]
-
-
-def _outgrown_answers(measurement: Measurement | None, settings: Settings, ledger: Ledger) -> set[str]:
-    """Only its label can tell that a product has become more cautious than the answer that a person gave it."""
-    if not (settings.catalog and settings.taxonomy):
-        return set()
-    try:
-        conflicts = arguments.conflicts_on_products(measurement, settings, ledger)
-    except WorkbenchError as error:
-        notices.warn(f"An answer on a product may be in conflict, though it is listed as standing. {error}")
-        return set()
-    return {record.id for conflict in conflicts for record in conflict.records}
 
 
 def _saved(request: Request, settings: dict[str, Any]) -> list[Decision]:

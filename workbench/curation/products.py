@@ -9,7 +9,6 @@ from workbench.answers.contents import Contents
 from workbench.answers.reading import Found, read_labels
 from workbench.curation import arguments
 from workbench.knowledge.caution import CAUTION, Answer
-from workbench.knowledge.products import product_key
 from workbench.knowledge.rules import Rule
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
@@ -101,7 +100,7 @@ class _Judge:
 
         answers = {name: answer_for(label, name, knowledge, self._method) for name in self._conditions}
         stored = Contents.of(label, knowledge.base, self._method.drop_implied)
-        corrections = knowledge.corrections.get(product_key(label.barcode), ())
+        corrections = knowledge.corrections_of(label.barcode)
         # A tag is removed only while every correction is of this very label, and says so.
         removed = [
             tag

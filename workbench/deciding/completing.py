@@ -5,13 +5,11 @@ from dataclasses import replace
 from typing import assert_never
 
 from workbench import months
-from workbench.answers.label import Label
-from workbench.deciding import families
+from workbench.deciding import families, on_products
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Draft
 from workbench.errors import WorkbenchError
 from workbench.knowledge.placing import find_ingredient, name_tag
-from workbench.knowledge.products import Correction, product_key
 from workbench.knowledge.rules import most_cautious
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
@@ -47,12 +45,10 @@ def completed(draft: Draft, knowledge: Knowledge, products: Products) -> Choice:
         case kinds.SettingAside():
             return _with_the_rule_s_verdict(act, knowledge)
         case kinds.ProductCorrection():
-            return _correction(act, draft.afresh, _label(act, products), knowledge)
+            return on_products.correction(act, draft, knowledge, products)
         case kinds.ProductAnswer():
             _check_condition(act.condition, knowledge)
-            label = _label(act, products)
-            was = products.answer(label.barcode, act.condition, knowledge).without_person
-            return replace(act, barcode=label.barcode, fingerprint=label.fingerprint, was=was)
+            return on_products.answer(act, knowledge, products)
         case _:
             assert_never(act)
 
@@ -107,42 +103,3 @@ def _with_the_rule_s_verdict(act: kinds.SettingAside, knowledge: Knowledge) -> k
             f"No rule on {act.rule} for {act.condition} is waiting to be placed, so none can be set aside."
         )
     return replace(act, rule=name, verdict=rule.verdict)
-
-
-def _label(act: kinds.OnProduct, products: Products) -> Label:
-    label = products.label(act.barcode)
-    if label is None:
-        raise WorkbenchError(f"The catalog has no product {act.barcode}. Check the barcode.")
-    # A draft may carry the fingerprint of the label that its author read.
-    if not label.fingerprint.startswith(act.fingerprint):
-        raise WorkbenchError(f"The label of {act.barcode} has changed since it was shown. Read it again.")
-    return label
-
-
-def _correction(
-    act: kinds.ProductCorrection, afresh: bool, label: Label, knowledge: Knowledge
-) -> kinds.ProductCorrection:
-    """It adds to the correction that stands on this very label, so that a second one cannot silently drop the first."""
-    earlier = Correction("", "", label.fingerprint)
-    standing = knowledge.corrections.get(product_key(label.barcode), ())
-    if not afresh and len(standing) == 1 and standing[0].fingerprint == label.fingerprint:
-        earlier = standing[0]
-    if not (act.added or act.removed or act.incomplete or standing):
-        raise WorkbenchError(
-            "Say what is wrong with the product: an ingredient to add or remove, or that it is incomplete."
-        )
-
-    added = [key for key in (*earlier.added, *act.added) if key not in act.removed]
-    removed = [tag for tag in earlier.removed if tag not in act.added]
-    for asked in act.removed:
-        stored = [tag for tag in label.tags if asked in (tag, knowledge.taxonomy.identify(tag))]
-        if not stored and asked not in earlier.added:
-            raise WorkbenchError(f"{label.barcode} has no tag {asked}. It has {some(label.tags, 30) or 'none'}.")
-        removed += stored
-    return kinds.ProductCorrection(
-        label.barcode,
-        added=tuple(dict.fromkeys(added)),
-        removed=tuple(dict.fromkeys(removed)),
-        incomplete=act.incomplete or earlier.incomplete,
-        fingerprint=label.fingerprint,
-    )

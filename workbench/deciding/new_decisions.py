@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from workbench.deciding import families, repeats
+from workbench.deciding import families, on_products, repeats
 from workbench.deciding.completing import completed
 from workbench.deciding.outcome import Outcome, batched, easings_of, new_record, next_step
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator, Decide, Draft
 from workbench.errors import UsageError, WorkbenchError
 from workbench.knowledge.caution import Verdict
-from workbench.log.kinds import Addition, Deferral, IngredientVerdict, Record, ids_used
+from workbench.log.kinds import Addition, Deferral, IngredientVerdict, ProductAnswer, Record, ids_used
 from workbench.log.ledger import Ledger
 
 
@@ -63,6 +63,8 @@ class _Batch:
         if not (skip_unchanged and repeats.already_holds(draft, record, ledger)):
             if draft.seen is not None:
                 repeats.check_in_sight(draft.seen, record, self._start, self._curator)
+            if isinstance(record.act, ProductAnswer):
+                self._check_that_all_was_shown(record.act, draft)
             self._take(record)
         if isinstance(record.act, IngredientVerdict):
             if draft.except_suspects:
@@ -77,8 +79,14 @@ class _Batch:
             if easings_of(applied, self._start, self._until_approved, self._products):
                 # No single line eases, but together they do.
                 records = [each if self._cannot_ease(each) else self._as_proposal(each) for each in records]
+        repeated = {each.id: repeats.waiting_twin(each, self._start) for each in records if each.proposed_to}
+        waiting = [twin for twin in repeated.values() if twin]
+        records = [each for each in records if not repeated.get(each.id)]
+        self._remarks += [f"“{each.act}” already waits for review, as {each.id}." for each in waiting]
+        if waiting and not records:
+            return Outcome(self._start, self._start, self._if_approved, waiting, self._products, remarks=self._remarks)
         records = batched(records)
-        if len(records) == 1 and not records[0].proposed_to:
+        if len(self.records) == 1 and not records[0].proposed_to:
             ledger = self._if_approved
         else:
             ledger = self._start.after(records)
@@ -96,6 +104,20 @@ class _Batch:
             if any(filed):
                 over = tuple(verdict or "" for verdict in filed)
         return replace(record, source=draft.source, note=draft.note, saw=tuple(dict.fromkeys(in_sight)), over=over)
+
+    def _check_that_all_was_shown(self, act: ProductAnswer, draft: Draft) -> None:
+        """A sheet is filled in over days, and its author cannot set aside what has come meanwhile."""
+        knowledge = self._start.knowledge
+        news = ""
+        if draft.concerns_shown is not None:
+            news = on_products.not_shown(act, draft.concerns_shown, knowledge, self._products)
+        elif draft.seen is not None and isinstance(draft.act, ProductAnswer) and draft.act.fingerprint:
+            # Sheets of format 3's time have no marks. One that is applied again must not revive its own answer.
+            overtaken = self._products.answer(act.barcode, act.condition, knowledge).overtaken
+            if not draft.seen.issuperset(overtaken):
+                news = "an earlier answer has been overtaken"
+        if news:
+            raise WorkbenchError(f"This is new since the row was written: {news}.", remedy="Look at the product again.")
 
     def _take(self, record: Record) -> None:
         before = self._if_approved

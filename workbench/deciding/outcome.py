@@ -31,6 +31,11 @@ class Outcome:
         return [each for each in self.records if each.proposed_to]
 
     @property
+    def unsaved(self) -> list[Record]:
+        """All of its lines, unless they are proposals that wait in the log already."""
+        return [each for each in self.records if each.id not in self.before.history.records]
+
+    @property
     def status(self) -> str:
         return "proposed" if self.proposals else "applied"
 

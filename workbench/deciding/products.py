@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable
 
-from workbench.answers.answer import Judgement, Method, answer_for
+from workbench.answers.answer import Judgement, Method, answer_for, concerns_of
 from workbench.answers.label import Label
 from workbench.answers.reading import read_labels
 from workbench.errors import UsageError
 from workbench.knowledge.caution import ANSWER_CAUTION
 from workbench.knowledge.easing import Change
-from workbench.knowledge.products import product_key
+from workbench.knowledge.products import Concern, product_key
 from workbench.knowledge.state import Knowledge
 from workbench.log.faults import Conflict
-from workbench.log.kinds import OnProduct, ProductAnswer, Record
+from workbench.log.kinds import OnProduct, Record
 from workbench.log.ledger import Ledger
-from workbench.log.subjects import Topic
 from workbench.settings import Settings
 from workbench.sources import connect
 from workbench.sources.catalog import Catalog
+from workbench.sources.queries import Queries, Scope
 
 
 class Products:
@@ -27,20 +27,13 @@ class Products:
         self._catalog = catalog
         self._method = Method.of(settings)
         self._labels: dict[str, Label | None] = {}
-
-    def remember(self, label: Label) -> None:
-        """One that has been read already, so that the catalog is not asked for it."""
-        self._labels[label.barcode] = label
+        self._spellings: dict[str, list[str]] = {}
 
     def read(self, barcodes: Iterable[str]) -> None:
         unread = [barcode for barcode in barcodes if barcode not in self._labels]
         if not unread:
             return
-        if self._catalog is None:
-            if not self._settings.catalog:
-                raise UsageError("A decision on a product is judged by its label. Add --catalog.")
-            self._catalog = connect.catalog(self._settings)
-        for barcode, found in read_labels(self._catalog, self._settings, unread).items():
+        for barcode, found in read_labels(self._opened(), self._settings, unread).items():
             self._labels[barcode] = found.label
             if found.label:
                 self._labels[found.label.barcode] = found.label
@@ -49,6 +42,21 @@ class Products:
         """None if the catalog has no such product."""
         self.read([barcode])
         return self._labels[barcode]
+
+    def spellings(self, barcode: str) -> tuple[str, ...]:
+        """The catalog's rows that differ from this barcode at most in leading zeros."""
+        if product_key(barcode) not in self._spellings:
+            # One query serves every product that has been read.
+            self._spellings = {product_key(each): [] for each in (barcode, *self._labels)}
+            with self._opened().transaction() as view:
+                keys = [key.lstrip("0") for key in self._spellings]
+                rows = Queries(view, Scope(self._settings.country)).spellings(keys)
+            for spelling in rows["barcode"].sort():
+                self._spellings[product_key(spelling)].append(spelling)
+        return tuple(self._spellings[product_key(barcode)])
+
+    def concerns(self, label: Label, condition: str, knowledge: Knowledge) -> list[Concern]:
+        return concerns_of(label, condition, knowledge, self._method)
 
     def answer(self, barcode: str, condition: str, knowledge: Knowledge) -> Judgement:
         # A product that has left the catalog may come back, so what is decided on it is still judged.
@@ -59,8 +67,11 @@ class Products:
         """Where a person decides on a product, any step towards `ok` is an easing, from `unknown` too."""
         barcodes = sorted(barcodes)
         self.read(barcodes)
+        # A decision can reach a row that has come into the catalog since, under another spelling.
+        rows = sorted({row for barcode in barcodes for row in self.spellings(barcode) or [barcode]})
+        self.read(rows)
         found = []
-        for barcode in barcodes:
+        for barcode in rows:
             for condition in after.rule_book.conditions:
                 was = self.answer(barcode, condition, before).answer
                 now = self.answer(barcode, condition, after).answer
@@ -73,26 +84,15 @@ class Products:
         return label is not None and label.fingerprint != act.fingerprint
 
     def conflicts(self, ledger: Ledger) -> list[Conflict]:
-        """The answers on products that have, without them, become more cautious than they were."""
-        given = given_answers(ledger)
-        self.read(act.barcode for act in given.values())
-        found = []
-        for key, act in given.items():
-            barcode, condition = act.barcode, act.condition
-            if self.label(barcode) is None:
-                continue
-            now = self.answer(barcode, condition, ledger.knowledge)
-            if key in now.contested:
-                sides = [ledger.history.records[key]]
-                found.append(Conflict(Topic.ANSWER, product_key(barcode), condition, sides, answer=now.without_person))
-        return found
+        """None: an overtaken answer is a doubt. This goes with its last callers."""
+        return []
 
-
-def given_answers(ledger: Ledger) -> dict[str, ProductAnswer]:
-    """Those that stand, by their decisions' ids."""
-    ids = sorted({each.decision for own in ledger.knowledge.given_answers.values() for each in own})
-    acts = {key: ledger.history.records[key].act for key in ids}
-    return {key: act for key, act in acts.items() if isinstance(act, ProductAnswer)}
+    def _opened(self) -> Catalog:
+        if self._catalog is None:
+            if not self._settings.catalog:
+                raise UsageError("A decision on a product is judged by its label.", command="Add --catalog.")
+            self._catalog = connect.catalog(self._settings)
+        return self._catalog
 
 
 def barcodes_concerned(ledger: Ledger, records: Iterable[Record]) -> set[str]:
@@ -101,9 +101,6 @@ def barcodes_concerned(ledger: Ledger, records: Iterable[Record]) -> set[str]:
     for record in records:
         # An approval can be about an undo, which is about a decision.
         decision = ledger.history.about(ledger.history.about(record))
-        if not isinstance(decision.act, OnProduct):
-            continue
-        # What it replaces may have been decided on a twin row, which differs in leading zeros.
-        replaced = [ledger.history.records[key] for key in decision.saw if key in ledger.history.records]
-        barcodes.update(each.act.barcode for each in (decision, *replaced) if isinstance(each.act, OnProduct))
+        if isinstance(decision.act, OnProduct):
+            barcodes.add(decision.act.barcode)
     return barcodes

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from workbench.answers import concerns
 from workbench.deciding.requests import Curator, Draft
 from workbench.errors import WorkbenchError
-from workbench.knowledge.caution import ANSWER_CAUTION
+from workbench.knowledge.caution import ANSWER_CAUTION, Answer
 from workbench.log import statuses
-from workbench.log.kinds import Act, Deferral, IngredientVerdict, ProductAnswer, Record
+from workbench.log.kinds import Act, Deferral, IngredientVerdict, ProductAnswer, ProductCorrection, Record
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import subjects_of
 
@@ -15,6 +16,15 @@ def already_waits(draft: Draft, act: Act, ledger: Ledger) -> bool:
     """Whether a proposal that waits for review says the same."""
     proposals = (each for subject in subjects_of(act, lambda key: key) for each in ledger.proposals(subject))
     return any(_says_the_same(each.act, act, draft) for each in proposals)
+
+
+def waiting_twin(record: Record, ledger: Ledger) -> Record | None:
+    """The proposal that says the same as a new one, and replaces the same lines. A reviewer needs only one of them."""
+    for subject in ledger.subjects(record):
+        for proposal in ledger.proposals(subject):
+            if (proposal.act, proposal.saw, proposal.over) == (record.act, record.saw, record.over):
+                return proposal
+    return None
 
 
 def already_holds(draft: Draft, record: Record, ledger: Ledger) -> bool:
@@ -34,6 +44,9 @@ def others_decisions(record: Record, ledger: Ledger, curator: Curator) -> list[R
     """What colleagues have decided, proposed or deferred on a line's subjects."""
     if isinstance(record.act, Deferral):
         found = [each for tag in record.act.tags for each in ledger.on_row(tag)]
+    elif isinstance(record.act, ProductAnswer):
+        # An answer sets a correction aside too.
+        found = ledger.on_product(record.act.barcode, [record.act.condition])
     else:
         found = [each for subject in ledger.subjects(record) for each in ledger.on(subject)]
     return [each for each in dict.fromkeys(found) if not curator.wrote(each)]
@@ -66,6 +79,18 @@ def _says_the_same(earlier: Act, act: Act, draft: Draft) -> bool:
         # Some of the suspects that it left out may have been given a verdict of their own since.
         return replace(earlier, excepted=act.excepted) == act and set(act.excepted) <= set(earlier.excepted)
     if isinstance(act, ProductAnswer) and isinstance(earlier, ProductAnswer):
-        grown_cautious = ANSWER_CAUTION[act.was] > max(ANSWER_CAUTION[earlier.was], ANSWER_CAUTION[act.answer])
-        return replace(earlier, was=act.was) == act and not grown_cautious
+        return _answers_the_same(earlier, act)
+    if isinstance(act, ProductCorrection) and isinstance(earlier, ProductCorrection):
+        return replace(earlier, spellings=act.spellings) == act
     return earlier == act
+
+
+def _answers_the_same(earlier: ProductAnswer, act: ProductAnswer) -> bool:
+    """The same answer says something new if it sets more aside."""
+    if replace(earlier, was=act.was, seen=act.seen, spellings=act.spellings) != act:
+        return False
+    if act.answer == Answer.AVOID:
+        return True
+    if earlier.concerns is None or concerns.not_among(act.concerns or (), earlier.concerns):
+        return False
+    return ANSWER_CAUTION[act.was] <= max(ANSWER_CAUTION[earlier.was], ANSWER_CAUTION[act.answer])

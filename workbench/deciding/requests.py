@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.log.kinds import Choice, Record, same_person
+from workbench.log.kinds import Choice, ProductCorrection, Record, same_person
 from workbench.settings import Settings
 
 
@@ -42,6 +42,10 @@ class Draft:
     cover: bool = False
     # For a product's ingredients: it is the whole correction, and does not add to the one that stands.
     afresh: bool = False
+    # The correction that its author began from. What the draft lacks of that one is taken back, and nothing else is.
+    began_from: ProductCorrection | None = None
+    # For a product's answer: a mark for each concern that its author was shown. If given, any other refuses it.
+    concerns_shown: frozenset[str] | None = None
     # The ids of the decisions on its subject that its author had before them. If it is given, any other decision by
     # someone else is a reason to refuse it.
     seen: frozenset[str] | None = None

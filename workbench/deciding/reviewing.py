@@ -77,6 +77,6 @@ def _why_it_no_longer_fits(proposal: Record, status: Status, after: Ledger, prod
         return "The label has changed since."
     if isinstance(act, ProductAnswer):
         answer = products.answer(act.barcode, act.condition, after.knowledge)
-        if proposal.id in answer.contested:
-            return f"Without it, the product has since become {answer.without_person}."
+        if proposal.id in answer.overtaken:
+            return answer.doubts[0].detail
     return None

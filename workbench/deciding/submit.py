@@ -37,11 +37,11 @@ def submit(
         outcome = _outcome(request, ledger, curator, products)
         if guard:
             guard(outcome)
-        if not outcome.records:
+        if not outcome.unsaved:
             return outcome
         # Without its label, what a decision does to a product could not be told once it was saved.
         products.read(barcodes_concerned(outcome.approved, outcome.records))
-        store = ledger.store.append(outcome.records)
+        store = ledger.store.append(outcome.unsaved)
     return replace(outcome, ledger=outcome.ledger.stored_in(store))
 
 

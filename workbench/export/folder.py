@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from workbench import notices
-from workbench.deciding.products import Products
 from workbench.errors import WorkbenchError
 from workbench.export import answers, app_files, obstacles, overlay, summary, upstream
 from workbench.files import folders, text
@@ -64,11 +63,10 @@ def export(
 def _for_app_and_upstream(
     ledger: Ledger, settings: Settings, measurement: Measurement | None
 ) -> tuple[dict[str, bytes], summary.Remarks]:
-    on_products, stored = [], []
+    stored = []
     if measurement:
-        on_products = Products(settings, measurement.catalog).conflicts(ledger)
         stored = measurement.totals["tag"].to_list()
-    obstacles.stop_at_any(ledger, on_products, refusal="Nothing was exported")
+    obstacles.stop_at_any(ledger, refusal="Nothing was exported")
 
     drafts = taxonomy_files.read(settings.taxonomy, settings.encoding).entries
     contents = {

@@ -1,21 +1,19 @@
 """What stops a full export and the public pages: anything that could hide a `limit` or an `avoid` from the app."""
 
-from collections.abc import Sequence
 from typing import assert_never
 
 from workbench.errors import WorkbenchError
 from workbench.knowledge.caution import CAUTIOUS, Verdict
 from workbench.log import faults, kinds
-from workbench.log.faults import Conflict
 from workbench.log.ledger import Ledger
 
 _SHOWN = 20
 
 
-def stop_at_any(ledger: Ledger, on_products: Sequence[Conflict], *, refusal: str) -> None:
+def stop_at_any(ledger: Ledger, *, refusal: str) -> None:
     """A torn line or batch always stops it, since nobody can tell what the missing part said."""
     records = ledger.history.records
-    conflicts = [*faults.conflicts(ledger), *on_products]
+    conflicts = faults.conflicts(ledger)
     unapplied = {key: why for key, why in faults.unapplied(ledger).items() if _could_warn(records[key].act)}
     places = ledger.store.places({*unapplied, *(record.id for each in conflicts for record in each.records)})
 

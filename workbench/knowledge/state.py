@@ -1,6 +1,6 @@
 """One immutable state of knowledge: the ingredients that can be named, their verdicts, and the suspects."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ from workbench.files.stamps import Stamp, stamp_or_missing
 from workbench.knowledge import rules, taxonomy_cache, taxonomy_files
 from workbench.knowledge.caution import Verdict
 from workbench.knowledge.mentions import Mentions
-from workbench.knowledge.products import Correction, GivenAnswer
+from workbench.knowledge.products import Correction, GivenAnswer, about_the_row, product_key
 from workbench.knowledge.rules import condition_name
 from workbench.knowledge.suspects import Suspects
 from workbench.knowledge.taxonomy import Split, Taxonomy
@@ -41,10 +41,11 @@ class Knowledge:
     taxonomy: Taxonomy
     rule_book: RuleBook
     mentions: Mentions
-    # What people have decided on single products, by the catalog's barcode without its leading zeros.
-    # Several for one product, or for one product and condition, are the sides of a conflict.
+    # What people have decided on single products, by `product_key`. Ask `corrections_of` and `answers_on`.
     corrections: Mapping[str, Sequence[Correction]] = field(default_factory=dict)
     given_answers: Mapping[str, Sequence[GivenAnswer]] = field(default_factory=dict)
+    # The knowledge as it was just before an answer of log format 3, by that decision's id.
+    before_old_answer: Callable[[str], "Knowledge"] | None = None
     # By condition, where someone has decided it.
     trace_verdicts: Mapping[str, str] = field(default_factory=dict)
     # What it was read from, so that a change on the disk can be noticed.
@@ -86,6 +87,15 @@ class Knowledge:
         if Verdict.LIMIT in of_parts:
             return Verdict.LIMIT
         return Verdict.OK
+
+    def corrections_of(self, barcode: str) -> list[Correction]:
+        """Those that stand for a row of the catalog. Corrections of one label have been added up into one."""
+        return about_the_row(barcode, self.corrections.get(product_key(barcode), ()))
+
+    def answers_on(self, barcode: str, condition: str) -> list[GivenAnswer]:
+        """People's answers for a row of the catalog. Several are the sides of a conflict."""
+        given = self.given_answers.get(product_key(barcode), ())
+        return about_the_row(barcode, [each for each in given if each.condition == condition])
 
     def trace_verdict(self, condition: str) -> str:
         """The least that a product gets when it may contain something to avoid."""

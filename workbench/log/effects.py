@@ -6,12 +6,13 @@ from typing import TypeVar, assert_never
 
 from workbench.knowledge.caution import CAUTION, Answer, Verdict
 from workbench.knowledge.layered import Layered
-from workbench.knowledge.products import Correction, GivenAnswer
+from workbench.knowledge.products import CatalogRow, Concern, Correction, GivenAnswer, product_key
 from workbench.knowledge.rules import Given
 from workbench.knowledge.state import USUAL_TRACE_VERDICT, Knowledge
 from workbench.knowledge.taxonomy import DISPUTED, Split
 from workbench.log import kinds
 from workbench.log.additions import Additions
+from workbench.log.corrections import added_up
 from workbench.log.history import History, seen_by
 from workbench.log.kinds import Record
 from workbench.log.subjects import Subject, Topic
@@ -42,6 +43,8 @@ class Sides:
     def in_conflict(self) -> bool:
         if self.may_be_undecided:
             return True
+        if self.subject.topic is Topic.PRODUCT:
+            return any(added_up(own, self.lines, self.history).disputed for own in self.corrections_by_label())
         return len(self.standing) > 1 and len({self._claim(each) for each in self.standing}) > 1
 
     def ids(self, keys: Sequence[str], record: Record) -> tuple[str, ...]:
@@ -49,6 +52,12 @@ class Sides:
 
     def acts(self, kind: type[K]) -> list[tuple[Record, K]]:
         return [(record, record.act) for record in self.standing if isinstance(record.act, kind)]
+
+    def corrections_by_label(self) -> list[list[Record]]:
+        by_fingerprint: dict[str, list[Record]] = {}
+        for record, act in self.acts(kinds.ProductCorrection):
+            by_fingerprint.setdefault(act.fingerprint, []).append(record)
+        return list(by_fingerprint.values())
 
     def _claim(self, record: Record) -> Hashable:
         """What two decisions must share in order to agree."""
@@ -71,7 +80,7 @@ class Sides:
             case kinds.SettingAside():
                 return "aside"
             case kinds.ProductCorrection():
-                return frozenset(self.ids(act.added, record)), frozenset(act.removed), act.incomplete
+                raise AssertionError("corrections need not agree, since they add up")
             case kinds.ProductAnswer():
                 return act.answer
             case kinds.Deferral() | kinds.Undo() | kinds.Approval() | kinds.Rejection():
@@ -96,7 +105,9 @@ class Effects:
         self._corrections: Layered[str, Sequence[Correction]] = Layered()
         self._answers: Layered[str, Sequence[GivenAnswer]] = Layered()
 
-    def knowledge(self, additions: Additions, earlier: Knowledge) -> Knowledge:
+    def knowledge(
+        self, additions: Additions, earlier: Knowledge, before_old_answer: Callable[[str], Knowledge] | None
+    ) -> Knowledge:
         files = self._files
         taxonomy = replace(
             files.base,
@@ -113,6 +124,7 @@ class Effects:
             rule_book=earlier.rule_book.extended(taxonomy, self._verdicts, self._conditions, self._set_aside),
             corrections=self._corrections,
             given_answers=self._answers,
+            before_old_answer=before_old_answer,
             trace_verdicts=self._trace_verdicts,
         )
 
@@ -200,35 +212,64 @@ class Effects:
         self._set_aside.keep_unless_empty(place, max(verdicts_seen, key=lambda verdict: CAUTION[verdict], default=""))
 
     def _settle_product(self, sides: Sides) -> None:
-        corrections = [
-            Correction(
-                record.id, _origin(record), act.fingerprint, sides.ids(act.added, record), act.removed, act.incomplete
-            )
-            for record, act in sides.acts(kinds.ProductCorrection)
-        ]
-        if sides.may_be_undecided:
-            corrections.append(replace(corrections[0], added=(), removed=(), incomplete=False))
-        self._corrections.keep_unless_empty(sides.subject.key, tuple(corrections))
+        barcode = sides.subject.key
+        own = []
+        for records in sides.corrections_by_label():
+            own.append(_correction(records, records[-1], sides))
+            certain = [each for each in records if sides.history.counts(each)]
+            if certain != records:
+                # A contested line may not count, so the label without it is a side too.
+                own.append(_correction(certain, records[-1], sides))
+        key = product_key(barcode)
+        of_other_rows = [each for each in self._corrections.get(key, ()) if each.row.barcode != barcode]
+        ordered = sorted([*of_other_rows, *own], key=lambda each: each.row.barcode)
+        self._corrections.keep_unless_empty(key, tuple(ordered))
 
     def _settle_answer(self, sides: Sides) -> None:
         barcode, condition = sides.subject.key, sides.subject.condition
-        answers = [
-            GivenAnswer(
-                record.id,
-                _origin(record),
-                act.fingerprint,
-                condition,
-                Answer(act.answer),
-                Answer(act.was),
-                record.source,
-            )
-            for record, act in sides.acts(kinds.ProductAnswer)
-        ]
+        own = [_given_answer(record, act, sides) for record, act in sides.acts(kinds.ProductAnswer)]
         if sides.may_be_undecided:
-            answers.append(replace(answers[0], answer=answers[0].over))
-        of_other_conditions = [each for each in self._answers.get(barcode, ()) if each.condition != condition]
-        ordered = sorted([*of_other_conditions, *answers], key=lambda each: each.condition)
-        self._answers.keep_unless_empty(barcode, tuple(ordered))
+            own.append(replace(own[0], answer=own[0].over))
+        key = product_key(barcode)
+        others = [
+            each for each in self._answers.get(key, ()) if (each.row.barcode, each.condition) != (barcode, condition)
+        ]
+        ordered = sorted([*others, *own], key=lambda each: (each.condition, each.row.barcode))
+        self._answers.keep_unless_empty(key, tuple(ordered))
+
+
+def _correction(records: Sequence[Record], newest: Record, sides: Sides) -> Correction:
+    """What some corrections of one label add up to."""
+    act = newest.act
+    assert isinstance(act, kinds.ProductCorrection)
+    total = added_up(records, sides.lines, sides.history)
+    row = CatalogRow(act.barcode, act.spellings, newest.step)
+    added = [key for record in records for key in sides.ids(kinds.ids_used(record.act), record)]
+    return Correction(
+        newest.id, _origin(newest), row, act.fingerprint, tuple(dict.fromkeys(added)), total.removed, total.incomplete
+    )
+
+
+def _given_answer(record: Record, act: kinds.ProductAnswer, sides: Sides) -> GivenAnswer:
+    seen = act.concerns
+    if seen:
+        seen = tuple(dict.fromkeys([*seen, *(_with_today_s_id(each, record, sides) for each in seen)]))
+    return GivenAnswer(
+        record.id,
+        _origin(record),
+        CatalogRow(act.barcode, act.spellings, record.step),
+        act.fingerprint,
+        act.condition,
+        Answer(act.answer),
+        Answer(act.was),
+        seen,
+        record.source,
+    )
+
+
+def _with_today_s_id(concern: Concern, record: Record, sides: Sides) -> Concern:
+    """An ingredient that a new taxonomy has only renamed is no news."""
+    return replace(concern, subject=sides.current_id(concern.subject, record))
 
 
 def _verdicts_in_force(sides: Sides) -> tuple[Given, ...]:

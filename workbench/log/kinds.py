@@ -6,8 +6,11 @@ from typing import ClassVar, assert_never, get_args
 
 from workbench.errors import UsageError
 from workbench.knowledge.caution import ANSWERS, VERDICTS
+from workbench.knowledge.products import Concern
 from workbench.knowledge.rules import SCOPES
 from workbench.notices import some
+
+NO_CONCERN = "nothing"
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +156,8 @@ class ProductCorrection:
     incomplete: bool = False
     # Of the label that was read.
     fingerprint: str = ""
+    # The catalog's rows under this barcode then, with or without leading zeros. Each is a product of its own.
+    spellings: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         both = sorted(set(self.added) & set(self.removed))
@@ -179,10 +184,20 @@ class ProductAnswer:
     fingerprint: str = ""
     # The product's answer without this decision, when it was made.
     was: str = ""
+    # The product's concerns then, or NO_CONCERN alone. A line of format 3 has neither.
+    seen: tuple[str, ...] = ()
+    spellings: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.answer not in ANSWERS or self.was not in ("", *ANSWERS):
             raise UsageError(f"An answer is ok, limit, avoid or unknown, but is {self.answer!r}.")
+
+    @property
+    def concerns(self) -> tuple[Concern, ...] | None:
+        """None if the line does not record them. Raises ValueError if one is damaged."""
+        if not self.seen:
+            return None
+        return tuple(Concern.parse(each) for each in self.seen if each != NO_CONCERN)
 
     def __str__(self) -> str:
         return f"product {self.barcode}: {self.answer} for {self.condition}"

@@ -1,7 +1,9 @@
 """The log's lines on top of the files, and the knowledge that they come to."""
 
 import copy
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from workbench import months
 from workbench.knowledge import state
@@ -10,7 +12,7 @@ from workbench.knowledge.state import Knowledge
 from workbench.log.additions import Additions
 from workbench.log.effects import Effects, Sides
 from workbench.log.history import History, seen_by
-from workbench.log.kinds import Addition, Alias, Deferral, IngredientVerdict, Record
+from workbench.log.kinds import Addition, Alias, Deferral, IngredientVerdict, ProductAnswer, ProductCorrection, Record
 from workbench.log.store import Store
 from workbench.log.subjects import Subject, Topic, subjects_of, word
 
@@ -33,6 +35,7 @@ class Ledger:
         self._deferrals_of: Layered[str, tuple[Record, ...]] = Layered()
         self._additions = Additions(files.base)
         self._effects = Effects(files)
+        self._past: _Past | None = None
 
     # Making one.
 
@@ -110,6 +113,27 @@ class Ledger:
             subjects += [Subject(Topic.VERDICT, ingredient, name) for name in self.knowledge.rule_book.conditions]
         return list({each.id: each for subject in subjects for each in self.on(subject)}.values())
 
+    def on_product(self, barcode: str, conditions: Iterable[str]) -> list[Record]:
+        """The same for a row of the catalog: its corrections, and its answers for some conditions."""
+        # An import may have added or stripped leading zeros since.
+        spellings = [barcode, *(each.row.barcode for each in self.knowledge.corrections_of(barcode))]
+        subjects = [Subject(Topic.PRODUCT, spelling) for spelling in spellings]
+        for name in conditions:
+            spellings = [barcode, *(each.row.barcode for each in self.knowledge.answers_on(barcode, name))]
+            subjects += [Subject(Topic.ANSWER, spelling, name) for spelling in spellings]
+        return [each for subject in dict.fromkeys(subjects) for each in self.on(subject)]
+
+    def proposed_answers(self, conditions: Sequence[str]) -> set[tuple[str, str]]:
+        """The barcodes and conditions that a waiting proposal would decide. A correction is for every condition."""
+        places: set[tuple[str, str]] = set()
+        for record in self.history.waiting.values():
+            act = record.act
+            if isinstance(act, ProductAnswer):
+                places.add((act.barcode, act.condition))
+            elif isinstance(act, ProductCorrection):
+                places.update((act.barcode, name) for name in conditions)
+        return places
+
     def is_replaced(self, record: Record) -> bool:
         """Whether later decisions have taken its place on every one of its subjects."""
         for subject in self.subjects(record):
@@ -164,6 +188,8 @@ class Ledger:
         ledger.history = history
         ledger._additions = copied(self._additions)
         ledger._effects = copied(self._effects)
+        if any(map(is_old_answer, new)):
+            ledger._past = _Past(self.files, self.store, history)
         ledger._index(new)
         ledger._settle([*changed, *new])
         ledger.knowledge.learn_from(self.knowledge)
@@ -195,7 +221,7 @@ class Ledger:
                 self.disputed[subject] = sides.standing
             else:
                 self.disputed.discard(subject)
-        self.knowledge = self._effects.knowledge(self._additions, self.knowledge)
+        self.knowledge = self._effects.knowledge(self._additions, self.knowledge, self._past)
 
         rows = {tag for each in records if isinstance(each.act, Deferral) for tag in each.act.tags}
         rows.update(subject.key for subject in subjects if subject.key in self._deferrals_of)
@@ -217,6 +243,38 @@ class Ledger:
         """Even those that cannot apply. In format 1, though, a line that cannot apply replaces nothing."""
         lines = self._lines_on.get(subject, ())
         return self.history.unreplaced([each for each in lines if not (each.is_format_1 and each.id in self.refused)])
+
+
+class _Past:
+    """The knowledge just before each answer of format 3. The log is walked once, and only if one is asked for."""
+
+    def __init__(self, files: Knowledge, store: Store, history: History) -> None:
+        self._files, self._store, self._history = files, store, history
+
+    def __call__(self, decision: str) -> Knowledge:
+        return self._before[decision]
+
+    def __reduce__(self) -> tuple[type, tuple[Knowledge, Store, History]]:
+        return _Past, (self._files, self._store, self._history)
+
+    @cached_property
+    def _before(self) -> dict[str, Knowledge]:
+        ledger = Ledger(self._files, self._store)
+        lines = _in_order(self._history.records.values())
+        taken = 0
+        found = {}
+        for answer in filter(is_old_answer, lines):
+            # A line of the same step was saved in another copy of the log, so it was not in sight.
+            in_sight = bisect_left(lines, answer.step, key=lambda line: line.step)
+            ledger = ledger.after(lines[taken:in_sight])
+            taken = in_sight
+            found[answer.id] = ledger.knowledge
+        return found
+
+
+def is_old_answer(record: Record) -> bool:
+    """Whether it is an answer of format 3, which does not record what its author saw."""
+    return isinstance(record.act, ProductAnswer) and not record.act.seen
 
 
 def _in_order(records: Iterable[Record]) -> list[Record]:

@@ -17,7 +17,9 @@ from workbench.log.kinds import KINDS, Record
 
 # Every new line has this format, so that an older workbench stops at it, and does not pass over a field in silence.
 NEWEST_FORMAT = 4
-_LISTS = frozenset({"tags", "parents", "parts", "added", "removed", "excepted", "saw", "over", "proposed_to"})
+_LISTS = frozenset(
+    {"tags", "parents", "parts", "added", "removed", "excepted", "seen", "spellings", "saw", "over", "proposed_to"}
+)
 _NUMBERS = frozenset({"step", "size"})
 _SWITCHES = frozenset({"local", "traces", "incomplete"})
 # Where a bad byte changes no result.
@@ -96,6 +98,8 @@ def _check_whole(record: Record, version: int) -> None:
         raise ValueError("fingerprint")
     if isinstance(act, kinds.ProductAnswer) and not act.was:
         raise ValueError("was")
+    if isinstance(act, kinds.ProductAnswer) and act.concerns is None and version >= 4:
+        raise ValueError("seen")
     if isinstance(act, kinds.SettingAside) and not act.verdict:
         raise ValueError("verdict")
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple, assert_never
 
-from workbench.knowledge.products import product_key
 from workbench.log import kinds
 from workbench.log.kinds import Act
 
@@ -20,7 +19,7 @@ class Topic(StrEnum):
 
 class Subject(NamedTuple):
     topic: Topic
-    # A tag, an ingredient, a rule's name or a barcode. For the trace verdict it is "traces".
+    # A tag, an ingredient, a rule's name or a barcode as the catalog spelled it. For the trace verdict it is "traces".
     key: str
     condition: str = ""
 
@@ -41,9 +40,9 @@ def subjects_of(act: Act, current_id: Callable[[str], str]) -> list[Subject]:
         case kinds.SettingAside():
             return [Subject(Topic.RULE, act.rule, act.condition)]
         case kinds.ProductCorrection():
-            return [Subject(Topic.PRODUCT, product_key(act.barcode))]
+            return [Subject(Topic.PRODUCT, act.barcode)]
         case kinds.ProductAnswer():
-            return [Subject(Topic.ANSWER, product_key(act.barcode), act.condition)]
+            return [Subject(Topic.ANSWER, act.barcode, act.condition)]
         case kinds.Deferral() | kinds.Undo() | kinds.Approval() | kinds.Rejection():
             # They change nothing that the app knows, except through another line.
             return []

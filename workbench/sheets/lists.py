@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from workbench.answers.answer import Method, concerns_of
+from workbench.answers.label import Label
 from workbench.curation.unplaced import UnplacedName, likely_entries, target_of
 from workbench.curation.verdicts import Suspect, suspects
 from workbench.files import spreadsheets
 from workbench.knowledge.caution import ANSWERS, VERDICTS
-from workbench.knowledge.products import product_key
 from workbench.knowledge.rules import SCOPES
 from workbench.knowledge.state import Knowledge
 from workbench.log.ledger import Ledger
@@ -110,9 +111,8 @@ def of_doubts(measurement: Measurement, rows: pl.DataFrame, kind: str) -> bytes:
     """From rows of the queue `doubts`. It holds their barcodes, and none of their counts."""
     lines = []
     for row in rows.iter_rows(named=True):
-        label, key = measurement.label(row["barcode"]), product_key(row["barcode"])
+        label = measurement.label(row["barcode"])
         assert label is not None
-        subjects = [Subject(Topic.PRODUCT, key), Subject(Topic.ANSWER, key, row["condition"])]
         lines.append(
             {
                 "name": row["product_name"],
@@ -123,15 +123,20 @@ def of_doubts(measurement: Measurement, rows: pl.DataFrame, kind: str) -> bytes:
                 "warnings": row["detail"],
                 "label": label.text,
                 "stored": ", ".join(label.printed or label.tags),
-                "seen": _seen(measurement.ledger, subjects, label.fingerprint),
+                "seen": _seen_on_product(measurement, label, row["condition"]),
             }
         )
     shown = ("name", "barcode", "queue", "condition", "now", "warnings", "label", "stored")
     return _content("doubts", lines, shown, _FOR_DOUBTS, kind)
 
 
-def _seen(ledger: Ledger, subjects: Sequence[Subject], fingerprint: str = "") -> str:
-    return seen_cell([record for subject in dict.fromkeys(subjects) for record in ledger.on(subject)], fingerprint)
+def _seen(ledger: Ledger, subjects: Sequence[Subject]) -> str:
+    return seen_cell([record for subject in dict.fromkeys(subjects) for record in ledger.on(subject)])
+
+
+def _seen_on_product(measurement: Measurement, label: Label, condition: str) -> str:
+    concerns = concerns_of(label, condition, measurement.knowledge, Method.of(measurement.settings))
+    return seen_cell(measurement.ledger.on_product(label.barcode, [condition]), label.fingerprint, concerns)
 
 
 def _content(

@@ -5,12 +5,14 @@ import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
+from workbench.deciding import on_products
 from workbench.deciding.decision import Decision, draft_of
 from workbench.deciding.requests import Draft
 from workbench.files import cells, text
 from workbench.files.cells import CellError
 from workbench.knowledge.caution import ANSWERS, VERDICTS
 from workbench.knowledge.placing import find_ingredient, name_tag
+from workbench.knowledge.products import Concern
 from workbench.knowledge.rules import SCOPES
 from workbench.knowledge.state import Knowledge
 from workbench.language.tags import split_tag
@@ -38,6 +40,8 @@ NO_SUSPECTS = "none"
 # In the column `seen`: no decision stood on the row; and the start of its label's fingerprint.
 NOTHING_SEEN = "nothing"
 LABEL_SEEN = "label:"
+# Then a mark for each concern that the product had, with colons between.
+CONCERNS_SEEN = "concerns:"
 _SEVERAL = re.compile(r"[,;|+\n]|\s+(?=[a-z]{2}:)")
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("", "no", "n", "false", "0")
 
@@ -60,7 +64,8 @@ class RowReader:
         for draft in drafts:
             self._remember(draft, row.line)
         source, note = text.mended(row["source"]), text.mended(row["note"])
-        return [replace(draft, source=source, note=note, seen=_seen(row)) for draft in drafts]
+        seen, shown = _seen(row), _concerns_shown(row)
+        return [replace(draft, source=source, note=note, seen=seen, concerns_shown=shown) for draft in drafts]
 
     def _decisions(self, action: str, row: Row) -> list[Decision]:
         match action:
@@ -276,11 +281,12 @@ def _is_yes(row: Row, column: str) -> bool:
     return cell in _YES
 
 
-def seen_cell(records: Sequence[Record], fingerprint: str = "") -> str:
+def seen_cell(records: Sequence[Record], fingerprint: str = "", concerns: Sequence[Concern] = ()) -> str:
     """What a row is written in sight of. It never looks like a number, which a spreadsheet would change."""
     marks = [f"id:{each.id}" for each in records]
     if fingerprint:
         marks.append(LABEL_SEEN + fingerprint[:12])
+        marks.append(CONCERNS_SEEN + ":".join(map(on_products.mark, concerns)))
     return " ".join(marks) or NOTHING_SEEN
 
 
@@ -288,6 +294,14 @@ def _seen(row: Row) -> frozenset[str] | None:
     """The decisions that stood on it when the sheet was written. None for a row that was made by hand."""
     if row["seen"] or row["queue"]:
         return frozenset(re.split(r"[\s,;:]+", row["seen"].lower()))
+    return None
+
+
+def _concerns_shown(row: Row) -> frozenset[str] | None:
+    """None where the sheet does not say."""
+    for word in row["seen"].lower().split():
+        if word.startswith(CONCERNS_SEEN):
+            return frozenset(word.removeprefix(CONCERNS_SEEN).split(":"))
     return None
 
 
