@@ -40,6 +40,7 @@ CATALOG_COLUMNS = (
     "allergens_tags",
     "traces_tags",
     "labels_tags",
+    "categories_tags",
 )
 
 

@@ -1,4 +1,4 @@
-"""What a catalog knows of a label beside its tags: the printed list, allergens, traces and claims."""
+"""What a catalog knows of a label beside its tags: the printed list, allergens, traces, claims and categories."""
 
 import csv
 import json
@@ -10,8 +10,8 @@ import pytest
 import xlsxwriter
 
 import workbench
-from tests.worlds import TINY, load, tiny_products, write
-from workbench import WorkbenchError, notices
+from tests.worlds import TINY, load, write
+from workbench import WorkbenchError
 from workbench.settings import resolve
 from workbench.sources import connect, implied, replay
 from workbench.sources.catalog import EVIDENCE
@@ -26,6 +26,7 @@ ROWS = [
         "allergens_tags": ["en:soybeans", "de:Hühner Eiweiss"],
         "traces_tags": ["en:nuts", "en:gluten"],
         "labels_tags": ["en:no-gluten"],
+        "categories_tags": ["en:cereals"],
     },
     {"barcode": "1002", "ingredients_tags": OATS, "ingredients_original_tags": ["en:pure-oat"], "traces_tags": []},
     {"barcode": "1003", "ingredients_tags": OATS, "allergens_tags": ["en:milk"]},
@@ -103,7 +104,7 @@ def test_the_parsed_allergens_are_preferred_to_the_typed_ones():
         {"code": "1002", "ingredients_tags": ["en:a"], "allergens": "en:milk", "old": {"allergens_tags": []}},
     ]
     found = evidence(catalog=write("c.jsonl", "\n".join(map(json.dumps, rows))))
-    assert [allergens for _, _, allergens, _, _ in found] == [["en:milk", "en:eggs"], ["en:milk"]]
+    assert [allergens for _, _, allergens, *_ in found] == [["en:milk", "en:eggs"], ["en:milk"]]
 
 
 def test_a_catalog_tells_which_evidence_it_has():
@@ -118,16 +119,6 @@ def test_evidence_that_is_no_list_is_refused_by_its_column():
     line = json.dumps({"code": "1001", "ingredients_tags": ["en:a"], "traces_tags": {"milk": True}})
     with pytest.raises(WorkbenchError, match=r"line 1: in traces_tags, .* is not a list"):
         evidence(catalog=write("c.jsonl", line))
-
-
-def test_a_table_whose_allergens_are_no_array_ranks_with_a_warning(postgres, database):
-    url = load(postgres, tiny_products())
-    database.execute("alter table catalog.products drop column if exists allergens_tags, add column allergens text")
-    with notices.collected() as warnings:
-        assert workbench.measure(catalog=url).refresh().queue("all").height == 10
-    assert sum("allergens is text" in warning for warning in warnings) == 1
-    with pytest.raises(WorkbenchError, match="Expected an array"):
-        workbench.measure(catalog=url, columns={"allergens_tags": "allergens"})
 
 
 @pytest.mark.parametrize("form", ["jsonl", "parquet", "postgres"])

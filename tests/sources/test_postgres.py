@@ -77,7 +77,6 @@ def test_faults_get_one_message_without_the_password(cli, reader):
     assert_refused(cli("rank", catalog=f"postgresql://reader:hunter2@127.0.0.1:{servers.free_port()}/x"), "refused")
     assert_refused(cli("rank", catalog=url, table="catalog.nothing"), "does not exist", "--table")
     assert_refused(cli("rank", catalog=url, column="status=state"), "no column state")
-    assert_refused(cli("rank", catalog=url, column="ingredients_tags=status"), "Expected an array")
     for password in ("hunter2%zz", "hunter2/x", "x@hunter2"):
         assert_refused(cli("rank", catalog=url.replace("hunter2", password)), "malformed")
 

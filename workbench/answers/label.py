@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from workbench.sources import prose
+
 # No label holds these two control characters.
 _BETWEEN_PARTS = "\x1e"
 _BETWEEN_TAGS = "\x1f"
@@ -22,23 +24,63 @@ class Label:
     traces: tuple[str, ...] = ()
     claims: tuple[str, ...] = ()
     text: str = ""
+    categories: tuple[str, ...] = ()
+    # The text as the catalog holds it, where tidying has changed it: "bl&eacute; " for "blé".
+    untidy_text: str = ""
 
     @property
     def fingerprint(self) -> str:
-        """It changes when the label does. It is MD5 so that the app's PostgreSQL can work it out from the row."""
+        """It changes when the label does. The app's PostgreSQL works out the same, by sql/app/fingerprint.sql.
+
+        That is why it is MD5, and why it takes the text with its HTML entities, which PostgreSQL cannot decode.
+        """
+        parts = [*self._lists, self._stored_text.strip()]
+        if self.categories:
+            parts.append(_BETWEEN_TAGS.join(self.categories))
+        return _digest(prose.with_plain_line_ends(_BETWEEN_PARTS.join(parts)))
+
+    def matches(self, fingerprint: str) -> bool:
+        """Whether this is the label that had the fingerprint."""
+        return fingerprint == self.fingerprint or fingerprint in self._fingerprints_of_format_3
+
+    def matches_start(self, start: str) -> bool:
+        """The same for a fingerprint's first characters, which are all that a sheet keeps."""
+        return any(each.startswith(start) for each in (self.fingerprint, *self._fingerprints_of_format_3))
+
+    @property
+    def _fingerprints_of_format_3(self) -> list[str]:
+        """A log of that format left the categories out, and took the text as each form of catalog then gave it."""
+        stored = self._stored_text
+        from_table = prose.with_plain_line_ends(stored.strip())
+        texts = {stored, prose.unescaped(stored), prose.unescaped(from_table)}
+        return [_digest(_BETWEEN_PARTS.join([*self._lists, text])) for text in texts]
+
+    @property
+    def _lists(self) -> list[str]:
         lists = (self.tags, self.printed, self.allergens, self.traces, self.claims)
-        parts = [_BETWEEN_TAGS.join(tags) for tags in lists] + [self.text]
-        return _digest(_BETWEEN_PARTS.join(parts).encode())
+        return [_BETWEEN_TAGS.join(tags) for tags in lists]
+
+    @property
+    def _stored_text(self) -> str:
+        return self.untidy_text or self.text
 
 
 def fingerprints_of(rows: pl.DataFrame) -> pl.Series:
-    """The same for rows as `Queries.labels` gives them."""
-    filled = pl.element().filter(pl.element() != "")
-    lists = pl.col("tags", "printed", "allergens", "traces", "claims").list.eval(filled).list.join(_BETWEEN_TAGS)
-    whole = pl.concat_str(lists.fill_null(""), pl.col("ingredients_text").fill_null(""), separator=_BETWEEN_PARTS)
-    contents = rows.select(whole.cast(pl.Binary)).to_series().to_list()
+    """`Label.fingerprint` for rows as `Queries.labels` gives them."""
+
+    def joined(*columns: str) -> pl.Expr:
+        return pl.col(*columns).list.eval(pl.element().filter(pl.element() != "")).list.join(_BETWEEN_TAGS)
+
+    whole = pl.concat_str(
+        joined("tags", "printed", "allergens", "traces", "claims").fill_null(""),
+        pl.coalesce("untidy_text", "ingredients_text").str.strip_chars(prose.SPACES).fill_null(""),
+        joined("categories").replace("", None),
+        separator=_BETWEEN_PARTS,
+        ignore_nulls=True,
+    )
+    contents = rows.select(prose.with_plain_line_ends_in(whole)).to_series().to_list()
     return pl.Series([_digest(content) for content in contents], dtype=pl.String)
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.md5(content, usedforsecurity=False).hexdigest()
+def _digest(content: str) -> str:
+    return hashlib.md5(content.encode(), usedforsecurity=False).hexdigest()

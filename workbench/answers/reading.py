@@ -58,6 +58,8 @@ def label_of(row: Mapping[str, Any]) -> Label:
         traces=listed("traces"),
         claims=listed("claims"),
         text=row.get("ingredients_text") or "",
+        categories=listed("categories"),
+        untidy_text=row.get("untidy_text") or "",
     )
 
 

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -25,6 +26,7 @@ _SPREADSHEET_DIGITS = 15
 _MISSING = frozenset({"", "nan", "null", "none"})
 _SPLIT_TAGS = re.compile(r",|[;|\s]\s*(?=[a-z]{2}:)")
 _ARRAY_ITEM = re.compile(r'\s*(?:"((?:[^"\\]|\\.)*)"\s*|([^,"]*))(?:,|\Z)', re.DOTALL)
+_QUOTED_ITEM = re.compile(r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')\s*,?""")
 _MONTH_FORMATS = ("%Y-%m", "%m-%Y", "%b-%Y", "%B-%Y", "%Y-%b", "%b-%y", "%B-%y")
 _DATE_FORMATS = ("%Y-%m-%d", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y")
 _DAY_FORMATS = ("%d-%b-%y", "%d-%B-%y", "%Y%m%d")
@@ -260,10 +262,10 @@ def _array(inside: str) -> list[str | None]:
 
 
 def _literal(value: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(value)
     try:
-        if not value.startswith(("['", "[None")):
-            return json.loads(value)
         # NumPy prints a list without commas, which Python would read as one long tag.
-        return ast.literal_eval(re.sub(r"'\s+'", "', '", value))
+        return ast.literal_eval(_QUOTED_ITEM.sub(r"\1,", value))
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         raise CellError(f"{shown(value)} is not a list of tags. Join the tags with commas.") from None

@@ -21,7 +21,9 @@ _HEADER_WITHIN = 50
 _TYPED_WIDTH = 12
 _LINES_IN_A_CELL = 1000
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
-_COPY_ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
+_ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "\\": "\\"}
+# Only on a line that is surely psql's, since "sucre\blé" may have been typed.
+_COPY_ESCAPES = {**_ESCAPES, "b": "\b", "f": "\f", "v": "\v"}
 
 Records = Iterator[tuple[int, list[str]]]
 
@@ -34,6 +36,8 @@ class Layout:
     hint: str
     # Gives the header of a file that has none, from its first row.
     implied_header: Callable[[list[str]], Sequence[str] | None] = field(default=lambda _: None)
+    # Whether a further column is read too, under its own name.
+    is_spare: Callable[[str], bool] = field(default=lambda _: False)
 
     def locate(self, header: Iterable[str]) -> dict[str, int]:
         names = [normal(cell) for cell in header]
@@ -42,6 +46,9 @@ class Layout:
             present = [name for name in map(normal, accepted) if name in names]
             if present:
                 found[column] = names.index(present[0])
+        for name in filter(self.is_spare, names):
+            if names.index(name) not in found.values():
+                found[name] = names.index(name)
         return found
 
     def missing(self, path: Path | str, found: Iterable[str], extra: str = "") -> WorkbenchError:
@@ -192,7 +199,8 @@ def _tabbed(
             if len(whole) == width:
                 return whole, used
     if '"' in line or "\\" in line:
-        cells = [_tab_cell(cell) for cell in cells]
+        from_psql = any(cell == "\\N" or cell.startswith("{") for cell in cells)
+        cells = [_tab_cell(cell, _COPY_ESCAPES if from_psql else _ESCAPES) for cell in cells]
     return cells, 0
 
 
@@ -203,13 +211,13 @@ def _until_whole_row(lines: Iterator[tuple[int, str]], width: int) -> Iterator[t
         yield number, line
 
 
-def _tab_cell(cell: str) -> str:
+def _tab_cell(cell: str, escapes: Mapping[str, str]) -> str:
     if _QUOTED.fullmatch(cell):
         return cell[1:-1].replace('""', '"')
     # The text format of psql's \copy has its own null and escapes.
     if cell == "\\N":
         return ""
-    return re.sub(r"\\([tnr\\])", lambda match: _COPY_ESCAPES.get(match[1], "\\"), cell)
+    return re.sub(r"\\(.)", lambda match: escapes.get(match[1], match[0]), cell)
 
 
 def _workbook(path: Path, layout: Layout) -> Table:

@@ -23,7 +23,7 @@ from workbench.files.stamps import stamp
 LIMIT = 4 << 30
 _MOST_ENTRIES, _MOST_REMEMBERED = 50, 8
 # Raise it whenever a reader comes to give other rows or warnings for the same file.
-_FORMAT = 2
+_FORMAT = 3
 _MANIFEST = "manifest.json"
 # Two changes can share a change time if they come within a tick of the file system's clock.
 _TICK, _COARSE_TICK = 0.02, 2.0

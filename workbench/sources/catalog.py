@@ -27,6 +27,7 @@ FILE_SCHEMA: Schema = {
     "allergens_tags": TAGS,
     "traces_tags": TAGS,
     "labels_tags": TAGS,
+    "categories_tags": TAGS,
 }
 LISTS = tuple(name for name, kind in FILE_SCHEMA.items() if kind == TAGS)
 PROSE = ("status", "product_name", "brands", "ingredients_text")
@@ -38,6 +39,7 @@ EVIDENCE = {
     "allergens_tags": "allergens",
     "traces_tags": "traces",
     "labels_tags": "claims",
+    "categories_tags": "categories",
 }
 # Every column that has a shorter name there.
 SHORT_NAMES = {"ingredients_tags": "tags", "unique_scans_n": "seed", **EVIDENCE}

@@ -1,12 +1,10 @@
 """Products from the text files and workbooks that people have, as tidy batches."""
 
 import codecs
-import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from html.entities import html5
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,9 +15,8 @@ import polars as pl
 from workbench import notices
 from workbench.errors import WorkbenchError
 from workbench.files import blocks, cells, json_values, tables, text
-from workbench.sources import catalog, engine, parquet, plain_rows
+from workbench.sources import catalog, engine, parquet, plain_rows, spares
 
-_ENTITY = re.compile("&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[0-9A-Za-z]+);")
 Records = Iterable[tuple[int, Mapping[str, Any]]]
 _JSON_KINDS = (".json", ".jsonl", ".ndjson")
 _COPIED = ["barcode", "ingredients_tags", "unique_scans_n", "status"]
@@ -34,11 +31,9 @@ _HINT = (
 def layout(renamed: Mapping[str, str]) -> tables.Layout:
     columns = {name: [name] for name in catalog.FILE_SCHEMA}
     columns["barcode"].append("code")
-    # Open Food Facts' .csv export has no allergens_tags.
-    columns["allergens_tags"].append("allergens")
     columns |= {name: [own] for name, own in renamed.items()}
     required = list(dict.fromkeys(["barcode", "ingredients_tags", *renamed]))
-    return tables.Layout(columns, required, _HINT, _copy_header)
+    return tables.Layout(columns, required, _HINT, _copy_header, spares.is_spare)
 
 
 def _copy_header(row: list[str]) -> list[str] | None:
@@ -82,10 +77,11 @@ class ProductFile:
 
     def column_sql(self) -> dict[str, str]:
         """For each column that the file has, SQL that reads it from the batches, once they have all been given."""
-        found = {name: name for name in catalog.FILE_SCHEMA if name in self.columns}
+        present = set(map(spares.owner, self.columns))
+        found = {name: name for name in catalog.FILE_SCHEMA if name in present}
         if not self._joins:
             return found
-        for name in self.columns.intersection(catalog.LISTS):
+        for name in present.intersection(catalog.LISTS):
             found[name] = f"string_split({plain_rows.JOINED[name]}, {engine.literal(self._joint)})"
             if name in self._unjoinable:
                 found[name] = f"coalesce({name}, {found[name]})"
@@ -177,6 +173,9 @@ class ProductFile:
                 row["unique_scans_n"] = cells.seed(record.get("unique_scans_n"), self._decimal_comma)
                 row |= {name: _prose(record.get(name)) for name in catalog.PROSE}
                 row |= {name: _tags(name, record.get(name)) for name in catalog.LISTS}
+                row[spares.TEXT] = _label_text(record)
+                for own, spare in spares.OF_LISTS.items():
+                    row[own] = row[own] or _tags(spare, record.get(spare))
                 yield line, tuple(row[name] for name in catalog.FILE_SCHEMA)
             except cells.CellError as error:
                 raise WorkbenchError(f"{self.path}, line {line}: {error}") from None
@@ -228,20 +227,28 @@ def _prose(value: Any) -> str | None:
         value = _main_text(value)
     if value is None or value == "":
         return None
-    return text.mended(_ENTITY.sub(_unescaped, str(value)))
+    return text.mended(str(value))
 
 
 def _main_text(items: list[Any]) -> Any:
     """Of a list of translations, or of plain words."""
-    by_language = {item.get("lang"): item.get("text") for item in items if isinstance(item, dict)}
+    by_language = _by_language(items)
     if not by_language:
         return ", ".join(map(str, items))
     return by_language.get("main") or next(iter(by_language.values()))
 
 
-def _unescaped(entity: re.Match[str]) -> str:
-    """Only a whole entity: "Fruit&notenmix" has none."""
-    whole = entity[0]
-    if whole.startswith("&#"):
-        return html.unescape(whole)
-    return html5.get(whole.removeprefix("&"), whole)
+def _by_language(value: Any) -> dict[str, str | None]:
+    """Open Food Facts' Parquet export has each text as a list of translations."""
+    if not isinstance(value, list):
+        return {}
+    return {str(item.get("lang")): _prose(item.get("text")) for item in value if isinstance(item, dict)}
+
+
+def _label_text(record: Mapping[str, Any]) -> str | None:
+    by_language = _by_language(record.get(spares.TEXT)) or {"main": _prose(record.get(spares.TEXT))}
+    main = by_language.pop("main", None)
+    for name in filter(spares.TRANSLATION.fullmatch, record):
+        language = name.removeprefix(f"{spares.TEXT}_")
+        by_language[language] = _prose(record[name]) or by_language.get(language)
+    return spares.one_text(main, by_language)

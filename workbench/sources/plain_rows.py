@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import polars as pl
@@ -10,7 +10,7 @@ import polars as pl
 from workbench import limits
 from workbench.files.blocks import Block
 from workbench.files.tables import Layout, Table, normal
-from workbench.sources import engine
+from workbench.sources import engine, prose, spares
 from workbench.sources.catalog import LISTS, PROSE
 
 # Plain rows keep each list as one text, which is quicker both to write and to read. These name it once written.
@@ -48,11 +48,12 @@ def of_table(block: Block, table: Table) -> pl.DataFrame:
     )
     cells = pl.DataFrame({name: read.to_series(places.index(place)) for name, place in table.places.items()})
     cells = cells.select(pl.all().str.strip_chars().replace("", None), place=whole.arg_true())
-    lists = [name for name in table.places if name in LISTS]
-    cells = cells.with_columns(_without_braces(pl.col(name)) for name in lists)
+    cells = cells.with_columns(_without_braces(pl.col(name)).replace("", None) for name in _lists(cells.columns))
+    cells = _with_spares_used(cells)
+    lists = _lists(cells.columns)
     plain = [~pl.col(name).str.contains(_ODD_LIST) for name in lists]
     # psql escapes with a backslash.
-    plain += [~pl.col(name).str.contains("\\", literal=True) for name in table.places if name not in lists]
+    plain += [~pl.col(name).str.contains("\\", literal=True) for name in cells.columns if name not in (*lists, "place")]
     return _typed(cells, plain, {name: pl.col(name) for name in lists})
 
 
@@ -81,9 +82,9 @@ def of_json(block: Block, layout: Layout) -> pl.DataFrame:
     keys = _keys_by_column(engine.json_keys(lines), layout)
     if "barcode" not in keys:
         return _none()
-    lists = [name for name in keys if name in LISTS]
     cells = _by_column(lines, keys).with_columns(pl.exclude("place").cast(pl.String).replace("", None))
-    cells = cells.with_columns(pl.col(lists).replace(["[]", "null"], None))
+    cells = _with_spares_used(cells.with_columns(pl.col(_lists(keys)).replace(["[]", "null", '""'], None)))
+    lists = _lists(cells.columns)
     plain = [pl.col(name).str.contains(_JSON_LIST) for name in lists]
     # Text that starts so may have been a list of translations.
     plain += [~pl.col(name).str.contains(r"^(?:[\[{]|true$|false$)") for name in keys if name in PROSE]
@@ -99,7 +100,8 @@ def _keys_by_column(keys: list[str], layout: Layout) -> dict[str, list[str]]:
     for key in keys:
         spellings[normal(key)].append(key)
     found: dict[str, list[str]] = {}
-    for column, accepted in layout.columns.items():
+    spare = {column: [column] for column in layout.locate(keys) if column not in layout.columns}
+    for column, accepted in {**layout.columns, **spare}.items():
         for name in map(normal, accepted):
             if len(spellings[name]) > 1:
                 return {}
@@ -113,7 +115,7 @@ def _by_column(lines: pl.DataFrame, keys: Mapping[str, list[str]]) -> pl.DataFra
     kinds: dict[str, str] = {}
     for column, own_keys in keys.items():
         # As JSON, a list can be told from a text that looks like one.
-        kinds |= dict.fromkeys(own_keys, "JSON" if column in LISTS else "VARCHAR")
+        kinds |= dict.fromkeys(own_keys, "JSON" if spares.owner(column) in LISTS else "VARCHAR")
     places, values = engine.json_values(lines, kinds)
     cells = pl.DataFrame({"place": places} | {column: values[own_keys[0]] for column, own_keys in keys.items()})
     needs_other_key = pl.repeat(False, cells.height, eager=True)
@@ -123,11 +125,26 @@ def _by_column(lines: pl.DataFrame, keys: Mapping[str, list[str]]) -> pl.DataFra
     return cells.filter(~needs_other_key)
 
 
+def _lists(columns: Iterable[str]) -> list[str]:
+    return [name for name in columns if spares.owner(name) in LISTS]
+
+
+def _with_spares_used(cells: pl.DataFrame) -> pl.DataFrame:
+    """Only our own columns. A row whose only text is a translation is left out."""
+    for own, spare in spares.OF_LISTS.items():
+        if spare in cells:
+            cells = cells.with_columns(pl.coalesce(name for name in (own, spare) if name in cells).alias(own))
+    if translations := list(filter(spares.TRANSLATION.fullmatch, cells.columns)):
+        main = pl.col(spares.TEXT) if spares.TEXT in cells else pl.lit("")
+        has_main = main.fill_null("").str.strip_chars(prose.SPACES) != ""
+        cells = cells.filter(has_main | pl.all_horizontal(pl.col(translations).is_null()))
+    return cells.drop(name for name in cells.columns if spares.is_spare(name))
+
+
 def _typed(cells: pl.DataFrame, plain: list[pl.Expr], lists: Mapping[str, pl.Expr]) -> pl.DataFrame:
     """Only the plain rows."""
     seed = pl.col("unique_scans_n")
     plain += [pl.col(name).str.len_bytes() <= limits.TAG_LENGTH for name in lists]
-    plain += [~pl.col(name).str.contains("&#?[0-9A-Za-z]+;") for name in PROSE if name in cells]
     typed = dict(lists)
     if "unique_scans_n" in cells:
         plain.append(seed.str.contains(r"^[0-9]{1,12}(?:\.0)?$"))

@@ -17,7 +17,7 @@ from workbench import limits, notices
 from workbench.errors import WorkbenchError
 from workbench.files import cells
 from workbench.settings import Settings
-from workbench.sources import catalog, parquet, postgres_url
+from workbench.sources import catalog, parquet, postgres_columns, postgres_url
 
 _FIRST_BATCH, _BATCH, _BATCH_BYTES = 100, 20_000, 16 << 20
 _GROWTH = 8
@@ -40,6 +40,7 @@ _REMEDIES = {
     "3F000": "Name the table with --table.",
     "42501": "Grant this role SELECT on the whole table, with no row-level security in its way.",
     "40001": "This standby had to replay changes. Turn on hot_standby_feedback, or work from a `workbench snapshot`.",
+    "22P02": "Mend that value. A list of tags in a text column is joined by commas, or written as an array.",
     "57014": "Raise --statement-timeout, or work from a `workbench snapshot`.",
 }
 
@@ -121,32 +122,8 @@ class PostgresCatalog:
             parts = [self._schema, *parts]
         table = ".".join(map(catalog.quoted, parts))
         types = dict(link.execute(_COLUMNS, [table]).fetchall())
-        found = {}
-        for name in catalog.FILE_SCHEMA:
-            if column := self._column(name, types):
-                found[name] = catalog.quoted(column)
-        self._found = found
+        self._found = postgres_columns.readers(types, self._settings.columns, self.description)
         return table
-
-    def _column(self, name: str, types: Mapping[str, str]) -> str | None:
-        """Which of the table's columns is the one that we call `name`."""
-        chosen = name in self._settings.columns
-        column = self._settings.columns.get(name, name)
-        if name == "allergens_tags" and not chosen and name not in types:
-            column = "allergens"
-        if column not in types:
-            if chosen or name in ("barcode", "ingredients_tags"):
-                raise WorkbenchError(f"{self.description} has no column {column}. Name it with --column {name}=NAME.")
-            return None
-        if name not in catalog.LISTS or types[column].endswith("[]"):
-            return column
-        fault = f"{self.description}: {column} is {types[column]}. Expected an array, text[]."
-        if chosen or name not in catalog.EVIDENCE:
-            raise WorkbenchError(fault)
-        # The table may use this name for something else, and ranks as well without it.
-        if not self._vetted:
-            notices.warn(f"{fault} No answer is checked against it.")
-        return None
 
     def _explained(self, error: psycopg.Error) -> WorkbenchError:
         cause = error.diag.message_primary or next(iter(str(error).splitlines()), type(error).__name__)

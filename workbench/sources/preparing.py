@@ -11,7 +11,7 @@ import polars as pl
 from workbench import figures, limits, notices
 from workbench.errors import WorkbenchError
 from workbench.files import blocks, cells, tables, text
-from workbench.sources import catalog, engine, parquet
+from workbench.sources import catalog, engine, parquet, prose, spares
 from workbench.sources.catalog_files import ProductFile, Records
 
 _TRANSLATED = 'STRUCT(lang VARCHAR, "text" VARCHAR)[]'
@@ -106,8 +106,10 @@ class Preparer:
             raise self.layout.missing(self.path, places)
         names = {name: catalog.quoted(source.columns[place]) for name, place in places.items()}
         readers = {name: _reader(name, names[name], str(source.types[place])) for name, place in places.items()}
-        if all(readers.values()) and (found := self._checked(Prepared(parts, readers), tidy=version > 0)):
-            return found
+        if all(readers.values()):
+            in_place = Prepared(parts, spares.merged_sql(readers, _trimmed))
+            if found := self._checked(in_place, tidy=version > 0):
+                return found
         # Numbers for barcodes, tags in one string and the like are tidied as they are in a spreadsheet.
         rows = self.link.cursor().execute(f"select {', '.join(names.values())} from ({source.sql_query()})")
         stream = (row for batch in iter(lambda: rows.fetchmany(_FETCHED), []) for row in batch)
@@ -162,10 +164,20 @@ def _is_tidy(barcode: str | None) -> bool:
 
 def _reader(name: str, column: str, kind: str) -> str:
     """SQL that reads a column of this type as ours, or "" if it needs tidying."""
-    wanted = catalog.SQL_TYPES[name]
+    wanted = catalog.SQL_TYPES[spares.owner(name)]
+    if name == spares.TEXT and kind == _TRANSLATED:
+        main = f"list_filter({column}, lambda item: item.lang = 'main')[1].text"
+        others = f"list_sort(list_filter({column}, lambda item: item.lang <> 'main'))"
+        texts = f"list_transform({others}, lambda item: nullif({_trimmed('item.text')}, ''))"
+        joined = f"list_aggregate({texts}, 'string_agg', {engine.literal(spares.BETWEEN_LANGUAGES)})"
+        return spares.text_sql(main, joined, _trimmed)
     if wanted == "text" and kind == _TRANSLATED and name != "barcode":
         return f"coalesce(list_filter({column}, lambda item: item.lang = 'main')[1].text, {column}[1].text)"
     return column if kind in _FITTING[wanted] else ""
+
+
+def _trimmed(text: str) -> str:
+    return f"trim({text}::text, {engine.literal(prose.SPACES)})"
 
 
 def _snapshot_version(link: engine.Link, path: Path) -> int:

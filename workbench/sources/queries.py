@@ -13,16 +13,18 @@ import polars as pl
 from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.files import cells
+from workbench.sources import prose
 from workbench.sources.catalog import EVIDENCE, TAGS, Schema, Transaction
 from workbench.sources.implied import Ancestry, Tally
 
 _TOTALS: Schema = {"tag": pl.String, "products": pl.Int64, "seed": pl.Int64}
 # Places in a list of looked-up barcodes.
 _PLACES = pl.List(pl.Int64)
-LABELS: Schema = {
+_STORED_LABELS: Schema = {
     **dict.fromkeys(("barcode", "product_name", "brands", "ingredients_text"), pl.String),
     **dict.fromkeys(("tags", *EVIDENCE.values()), TAGS),
 }
+LABELS: Schema = {**_STORED_LABELS, "untidy_text": pl.String}
 _SPELLINGS: Schema = {"barcode": pl.String, "seed": pl.Int64, "problem": pl.String}
 CARRIERS: Schema = {
     **dict.fromkeys(("barcode", "product_name", "brands", "ingredients_text"), pl.String),
@@ -147,13 +149,13 @@ class Queries:
 
     def labels(self, barcodes: Sequence[str]) -> pl.DataFrame:
         """What these very rows say, served or not. Lists are as stored, and null is not known."""
-        return _empty_as_null(self._run("labels", LABELS, len(barcodes), barcodes=list(barcodes)))
+        return _as_labels(self._run("labels", _STORED_LABELS, len(barcodes), barcodes=list(barcodes)))
 
     def served_labels(self) -> Iterator[pl.DataFrame]:
         """`labels` of every served product, a batch at a time: a file's in its own order, a table's by barcode."""
-        for batch in self.view.batches("served_labels", LABELS, self.scope.parameters):
+        for batch in self.view.batches("served_labels", _STORED_LABELS, self.scope.parameters):
             if batch.height:
-                yield _empty_as_null(batch)
+                yield _as_labels(batch)
 
     def examples(self, spellings: Sequence[str]) -> pl.DataFrame:
         """`labels`, with a `tag` in front, for one product of each."""
@@ -181,7 +183,7 @@ class Queries:
         limit: int,
     ) -> pl.DataFrame:
         """Products with any of `spellings`, but not by way of an unprinted one of `ids` beside its `descendants`."""
-        return self._run(
+        found = self._run(
             "carriers",
             CARRIERS,
             limit,
@@ -194,6 +196,7 @@ class Queries:
             barcodes=lookups["barcode"].to_list(),
             counts=lookups["live"].to_list(),
         )
+        return _with_tidy_prose(found)
 
     def neighbours(self, rows: Sequence[str], spellings: Sequence[str]) -> pl.DataFrame:
         """`rows` and `spellings` are parallel: each stored spelling, and the queue row that it belongs to."""
@@ -220,9 +223,18 @@ class Queries:
         return _within(self._run(query, schema, bound + 1, **values), bound, what)
 
 
-def _empty_as_null(labels: pl.DataFrame) -> pl.DataFrame:
-    """Most forms of catalog cannot tell an empty list from a missing one, so none does."""
-    return labels.with_columns(pl.when(pl.col(name).list.len() > 0).then(name) for name in EVIDENCE.values())
+def _as_labels(stored: pl.DataFrame) -> pl.DataFrame:
+    """The same rows from every form of catalog. `untidy_text` is the stored text, where tidying has changed it."""
+    text = stored["ingredients_text"]
+    return _with_tidy_prose(stored).with_columns(
+        # Most forms of catalog cannot tell an empty list from a missing one, so none does.
+        *(pl.when(pl.col(name).list.len() > 0).then(name) for name in EVIDENCE.values()),
+        untidy_text=pl.when(pl.col("ingredients_text").ne_missing(text)).then(text),
+    )
+
+
+def _with_tidy_prose(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.with_columns(prose.tidied(rows[name]) for name in ("product_name", "brands", "ingredients_text"))
 
 
 def _by_tag(products: pl.DataFrame, column: str) -> pl.DataFrame:

@@ -1,0 +1,39 @@
+-- The tags of one column as the fingerprint joins them, whatever the column's type, or null if it has none.
+create or replace function label_tags(cell jsonb) returns text language sql stable as $$
+    select string_agg(tag, E'\x1f' order by place)
+    from unnest(
+        case jsonb_typeof(cell)
+            when 'array' then array(select jsonb_array_elements_text(cell))
+            else ({tags_in_cell})
+        end
+    ) with ordinality as tags (tag, place)
+    where tag <> ''
+$$;
+
+-- A text without the white space around it, or null if it is blank.
+create or replace function label_text(cell text) returns text language sql stable as $$
+    select nullif(regexp_replace(cell, '^[{spaces}]+|[{spaces}]+$', '', 'g'), '')
+$$;
+
+-- It equals `Label.fingerprint`. A catalog row comes as JSON, so that a table may lack any of the label's columns.
+create or replace function label_fingerprint(product jsonb) returns text language sql stable as $$
+    select md5(convert_to(replace(replace(parts, E'\r\n', E'\n'), E'\r', E'\n'), 'UTF8'))
+    from concat_ws(
+        E'\x1e',
+        coalesce(label_tags(product -> {ingredients_tags}), ''),
+        coalesce(label_tags(product -> {ingredients_original_tags}), ''),
+        coalesce(label_tags(product -> {allergens_tags}), label_tags(product -> {allergens}), ''),
+        coalesce(label_tags(product -> {traces_tags}), label_tags(product -> {traces}), ''),
+        coalesce(label_tags(product -> {labels_tags}), ''),
+        coalesce(
+            label_text(product ->> {ingredients_text}),
+            (
+                select string_agg(label_text(value), {between_languages} order by key collate "C")
+                from jsonb_each_text(product)
+                where key ~ {translation} and key <> all ({named})
+            ),
+            ''
+        ),
+        label_tags(product -> {categories_tags})
+    ) as parts
+$$;
