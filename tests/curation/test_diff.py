@@ -1,4 +1,7 @@
 import json
+from pathlib import Path
+
+import pytest
 
 import workbench
 from tests.worlds import THIS, World, bakery, product, results, write
@@ -117,3 +120,68 @@ def test_an_ignored_suspect_is_not_printed_as_no_change(cli):
     workbench.decide(Decision.ignore("de:roggenschrot"), **files)
     [line] = (line for line in cli("diff", **files).out.splitlines() if line.startswith("de:roggenschrot"))
     assert (line.count("no verdict"), "ignored" in line) == (1, True)
+
+
+def one_product(tags, **label):
+    world = bakery()
+    world.products, world.scans = [product(1001, tags, 5, **label)], [(THIS, 1001, 3)]
+    return world
+
+
+INCOMPLETE = Decision.correct_product("1001", incomplete=True)
+
+
+@pytest.mark.parametrize(
+    ("tags", "text", "earlier", "later", "eases"),
+    [
+        (["en:salt"], "salt, wheat", None, Decision.give_answer("1001", "ok", "gluten"), True),
+        (["en:mystery"], "", None, Decision.give_answer("1001", "ok", "gluten"), True),
+        (["en:salt", "en:mystery"], "", None, Decision.correct_product("1001", remove="en:mystery"), True),
+        (["en:salt"], "", INCOMPLETE, "undo", True),
+        (["en:salt"], "", Decision.give_answer("1001", "unknown", "gluten"), "undo", True),
+        (["en:salt"], "salt, rye flour", None, Decision.give_verdict("en:rye-flour", "ok", "gluten"), True),
+        (["en:mystery"], "", None, Decision.alias("en:mystery", "en:salt"), False),
+        (["en:rye-flour"], "rye flour", None, Decision.give_verdict("en:rye-flour", "ok", "gluten"), False),
+        (
+            ["en:mystery"],
+            "",
+            Decision.correct_product("1001", add="en:salt"),
+            Decision.alias("en:mystery", "en:salt"),
+            False,
+        ),
+    ],
+)
+def test_leaving_unknown_eases_unless_it_is_ordinary_work(cli, tags, text, earlier, later, eases):
+    files = one_product(tags, ingredients_text=text).files()
+    if earlier:
+        workbench.decide(earlier, **files)
+    old = write("old.jsonl", Path("decisions.jsonl").read_text() if earlier else "")
+    if later == "undo":
+        assert bool(cli("decide", "undo", format="json", **files).json["eases"]) == eases
+    else:
+        assert bool(workbench.preview(workbench.measure(**files), later).eased_products) == eases
+        workbench.decide(later, **files)
+
+    found = cli("diff", "--check", before_decisions=old, format="json", **files)
+    assert (found.code, changed(found)) == (int(eases), [("1001", "gluten", "unknown", "ok", eases)])
+    assert workbench.diff(workbench.measure(shelf=True, **files), before_decisions=old).products.rows() == changed(
+        found
+    )
+    assert cli("diff", before_decisions=old, **files).out.startswith("1 easing," if eases else "0 easings,")
+
+
+@pytest.mark.parametrize(
+    ("tags", "text", "eases"),
+    [(["en:salt"], "salt, wheat", True), (["en:mystery"], "salt, wheat", True), (["en:mystery"], "salt", False)],
+)
+def test_an_import_that_loses_a_warning_eases(cli, tags, text, eases):
+    old = write("old.jsonl", one_product(tags, ingredients_text=text).files()["catalog"].read_text())
+    files = one_product(["en:salt"]).files()
+    found = cli("diff", "--check", "--allow-approved", before_catalog=old, format="json", **files)
+    assert (found.code, changed(found)) == (int(eases), [("1001", "gluten", "unknown", "ok", eases, False)])
+
+
+def test_without_a_catalog_diff_says_that_it_cannot_judge_products(cli):
+    files = one_product(["en:wheat-flour"]).files()
+    workbench.decide(Decision.give_answer("1001", "ok", "gluten"), **files)
+    assert "decisions on 1 product have changed" in cli("diff", taxonomy=files["taxonomy"], rules=files["rules"]).err

@@ -69,7 +69,8 @@ def diff(
     safer = found.products.filter("eases").drop("eases")
     other_products = found.products.filter(~pl.col("eases")).drop("eases", "approved", strict=False)
 
-    parts: Parts = [f"{counted(easings.height, 'easing')}, and {counted(others.height, 'other change')}."]
+    in_all, other = easings.height + safer.height, others.height + other_products.height
+    parts: Parts = [f"{counted(in_all, 'easing')}, and {counted(other, 'other change')}."]
     if settings.catalog:
         parts.append(
             f"Of products' answers, {safer.height:,} look safer, and {other_products.height:,} change otherwise."

@@ -7,15 +7,15 @@ lines of the log in their order. An easing is approved if it came about in stret
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 
 import polars as pl
 
 from workbench.answers.answer import Method
-from workbench.answers.bulk.answering import answers_of
+from workbench.answers.easing import ThenAndNow, Viewpoint
 from workbench.curation import product_changes
 from workbench.deciding.requests import Curator
 from workbench.knowledge import easing
-from workbench.knowledge.caution import Answer
 from workbench.knowledge.state import Knowledge
 from workbench.log.kinds import Approval, Record
 from workbench.log.ledger import Ledger
@@ -35,7 +35,12 @@ class Stretch:
 
 
 def marked(
-    changes: pl.DataFrame, products: pl.DataFrame, then: Ledger, now: Ledger, settings: Settings
+    changes: pl.DataFrame,
+    products: pl.DataFrame,
+    then: Ledger,
+    now: Ledger,
+    settings: Settings,
+    before_catalog: str | Path | None,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Both frames, with the column `approved`."""
     stretches = list(_stretches(then, now, settings.reviewers))
@@ -43,7 +48,7 @@ def marked(
         {(each.subject, each.condition) for each in easing.easings(stretch.before, stretch.after)}
         for stretch in stretches
     ]
-    of_products = _products_eased_in(stretches, products.filter("eases"), settings)
+    of_products = _products_eased_in(stretches, products.filter("eases"), settings, before_catalog)
     return (
         _with_approved(changes, "ingredient", _only_in_approved(stretches, of_knowledge)),
         _with_approved(products, "barcode", _only_in_approved(stretches, of_products)),
@@ -68,27 +73,27 @@ def _is_a_reviewer_s_approval(record: Record, ledger: Ledger, reviewers: tuple[s
     return Curator(record.curator, reviewers).is_reviewer_of(ledger.history.about(record))
 
 
-def _products_eased_in(stretches: Sequence[Stretch], eased: pl.DataFrame, settings: Settings) -> list[set[Place]]:
+def _products_eased_in(
+    stretches: Sequence[Stretch], eased: pl.DataFrame, settings: Settings, before_catalog: str | Path | None
+) -> list[set[Place]]:
     """Ordinary work that answers a product after an approved easing is no easing of its own."""
     if eased.is_empty():
         return [set() for _ in stretches]
     with connect.catalog(settings).transaction() as view:
         labels = Queries(view, Scope(settings.country)).labels(eased["barcode"].unique().to_list())
     conditions = eased["condition"].unique().to_list()
-    answers = {
-        (barcode, condition): answer
-        for barcode, condition, answer in eased.select("barcode", "condition", "before").rows()
-    }
+    method = Method.of(settings)
     found = []
     for stretch in stretches:
-        judged = answers_of(labels, conditions, stretch.after, Method.of(settings))
-        known = {
-            (barcode, condition): answer
-            for barcode, condition, answer in judged.select("barcode", "condition", "answer").rows()
-        }
-        later = {place: known.get(place, Answer.UNKNOWN) for place in answers}
-        found.append({place for place in answers if product_changes.is_easing(answers[place], later[place])})
-        answers = later
+        if before_catalog and stretch is stretches[0]:
+            # The new catalog is one of the changed files.
+            changed = product_changes.in_the_catalog(
+                settings, before_catalog, stretch.before, stretch.after, conditions
+            )
+        else:
+            compared = ThenAndNow(Viewpoint(stretch.before, method), Viewpoint(stretch.after, method))
+            changed = product_changes.among(labels, conditions, compared)
+        found.append(set(changed.filter("eases").select("barcode", "condition").rows()))
     return found
 
 

@@ -8,11 +8,15 @@ from typing import Any
 
 import polars as pl
 
+from workbench import notices
 from workbench.curation import approved_easings, arguments, product_changes
 from workbench.errors import UsageError
+from workbench.figures import counted
 from workbench.files.spreadsheets import texts
 from workbench.knowledge import easing
+from workbench.knowledge.layered import differing
 from workbench.knowledge.rules import condition_name
+from workbench.knowledge.state import Knowledge
 from workbench.log import loading, statuses
 from workbench.log.kinds import Record, ids_used
 from workbench.log.ledger import Ledger
@@ -84,12 +88,22 @@ def diff(
     if measurement and not before_catalog:
         products = product_changes.on_the_shelf(measurement, then, conditions)
     elif chosen.catalog:
-        products = product_changes.in_the_catalog(chosen, before_catalog, then, now, conditions)
+        products = product_changes.in_the_catalog(chosen, before_catalog, then.knowledge, now.knowledge, conditions)
     else:
         products = product_changes.NONE
+        _warn_of_unjudged_products(then.knowledge, now.knowledge)
     if approvals:
-        changes, products = approved_easings.marked(changes, products, then, now, chosen)
+        changes, products = approved_easings.marked(changes, products, then, now, chosen, before_catalog)
     return Diff(changes, _followed(then, now), _no_longer_needed(then, now), products)
+
+
+def _warn_of_unjudged_products(then: Knowledge, now: Knowledge) -> None:
+    products = differing(then.corrections, now.corrections) | differing(then.given_answers, now.given_answers)
+    if products:
+        notices.warn(
+            f"The decisions on {counted(len(products), 'product')} have changed, and only a label tells if they ease.",
+            command="Add --catalog.",
+        )
 
 
 def _conditions(settings: Settings, then: Ledger, now: Ledger) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from workbench.analysis.coverage import change_between
+from workbench.answers.easing import is_less_cautious
 from workbench.curation import cautions
 from workbench.curation.easings import EasedProduct, Easing, weighed
 from workbench.deciding import families
@@ -12,7 +13,6 @@ from workbench.deciding.outcome import Outcome
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator
 from workbench.deciding.submit import submit
-from workbench.knowledge.caution import ANSWER_CAUTION, Answer
 from workbench.knowledge.easing import Change
 from workbench.log.kinds import IngredientVerdict, Naming, OnProduct
 from workbench.measurement.changes import changed_answers
@@ -134,18 +134,15 @@ def _members(outcome: Outcome) -> tuple[Member, ...]:
 
 
 def _eased_products(changes: Sequence[Change], before: Measurement, after: Measurement) -> tuple[EasedProduct, ...]:
-    """Those that leave limit or avoid for less; and under a condition that eases, those that come to be answered."""
-    eased_conditions = sorted({each.condition for each in changes})
+    """Those whose answer eases, and those that an easing of the knowledge lets out of `unknown`."""
+    eased_conditions = {each.condition for each in changes}
     changed = changed_answers(before, after, after.conditions)
     found = []
-    for barcode, condition, was, now, lookups in changed.select(
-        "barcode", "condition", "before", "after", "live"
+    for barcode, condition, was, now, lookups, eases in changed.select(
+        "barcode", "condition", "before", "after", "live", "eases"
     ).rows():
-        if ANSWER_CAUTION[now] >= ANSWER_CAUTION[was]:
-            continue
-        if was != Answer.UNKNOWN or (
-            condition in eased_conditions and _holds_one_of(changes, barcode, condition, after)
-        ):
+        may_follow_an_easing = condition in eased_conditions and is_less_cautious(now, was)
+        if eases or (may_follow_an_easing and _holds_one_of(changes, barcode, condition, after)):
             found.append(EasedProduct(barcode, condition, was, now, lookups))
     return tuple(found)
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from workbench.answers.answer import Judgement, Method, answer_for, concerns_of
+from workbench.answers.easing import ThenAndNow, Viewpoint
 from workbench.answers.label import Label
 from workbench.answers.reading import read_labels
 from workbench.errors import UsageError
-from workbench.knowledge.caution import ANSWER_CAUTION
 from workbench.knowledge.easing import Change
 from workbench.knowledge.products import Concern, product_key
 from workbench.knowledge.state import Knowledge
@@ -59,23 +59,23 @@ class Products:
         return concerns_of(label, condition, knowledge, self._method)
 
     def answer(self, barcode: str, condition: str, knowledge: Knowledge) -> Judgement:
-        # A product that has left the catalog may come back, so what is decided on it is still judged.
-        label = self.label(barcode) or Label(barcode)
-        return answer_for(label, condition, knowledge, self._method)
+        return answer_for(self._label_or_blank(barcode), condition, knowledge, self._method)
 
     def easings(self, barcodes: Iterable[str], before: Knowledge, after: Knowledge) -> list[Change]:
-        """Where a person decides on a product, any step towards `ok` is an easing, from `unknown` too."""
+        """Of some products on which people have decided."""
         barcodes = sorted(barcodes)
         self.read(barcodes)
         # A decision can reach a row that has come into the catalog since, under another spelling.
         rows = sorted({row for barcode in barcodes for row in self.spellings(barcode) or [barcode]})
         self.read(rows)
+        compared = ThenAndNow(Viewpoint(before, self._method), Viewpoint(after, self._method))
         found = []
         for barcode in rows:
+            label = self._label_or_blank(barcode)
             for condition in after.rule_book.conditions:
-                was = self.answer(barcode, condition, before).answer
-                now = self.answer(barcode, condition, after).answer
-                if ANSWER_CAUTION[now] < ANSWER_CAUTION[was]:
+                if compared.eases(label, label, condition):
+                    was = self.answer(barcode, condition, before).answer
+                    now = self.answer(barcode, condition, after).answer
                     found.append(Change(barcode, condition, was, now, eases=True, about="product"))
         return found
 
@@ -86,6 +86,10 @@ class Products:
     def conflicts(self, ledger: Ledger) -> list[Conflict]:
         """None: an overtaken answer is a doubt. This goes with its last callers."""
         return []
+
+    def _label_or_blank(self, barcode: str) -> Label:
+        """A product that has left the catalog may come back, so what is decided on it is still judged."""
+        return self.label(barcode) or Label(barcode)
 
     def _opened(self) -> Catalog:
         if self._catalog is None:
