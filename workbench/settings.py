@@ -56,6 +56,10 @@ def has_password(url: str) -> bool:
     return re.search(r"://[^/@]*:.+@|password\s*=", url) is not None
 
 
+def holds_a_log(folder: Path) -> bool:
+    return folder.is_dir() and any(folder.rglob("*.jsonl*"))
+
+
 def _text(value: Any) -> str:
     if not isinstance(value, (str, os.PathLike)) or not str(value).strip():
         raise ValueError("text that is not empty")
@@ -188,7 +192,7 @@ class Settings:
     taxonomy: tuple[str, ...] = _setting((), _paths, "FILE|FOLDER", "The ingredients that can be named.", True)
     rules: tuple[str, ...] = _setting((), _paths, "FILE|FOLDER", "The verdicts.", True)
     decisions: str | None = _setting(
-        None, _file_or_folder, "FILE|FOLDER", "The decision log; decisions.jsonl by default."
+        None, _file_or_folder, "FILE|FOLDER", "The decision log; decisions/ or decisions.jsonl by default."
     )
     condition: str | None = _setting(None, _text, "NAME", "Score for this condition, not for any.")
     country: str | None = _setting(None, _text, "TAG", "Keep one market, such as en:france.")
@@ -220,10 +224,14 @@ class Settings:
 
     @property
     def log_path(self) -> Path:
-        """The demo has a log of its own, so that trying things out never touches real decisions."""
         if self.decisions:
             return Path(self.decisions)
-        return Path("demo-decisions.jsonl" if self.demo else "decisions.jsonl")
+        if self.demo:
+            # A log of its own, so that trying things out never touches real decisions.
+            return Path("demo-decisions.jsonl")
+        if holds_a_log(Path("decisions")):
+            return Path("decisions")
+        return Path("decisions.jsonl")
 
     @property
     def who(self) -> str:

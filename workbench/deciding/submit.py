@@ -33,7 +33,7 @@ def submit(
     if not save:
         return _outcome(request, ledger, curator, products)
     with ledger.store.locked():
-        ledger = ledger.caught_up()
+        ledger = ledger.caught_up(glance=True)
         outcome = _outcome(request, ledger, curator, products)
         if guard:
             guard(outcome)

@@ -12,6 +12,7 @@ from typing import TextIO
 
 from workbench import limits
 from workbench.errors import WorkbenchError
+from workbench.files import rights
 
 _BAD_BYTE = re.compile("[\ud800-\udfff]")
 _BOM = "\ufeff"
@@ -116,6 +117,7 @@ def replacing(path: Path) -> Iterator[Path]:
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
+            rights.copy_rights(path, draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.files import text
+from workbench.files import rights, text
 from workbench.files.stamps import MISSING, Stamp, stamp_or_missing
 from workbench.log import store
 from workbench.log.kinds import Record
@@ -63,6 +63,7 @@ class FileStore:
             content = b"\n" + content
         start = _append_or_leave(self.path, content)
         if start == 0:
+            rights.share_like_its_folder(self.path)
             store.sync_folder(self.path.parent)
         if start != self.size:
             # Something that takes no lock, such as git, has written meanwhile. The next read starts afresh.

@@ -9,18 +9,17 @@ from workbench.errors import UsageError, WorkbenchError
 from workbench.knowledge import state
 from workbench.log import faults
 from workbench.log.file_store import FileStore
-from workbench.log.folder_store import FolderStore, files_in
+from workbench.log.folder_store import FolderStore
 from workbench.log.ledger import Ledger
 from workbench.log.store import Store
-from workbench.settings import Settings, with_values
+from workbench.settings import Settings, holds_a_log, with_values
 
 Files = str | Path | Sequence[str | Path]
-_USUAL_FOLDER = Path("decisions")
 
 
 def load(settings: Settings) -> Ledger:
     """With a warning of all in them that does not apply."""
-    _warn_of_a_missing_log(settings)
+    _check_the_log_s_place(settings)
     ledger = Ledger(state.load(settings), store_of(settings)).caught_up()
     warn_of_faults(ledger)
     return ledger
@@ -76,14 +75,17 @@ def warn_of_faults(ledger: Ledger) -> None:
     notices.warn_some([f"{path}: a conflict. {each}. {held}" for each in faults.conflicts(ledger)], "conflicts")
 
 
-def _warn_of_a_missing_log(settings: Settings) -> None:
+def _check_the_log_s_place(settings: Settings) -> None:
+    """A team that moves from `decisions.jsonl` to `decisions/` must not leave half of its decisions behind."""
     path = settings.log_path
-    if path.exists():
-        return
-    if settings.decisions:
+    if settings.decisions and not path.exists():
         notices.warn(f"{path} does not exist yet. If it should hold earlier decisions, check the path.")
-    elif not settings.demo and files_in(_USUAL_FOLDER):
-        notices.warn(
-            f"{path} does not exist, so no decision applies. If the log has moved to the folder {_USUAL_FOLDER}, "
-            f'put decisions = "{_USUAL_FOLDER}/" in workbench.toml.'
-        )
+    folder = path.with_suffix("") if path.suffix == ".jsonl" else path
+    file = Path(f"{folder}.jsonl")
+    if not (file.is_file() and file.stat().st_size and holds_a_log(folder)):
+        return
+    cause = f"There are two decision logs, the file {file} and the folder {folder}."
+    remedy = "Move the file into the folder, so that the decisions of both apply."
+    if not settings.decisions:
+        raise WorkbenchError(cause, remedy=remedy)
+    notices.warn(f"{cause} Only {path} is read.", remedy=remedy)

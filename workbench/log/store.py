@@ -10,7 +10,7 @@ from typing import Protocol
 
 from workbench import limits
 from workbench.errors import WorkbenchError
-from workbench.files import text
+from workbench.files import rights, text
 from workbench.log import line_format
 from workbench.log.kinds import Record
 
@@ -32,7 +32,7 @@ class Store(Protocol):
         """A message for each line that could not be read."""
 
     def news(self, glance: bool = False) -> "News | None":
-        """None if nothing has changed. A `glance` is cheap, and may miss an edit by hand."""
+        """None if nothing has changed. A `glance` is cheap, and may miss an old file that was edited in place."""
 
     def places(self, ids: Collection[str]) -> dict[str, str]:
         """The file and the line of each of these records, for a message. It reads the whole log."""
@@ -94,7 +94,7 @@ def lock(lock_file: Path, log: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout  # It imports asyncio, which reading need not pay for.
 
     try:
-        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        rights.make_shared_folder(lock_file.parent)
         with FileLock(lock_file, timeout=_LOCK_SECONDS, mode=0o666):
             yield
     except Timeout:
