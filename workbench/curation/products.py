@@ -105,8 +105,7 @@ class _Judge:
         removed = [
             tag
             for tag in dict.fromkeys(label.tags)
-            if corrections
-            and all(tag in each.removed and each.fingerprint == label.fingerprint for each in corrections)
+            if corrections and all(tag in each.removed and label.matches(each.fingerprint) for each in corrections)
         ]
         added = list(dict.fromkeys(ingredient for each in corrections for ingredient in each.added))
         kept = Contents(tuple(tag for tag in stored.tags if tag not in removed))

@@ -53,7 +53,7 @@ def correction(act: ProductCorrection, draft: Draft, knowledge: Knowledge, produ
         )
     earlier = ProductCorrection(label.barcode)
     if not draft.afresh:
-        earlier = _cautious_sum(label, [each for each in standing if each.fingerprint == label.fingerprint])
+        earlier = _cautious_sum(label, [each for each in standing if label.matches(each.fingerprint)])
     if draft.began_from:
         earlier = _without(earlier, _without(draft.began_from, act))
         # A colleague may have put back a tag that this draft only repeats as removed.
@@ -100,6 +100,6 @@ def _label(act: OnProduct, products: Products) -> Label:
     if label is None:
         raise WorkbenchError(f"The catalog has no product {act.barcode}.", remedy="Check the barcode.")
     # A draft may carry the fingerprint of the label that its author read.
-    if not label.fingerprint.startswith(act.fingerprint):
+    if not label.matches_start(act.fingerprint):
         raise WorkbenchError(f"The label of {act.barcode} has changed since it was shown.", remedy="Read it again.")
     return label

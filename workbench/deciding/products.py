@@ -81,7 +81,7 @@ class Products:
 
     def has_changed_since(self, act: OnProduct) -> bool:
         label = self.label(act.barcode)
-        return label is not None and label.fingerprint != act.fingerprint
+        return label is not None and not label.matches(act.fingerprint)
 
     def conflicts(self, ledger: Ledger) -> list[Conflict]:
         """None: an overtaken answer is a doubt. This goes with its last callers."""
