@@ -15,7 +15,7 @@ create or replace function label_text(cell text) returns text language sql stabl
     select nullif(regexp_replace(cell, '^[{spaces}]+|[{spaces}]+$', '', 'g'), '')
 $$;
 
--- It equals `Label.fingerprint`. A catalog row comes as JSON, so that a table may lack any of the label's columns.
+-- It equals `fingerprints_of`. A catalog row comes as JSON, so that a table may lack any of the label's columns.
 create or replace function label_fingerprint(product jsonb) returns text language sql stable as $$
     select md5(convert_to(replace(replace(parts, E'\r\n', E'\n'), E'\r', E'\n'), 'UTF8'))
     from concat_ws(
@@ -34,6 +34,11 @@ create or replace function label_fingerprint(product jsonb) returns text languag
             ),
             ''
         ),
-        label_tags(product -> {categories_tags})
+        (
+            -- Of the categories on which a verdict depends, those that the product has.
+            select string_agg(tag, E'\x1e' order by place)
+            from unnest({categories}) with ordinality as named (tag, place)
+            where tag in (select unnest(string_to_array(label_tags(product -> {categories_tags}), E'\x1f')))
+        )
     ) as parts
 $$;

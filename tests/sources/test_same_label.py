@@ -65,8 +65,8 @@ def labels(**settings):
     return [label_of(row) for row in served(**settings).iter_rows(named=True)]
 
 
-def in_sql(database, table="catalog.products", **renamed):
-    database.execute(fingerprint_sql.definitions(renamed))
+def in_sql(database, table="catalog.products", categories=(), **renamed):
+    database.execute(fingerprint_sql.definitions(renamed, categories))
     query = f"select label_fingerprint(to_jsonb(product)) from {table} as product order by barcode"
     return [fingerprint for (fingerprint,) in database.execute(query)]
 
@@ -83,7 +83,9 @@ def test_every_form_gives_the_same_answers_and_fingerprints(seed, postgres, data
         assert found == expected, form
         assert fingerprints_of(rows).to_list() == fingerprints, form
         if settings["catalog"] == postgres:
-            assert in_sql(database, settings.get("table", "catalog.products")) == fingerprints, form
+            table = settings.get("table", "catalog.products")
+            assert in_sql(database, table) == fingerprints, form
+            assert fingerprints != in_sql(database, table, TAGS[:4]) == fingerprints_of(rows, TAGS[:4]).to_list(), form
     assert len({own["coeliac"] for own in answers}) > 2
 
 

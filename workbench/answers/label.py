@@ -1,6 +1,7 @@
 """All that the catalog knows of one product's ingredients."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import polars as pl
@@ -33,10 +34,9 @@ class Label:
         """It changes when the label does. The app's PostgreSQL works out the same, by sql/app/fingerprint.sql.
 
         That is why it is MD5, and why it takes the text with its HTML entities, which PostgreSQL cannot decode.
+        Categories are not printed, and are often reshuffled, so a person's decision does not lapse with them.
         """
         parts = [*self._lists, self._stored_text.strip()]
-        if self.categories:
-            parts.append(_BETWEEN_TAGS.join(self.categories))
         return _digest(prose.with_plain_line_ends(_BETWEEN_PARTS.join(parts)))
 
     def matches(self, fingerprint: str) -> bool:
@@ -49,7 +49,7 @@ class Label:
 
     @property
     def _fingerprints_of_format_3(self) -> list[str]:
-        """A log of that format left the categories out, and took the text as each form of catalog then gave it."""
+        """A log of that format took the text as each form of catalog then gave it."""
         stored = self._stored_text
         from_table = prose.with_plain_line_ends(stored.strip())
         texts = {stored, prose.unescaped(stored), prose.unescaped(from_table)}
@@ -65,8 +65,12 @@ class Label:
         return self.untidy_text or self.text
 
 
-def fingerprints_of(rows: pl.DataFrame) -> pl.Series:
-    """`Label.fingerprint` for rows as `Queries.labels` gives them."""
+def fingerprints_of(rows: pl.DataFrame, categories: Collection[str] = ()) -> pl.Series:
+    """`Label.fingerprint` for rows as `Queries.labels` gives them.
+
+    An exported answer also depends on the `categories` that rules name, so those that a product has are added.
+    """
+    has = [pl.when(pl.col("categories").list.contains(tag)).then(pl.lit(tag)) for tag in sorted(categories)]
 
     def joined(*columns: str) -> pl.Expr:
         return pl.col(*columns).list.eval(pl.element().filter(pl.element() != "")).list.join(_BETWEEN_TAGS)
@@ -74,7 +78,7 @@ def fingerprints_of(rows: pl.DataFrame) -> pl.Series:
     whole = pl.concat_str(
         joined("tags", "printed", "allergens", "traces", "claims").fill_null(""),
         pl.coalesce("untidy_text", "ingredients_text").str.strip_chars(prose.SPACES).fill_null(""),
-        joined("categories").replace("", None),
+        *has,
         separator=_BETWEEN_PARTS,
         ignore_nulls=True,
     )

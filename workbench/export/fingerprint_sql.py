@@ -1,6 +1,6 @@
 """The fingerprint of a label, as the app's PostgreSQL works it out from a row."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from workbench import bundled
 from workbench.sources import catalog, spares
@@ -8,8 +8,11 @@ from workbench.sources.engine import literal
 from workbench.sources.postgres_columns import SPACES, filled_in, tags_in_text
 
 
-def definitions(columns: Mapping[str, str]) -> str:
-    """SQL that defines `label_fingerprint(product jsonb)`. `columns` are those that the table names otherwise."""
+def definitions(columns: Mapping[str, str], categories: Collection[str] = ()) -> str:
+    """SQL that defines `label_fingerprint(product jsonb)`.
+
+    `columns` are those that the table names otherwise, and `categories` those that `fingerprints_of` was given.
+    """
     keys = {name: literal(columns.get(name, name)) for name in catalog.FILE_SCHEMA}
     for spare in spares.OF_LISTS.values():
         keys[spare] = "null::text" if spare in columns.values() else literal(spare)
@@ -19,6 +22,11 @@ def definitions(columns: Mapping[str, str]) -> str:
         spaces=SPACES,
         between_languages=literal(spares.BETWEEN_LANGUAGES),
         translation=literal(f"^{spares.TRANSLATION.pattern}$"),
-        named=f"array[{', '.join(map(literal, columns.values()))}]::text[]",
+        named=_array(columns.values()),
+        categories=_array(sorted(categories)),
         **keys,
     )
+
+
+def _array(texts: Iterable[str]) -> str:
+    return f"array[{', '.join(map(literal, texts))}]::text[]"
