@@ -52,8 +52,11 @@ def _roots(knowledge: Knowledge, condition: str, ingredient: str, barred: set[st
     roots = {each for each in lineage - barred if not knowledge.rule_book.verdict(each, condition)}
     if not taxonomy.children.get(ingredient) and len(roots) < 2:
         return set()
-    suspects = knowledge.suspects_among(lineage, condition)
-    return roots.difference(suspects, *map(taxonomy.ancestors, suspects))
+    return {root for root in roots if _reaches(knowledge, condition, root, ingredient)}
+
+
+def _reaches(knowledge: Knowledge, condition: str, root: str, member: str) -> bool:
+    return not knowledge.rule_book.suspects.holding_back(member, condition, judged=root)
 
 
 def closing(knowledge: Knowledge, conditions: Sequence[str], ingredient: str) -> tuple[list[str], list[str]]:
@@ -63,9 +66,8 @@ def closing(knowledge: Knowledge, conditions: Sequence[str], ingredient: str) ->
     suspects: set[str] = set()
     reached = {}
     for condition in lacking(knowledge, conditions, ingredient):
-        own = list(knowledge.suspects_among(members, condition))
-        reached[condition] = taxonomy.family(ingredient, own)
-        suspects.update(own)
+        reached[condition] = {member for member in members if _reaches(knowledge, condition, ingredient, member)}
+        suspects.update(knowledge.suspects_among(members, condition))
     closes = [ingredient]
     for member in sorted(members):
         needed = lacking(knowledge, conditions, member)

@@ -104,7 +104,7 @@ def defer(settings: Settings, tag: str, until: str, also: Tags, note: str, dry_r
 @click.option(
     "--except", "excepted", multiple=True, metavar="ID", help="A member to leave out, with its own. Repeatable."
 )
-@click.option("--except-suspects", is_flag=True, help="Leave out the members that are suspects. An avoid covers them.")
+@click.option("--except-suspects", is_flag=True, help="Leave the suspects out of a limit, as out of every ok.")
 @click.option("--cover", is_flag=True, help="Also give it to the members that a nearer rule would keep less cautious.")
 def verdict(
     settings: Settings, ingredient: str, value: str, conditions: Sequence[str], dry_run: bool, **more: Any

@@ -35,6 +35,7 @@ def check(measurement: Measurement | None = None, *, min_products: int = 1, **se
         found += _unless_it_fails("log path", sources.check_log_path)
         found += _unless_it_fails("knowledge", sources.check_knowledge)
         found += _unless_it_fails("labels", sources.check_labels)
+        found += _unless_it_fails("suspects", sources.check_suspects)
     return found
 
 
@@ -94,7 +95,7 @@ class _Sources:
                 )
         found = [*knowledge_checks.of_the_log(ledger, on_products), *unread]
         if settings.taxonomy:
-            found += knowledge_checks.against_the_taxonomy(ledger, ledger.knowledge.conditions(settings.condition))
+            found += knowledge_checks.against_the_taxonomy(ledger)
         elif settings.rules or ledger.history.last:
             found.append(
                 Check("taxonomy", "warn", "Rules and decisions cannot be checked without one. Add --taxonomy.")
@@ -110,4 +111,13 @@ class _Sources:
                 return [Check("labels", "warn", "Decisions on products cannot be checked without a catalog.")]
             return []
         measurement = self._measurement or measured(settings, catalog, self._scans, ledger, shelf=True, labels=True)
+        self._measurement = measurement
         return source_checks.of_the_labels(measurement.for_condition(settings.condition))
+
+    def check_suspects(self) -> list[Check]:
+        """After the labels, so that the demand is known if it can be."""
+        if self._ledger is None or not self._settings.taxonomy:
+            return []
+        knowledge = self._ledger.knowledge
+        conditions = knowledge.conditions(self._settings.condition)
+        return [knowledge_checks.of_the_suspects(knowledge, conditions, self._measurement)]

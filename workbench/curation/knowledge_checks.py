@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from workbench.curation.verdicts import suspects
+from workbench.curation.verdicts import ranked_suspects
 from workbench.findings import Check, Result, finding
-from workbench.knowledge.caution import CAUTIOUS
+from workbench.knowledge.caution import CAUTIOUS, Verdict
 from workbench.knowledge.rules import Given, Rule, condition_letters
 from workbench.knowledge.state import Knowledge
 from workbench.log import faults, statuses
@@ -12,6 +12,7 @@ from workbench.log.faults import Conflict
 from workbench.log.kinds import IngredientVerdict, Record
 from workbench.log.ledger import Ledger
 from workbench.log.statuses import Status
+from workbench.measurement.value import Measurement
 
 
 def of_the_log(ledger: Ledger, on_products: Sequence[Conflict]) -> list[Check]:
@@ -27,13 +28,12 @@ def of_the_log(ledger: Ledger, on_products: Sequence[Conflict]) -> list[Check]:
     ]
 
 
-def against_the_taxonomy(ledger: Ledger, conditions: Sequence[str]) -> list[Check]:
+def against_the_taxonomy(ledger: Ledger) -> list[Check]:
     knowledge = ledger.knowledge
     standing = [record for record, status in statuses.listed(ledger) if status is Status.STANDING]
     always = [
         _unplaced_rules(knowledge),
         _unapplied(ledger),
-        _ok_suspects(knowledge, conditions),
         _old_verdicts(knowledge),
     ]
     only_if_found = [
@@ -66,12 +66,19 @@ def _unapplied(ledger: Ledger) -> Check:
     return finding("decisions", "fail", "Unapplied", listed, remedy, "Every decision applies.")
 
 
-def _ok_suspects(knowledge: Knowledge, conditions: Sequence[str]) -> Check:
-    listed = [
-        f"{each.subject} for {each.condition}: {each.reason}" for each in suspects(knowledge, conditions, only_ok=True)
-    ]
-    remedy = "Give each a verdict of its own. `workbench sheet --queue suspects` writes a sheet for that."
-    return finding("suspects", "warn", "Suspects that are ok", listed, remedy, "No suspect is ok.")
+def of_the_suspects(knowledge: Knowledge, conditions: Sequence[str], measurement: Measurement | None) -> Check:
+    """Those that keep a family's `ok` from a product, and the decided words that are `ok` though they are suspects."""
+    listed = []
+    for each in ranked_suspects(knowledge, conditions, measurement):
+        if each.verdict == Verdict.OK:
+            listed.append(f"the word {each.subject} is ok for {each.condition}, but {each.reason}")
+        elif each.condition in knowledge.rule_book.covering(each.subject):
+            listed.append(f"{each.subject} for {each.condition}: {each.reason}")
+    heading = "Suspects that wait for a verdict of their own"
+    if measurement:
+        heading += ", by demand"
+    remedy = "`workbench sheet --queue suspects` writes a sheet for them."
+    return finding("suspects", "warn", heading, listed, remedy, "No suspect lies in a family that is ok.")
 
 
 def _old_verdicts(knowledge: Knowledge) -> Check:

@@ -8,7 +8,7 @@ import polars as pl
 
 from workbench.curation import arguments
 from workbench.files.spreadsheets import texts
-from workbench.knowledge.caution import Verdict
+from workbench.knowledge.caution import CAUTIOUS, Verdict
 from workbench.knowledge.state import Knowledge
 from workbench.measurement.value import Measurement
 
@@ -74,16 +74,26 @@ def verdicts(measurement: Measurement | None = None, **settings: Any) -> Verdict
     return Verdicts(texts(rows, *_VERDICT_COLUMNS), texts(suspected, *_SUSPECT_COLUMNS))
 
 
-def suspects(knowledge: Knowledge, conditions: Sequence[str], only_ok: bool = False) -> Iterator[Suspect]:
+def ranked_suspects(knowledge: Knowledge, conditions: Sequence[str], measurement: Measurement | None) -> list[Suspect]:
+    """By demand, where that is known. A decided word that is `ok` comes first, since only that can make someone ill."""
+    scores: dict[str, float] = {}
+    if measurement:
+        score = pl.sum("seed") + pl.sum("live") * float(measurement.weight)
+        for column in ("tag", "row"):
+            scores |= dict(measurement.tags.group_by(column).agg(score).iter_rows())
+    found = suspects(knowledge, conditions)
+    return sorted(found, key=lambda each: (each.verdict != Verdict.OK, -scores.get(each.subject, 0)))
+
+
+def suspects(knowledge: Knowledge, conditions: Sequence[str]) -> Iterator[Suspect]:
     taxonomy = knowledge.taxonomy
-    wanted = (Verdict.OK,) if only_ok else (Verdict.OK, None)
     words = {tag for tag, ingredient in taxonomy.decided.items() if ingredient} | taxonomy.splits.keys()
     for subject in sorted({*taxonomy.entries, *words}):
         is_entry = subject in taxonomy.entries
         of_word = {} if is_entry else knowledge.verdicts(subject)
         for condition in conditions:
             verdict = knowledge.rule_book.verdict(subject, condition) if is_entry else of_word.get(condition)
-            if verdict not in wanted:
+            if verdict in CAUTIOUS:
                 continue
             reason = (
                 knowledge.suspicion(subject, condition) if is_entry else knowledge.tag_suspicion(subject, condition)

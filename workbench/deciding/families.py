@@ -23,13 +23,14 @@ def left_out(act: IngredientVerdict, except_suspects: bool, knowledge: Knowledge
 
 
 def suspects_to_leave_out(act: IngredientVerdict, knowledge: Knowledge) -> list[str]:
-    """Suspects are left out for caution's sake, so never where the verdict would make their products more cautious."""
-    if act.verdict == Verdict.AVOID:
+    """Only a `limit` need list them. An `ok` never reaches a suspect, and an `avoid` is the most cautious of all.
+
+    A suspect that an `ok` covers now is not left out, since it would get that `ok` once the suspicion had gone.
+    """
+    if act.verdict != Verdict.LIMIT:
         return []
     suspects = knowledge.suspects_among(knowledge.taxonomy.descendants(act.ingredient), act.condition)
-    if act.verdict == Verdict.LIMIT:
-        return [key for key in suspects if knowledge.rule_book.verdict(key, act.condition) != Verdict.OK]
-    return list(suspects)
+    return [key for key in suspects if act.condition not in knowledge.rule_book.covering(key)]
 
 
 def missed(act: IngredientVerdict, after: Knowledge) -> list[str]:

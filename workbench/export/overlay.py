@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any
 
 from workbench.files import cells
+from workbench.knowledge.caution import Verdict
 from workbench.knowledge.rules import Given, Rule, over_as_cell
 from workbench.knowledge.taxonomy import DISPUTED
 from workbench.knowledge.taxonomy_formats import OWN_KEY
@@ -66,6 +67,7 @@ def rule_table(ledger: Ledger) -> str:
         "reason": [one_line(rule.reason) for rule in rules],
         "portion": [one_line(rule.portion) for rule in rules],
         "over": [_over(rule, book) for rule in rules],
+        "inherited": ["yes" if rule.inherited else "" for rule in rules],
     }
     columns |= {name: values for name, values in optional.items() if any(values)}
     return table(list(columns), (map(cells.defused, row) for row in zip(*columns.values(), strict=True)))
@@ -106,12 +108,20 @@ def plain_rules(book: RuleBook) -> list[Rule]:
         return list(rules.values())
 
     # A rule that has moved down overrides what its members have from other parents. Rules on themselves restore that.
-    loaded = RuleBook.of([*book.filed, *(replace(rule, over=None) for rule in rules.values())], book.taxonomy)
+    exported = [replace(rule, over=None) for rule in rules.values()]
+    loaded = RuleBook.of([*book.filed, *exported], book.taxonomy, book.grounds)
     for member, condition in to_check:
-        right = book.ruling(member, condition)
-        if right and _said(right) != _said(loaded.ruling(member, condition)):
-            rules[member, condition] = replace(right, ingredient=member, scope="self", decided=True)
+        right, found = book.covering(member).get(condition), loaded.covering(member).get(condition)
+        rightly_has_none = found is None and book.verdict(member, condition) is None
+        if right and _said(right) != _said(found) and not rightly_has_none:
+            rules[member, condition] = _moved(right, member, "self")
     return list(rules.values())
+
+
+def _moved(rule: Rule, member: str, scope: str) -> Rule:
+    """A family's `ok` must not pass for the member's own, or a later `avoid` could never make it a suspect."""
+    inherited = rule.verdict == Verdict.OK and not rule.is_given_on(member)
+    return replace(rule, ingredient=member, scope=scope, decided=True, inherited=inherited)
 
 
 def _is_plain(verdicts: Sequence[Given]) -> bool:
@@ -143,7 +153,7 @@ def _moved_down(book: RuleBook, given: Given) -> list[Rule]:
                 given.scope == "family" and family <= covered and all(book.verdict(each, condition) for each in family)
             )
             if holds:
-                rules.append(replace(given, ingredient=key, scope="family" if whole else "self"))
+                rules.append(_moved(given, key, "family" if whole else "self"))
             if given.scope == "family" and not (holds and whole):
                 below.update(taxonomy.children.get(key, ()))
         level = below - visited

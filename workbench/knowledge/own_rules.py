@@ -1,7 +1,12 @@
 """The rules that are given on one ingredient for one condition, and which of them replace which.
 
-A verdict of the log replaces the files' rules. Among the files, an exported verdict replaces the others. But neither
-replaces a rule that has since become more cautious: its curator never saw that.
+    The rules file says that honey is `limit`. Ana decides that it is `ok`, so honey is `ok`.
+    Her verdict is exported, and loaded beside the file with an empty log. Honey is still `ok`.
+    Next month the file says `avoid`. Ana never saw that, so honey is `avoid` until somebody decides again.
+
+So a verdict of the log (*given*) replaces the rules of the files (*filed*). Among those, an *exported* verdict replaces
+the others (the *originals*). A verdict records what it was given *over*, and replaces no rule that has since become
+more cautious than that. The two are then the *sides* of a conflict.
 """
 
 from collections.abc import Sequence

@@ -12,7 +12,7 @@ from workbench.language.tags import plain
 from workbench.notices import some
 
 SCOPES = ("family", "self")
-COLUMNS = ("condition", "ingredient", "verdict", "scope", "source", "decided", "reason", "portion", "over")
+COLUMNS = ("condition", "ingredient", "verdict", "scope", "source", "decided", "reason", "portion", "over", "inherited")
 # What the rules files gave an ingredient, and what they gave its members. None is no verdict.
 Over = tuple[str | None, str | None]
 _NO_RULE = "none"
@@ -41,9 +41,15 @@ class Rule:
     portion: str = ""
     # For a curator's verdict, the rules that it replaced when it was given. The first formats do not say.
     over: Over | None = None
+    # An export has moved a family's verdict down to this member, which nobody has judged by itself.
+    inherited: bool = False
 
     def __str__(self) -> str:
         return f"{self.ingredient} is {self.verdict} ({self.scope}), by {self.origin}"
+
+    def is_given_on(self, ingredient: str) -> bool:
+        """Whether somebody has judged this very ingredient."""
+        return ingredient == self.ingredient and not self.inherited
 
     def covers(self, ingredient: str) -> bool:
         """For itself or one of its descendants."""
@@ -126,6 +132,7 @@ def _rule(row: Mapping[str, str], where: str) -> Rule:
         reason=text.mended(row.get("reason", "")),
         portion=text.mended(row.get("portion", "")),
         over=_over(row.get("over", "")) if decided else None,
+        inherited=decided and row.get("inherited", "").lower() == "yes",
     )
 
 

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 
 from workbench.errors import UsageError
 from workbench.files.stamps import Stamp, stamp_or_missing
 from workbench.knowledge import rules, taxonomy_cache, taxonomy_files
 from workbench.knowledge.caution import Verdict
+from workbench.knowledge.grounds import Grounds
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.products import Correction, GivenAnswer, about_the_row, product_key
 from workbench.knowledge.rules import condition_name
-from workbench.knowledge.suspects import Suspects
 from workbench.knowledge.taxonomy import Split, Taxonomy
 from workbench.knowledge.verdicts import RuleBook
 from workbench.notices import some
@@ -105,21 +104,20 @@ class Knowledge:
         return self.rule_book.cautious(ingredients, condition)
 
     def suspicion(self, ingredient: str, condition: str) -> str | None:
-        return self._suspects.suspicion(ingredient, condition)
+        return self.rule_book.suspects.suspicion(ingredient, condition)
 
     def tag_suspicion(self, tag: str, condition: str) -> str | None:
-        return self._suspects.tag_suspicion(tag, condition)
+        return self.rule_book.suspects.tag_suspicion(tag, condition)
+
+    def why_waiting(self, ingredient: str, conditions: Iterable[str]) -> str | None:
+        """For a row of `unscored`: why no family `ok` can reach it, for the first condition that has a reason."""
+        for condition in conditions:
+            if reason := self.rule_book.suspects.why_waiting(ingredient, condition):
+                return f"{reason} for {condition}"
+        return None
 
     def suspects_among(self, ingredients: Iterable[str], condition: str) -> dict[str, str]:
         return {key: reason for key in sorted(ingredients) if (reason := self.suspicion(key, condition))}
-
-    def learn_from(self, earlier: "Knowledge") -> None:
-        """Keeps what has been worked out under the same files, and still holds."""
-        self._suspects.learn_from(earlier._suspects)
-
-    @cached_property
-    def _suspects(self) -> Suspects:
-        return Suspects(self.taxonomy, self.rule_book, self.mentions)
 
 
 def load(settings: Settings) -> Knowledge:
@@ -134,18 +132,23 @@ def reloaded(files: Knowledge) -> Knowledge:
         return files
     if now.taxonomy_stamps != files.sources.taxonomy_stamps:
         return _read(now)
-    return Knowledge(files.taxonomy, _rule_book(now, files.taxonomy), files.mentions, sources=now)
+    rule_book = _rule_book(now, files.taxonomy, files.rule_book.grounds)
+    return Knowledge(files.taxonomy, rule_book, files.mentions, sources=now)
 
 
 def _read(sources: KnowledgeFiles) -> Knowledge:
-    load_taxonomy = taxonomy_cache.load if sources.cache else taxonomy_files.load
-    taxonomy = load_taxonomy(sources.taxonomy, sources.encoding)
+    if sources.cache:
+        taxonomy, kept = taxonomy_cache.load(sources.taxonomy, sources.encoding)
+    else:
+        taxonomy, kept = taxonomy_files.load(sources.taxonomy, sources.encoding), None
     taxonomy_files.warn_of_problems(taxonomy)
-    return Knowledge(taxonomy, _rule_book(sources, taxonomy), Mentions(taxonomy), sources=sources)
+    mentions = Mentions(taxonomy)
+    rule_book = _rule_book(sources, taxonomy, Grounds(taxonomy, mentions, kept))
+    return Knowledge(taxonomy, rule_book, mentions, sources=sources)
 
 
-def _rule_book(sources: KnowledgeFiles, taxonomy: Taxonomy) -> RuleBook:
-    return RuleBook.of(rules.load(sources.rules, sources.encoding), taxonomy)
+def _rule_book(sources: KnowledgeFiles, taxonomy: Taxonomy, grounds: Grounds) -> RuleBook:
+    return RuleBook.of(rules.load(sources.rules, sources.encoding), taxonomy, grounds)
 
 
 def _stamps(files: Iterable[Path]) -> tuple[tuple[Path, Stamp], ...]:

@@ -1,121 +1,102 @@
-"""Why a word or an ingredient with no `limit` or `avoid` may deserve one."""
+"""Why a word or an ingredient with no `limit` or `avoid` may deserve one, and so must not inherit an `ok`.
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+Garlic is `avoid` and the family salt is `ok`. Garlic salt lies under salt alone, but its name mentions garlic, so it is
+a suspect. It has no verdict until it gets one of its own, and neither have the kinds of garlic salt.
+"""
 
-from workbench.knowledge.allergens import Allergens, Listed
-from workbench.knowledge.caution import CAUTION, CAUTIOUS
-from workbench.knowledge.mentions import Mention, Mentions
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
+from workbench.knowledge.grounds import Ground, Grounds
+from workbench.knowledge.rules import Rule
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.knowledge.verdicts import RuleBook
-from workbench.language import denials
-from workbench.language.tags import plain
-
-
-class _Ground(NamedTuple):
-    """One reason to think that a subject has an ingredient in it."""
-
-    ingredient: str
-    wording: str
-    # A far-fetched reason invites a curator to dismiss a true suspect, so the plainest is given.
-    plainness: int
-
-
-_IN_A_TRANSLATION, _WORD_OF_A_TRANSLATION, _IN_A_PROPERTY, _IN_THE_NAME, _WORD_OF_THE_NAME = range(5)
 
 
 @dataclass(frozen=True, eq=False)
 class Suspects:
     taxonomy: Taxonomy
-    rule_book: RuleBook
-    mentions: Mentions
+    grounds: Grounds
+    # By condition, the rule that covers an ingredient, whether or not it is a suspect.
+    covering: Callable[[str], Mapping[str, Rule]]
+    _suspected_for: dict[str, set[str]] = field(default_factory=dict)
+
+    def holding_back(self, ingredient: str, condition: str, judged: str | None = None) -> str | None:
+        """The suspect that keeps an inherited `ok` from an ingredient: itself, or one that it is a kind of.
+
+        `judged` is an ingredient that is about to get a verdict of its own.
+        """
+        level, seen = [ingredient], {ingredient}
+        while level:
+            unjudged = [key for key in level if key != judged and not self._is_settled(key, condition)]
+            for key in unjudged:
+                if condition in self._conditions(key):
+                    return key
+            level = sorted({parent for key in unjudged for parent in self.taxonomy.entries[key].parents} - seen)
+            seen.update(level)
+        return None
 
     def suspicion(self, ingredient: str, condition: str) -> str | None:
         """Why an ingredient is a suspect, if it is one."""
-        book = self.rule_book
-        if book.verdict(ingredient, condition) in CAUTIOUS or book.has_own(ingredient, condition):
+        if self._is_settled(ingredient, condition) or condition not in self._conditions(ingredient):
             return None
-        return self._reason(self._grounds(ingredient), condition)
+        return self._reason(self.grounds.of(ingredient, self.taxonomy), condition)
+
+    def why_waiting(self, ingredient: str, condition: str) -> str | None:
+        """The same, or else why it waits as the kind of a suspect, though a family `ok` covers it."""
+        if reason := self.suspicion(ingredient, condition):
+            return reason
+        if self._verdict(ingredient, condition) == Verdict.OK and (suspect := self.holding_back(ingredient, condition)):
+            return f"it is a kind of {self.taxonomy.label(suspect)}, and {self.suspicion(suspect, condition)}"
+        return None
 
     def tag_suspicion(self, tag: str, condition: str) -> str | None:
-        """The same for a tag. An alias or a split stays a suspect for what none of its ingredients accounts for."""
+        """Why a tag is a suspect. An alias or a split stays one for what none of its ingredients accounts for."""
         key = self.taxonomy.identify(tag)
         if key and (key == tag or tag not in self.taxonomy.decided):
             return self.suspicion(key, condition)
         parts = self.taxonomy.ingredients_of(tag)
-        if any(self.rule_book.verdict(part, condition) in CAUTIOUS for part in parts):
+        if any(self._verdict(part, condition) in CAUTIOUS for part in parts):
             return None
         # The trace verdict answers for a trace, and a verdict of its own for all that an ingredient is suspected of.
         accounted = set()
         for trace in self.taxonomy.traces_of(tag):
-            if self.rule_book.verdict(trace, condition) in CAUTIOUS:
+            if self._verdict(trace, condition) in CAUTIOUS:
                 accounted |= {trace, *self.taxonomy.ancestors(trace), *self._suspected_in(trace)}
         for part in parts:
-            if self.rule_book.has_own(part, condition):
+            if self._is_settled(part, condition):
                 accounted |= self._suspected_in(part)
-        grounds = [ground for ground in self._grounds(tag) if ground.ingredient not in accounted]
+        grounds = [ground for ground in self.grounds.of(tag, self.taxonomy) if ground.ingredient not in accounted]
         return self._reason(grounds, condition)
 
-    def learn_from(self, earlier: "Suspects") -> None:
-        """The grounds depend on names alone, so a verdict need not have them worked out again."""
-        if earlier._known_grounds and not self.taxonomy.differing(earlier.taxonomy):
-            self._known_grounds.update(earlier._known_grounds)
+    def _is_settled(self, ingredient: str, condition: str) -> bool:
+        """Whether it has a `limit`, an `avoid`, or a verdict of its own."""
+        rule = self.covering(ingredient).get(condition)
+        return rule is not None and (rule.verdict in CAUTIOUS or rule.is_given_on(ingredient))
+
+    def _conditions(self, ingredient: str) -> set[str]:
+        """Those for which something that it may have in it is `limit` or `avoid`."""
+        if ingredient not in self._suspected_for:
+            rules = [rule for key in self._suspected_in(ingredient) for rule in self.covering(key).values()]
+            self._suspected_for[ingredient] = {rule.condition for rule in rules if rule.verdict in CAUTIOUS}
+        return self._suspected_for[ingredient]
 
     def _suspected_in(self, ingredient: str) -> set[str]:
-        return {ground.ingredient for ground in self._grounds(ingredient)}
+        return {ground.ingredient for ground in self.grounds.of(ingredient, self.taxonomy)}
 
-    def _reason(self, grounds: list[_Ground], condition: str) -> str | None:
-        book = self.rule_book
-        broadest_first = book.cautious({ground.ingredient for ground in grounds}, condition)
-        if not broadest_first:
+    def _verdict(self, ingredient: str, condition: str) -> Verdict | None:
+        rule = self.covering(ingredient).get(condition)
+        return rule.verdict if rule else None
+
+    def _reason(self, grounds: Iterable[Ground], condition: str) -> str | None:
+        """The most cautious ground; of those the plainest; and of those the broadest."""
+
+        def weakness(ground: Ground) -> tuple[int, int, int, str]:
+            key = ground.ingredient
+            return -CAUTION[self._verdict(key, condition)], -ground.plainness, len(self.taxonomy.ancestors(key)), key
+
+        cautious = [ground for ground in grounds if self._verdict(ground.ingredient, condition) in CAUTIOUS]
+        if not cautious:
             return None
-        strongest = max(
-            (ground for key in broadest_first for ground in grounds if ground.ingredient == key),
-            key=lambda ground: (CAUTION[book.verdict(ground.ingredient, condition)], ground.plainness),
-        )
-        return f"{strongest.wording}, which is {book.verdict(strongest.ingredient, condition)}"
-
-    def _grounds(self, subject: str) -> list[_Ground]:
-        """They are the same for every condition."""
-        if subject not in self._known_grounds:
-            grounds = [self._by_name(subject, *each) for each in self.mentions.of(subject, self.taxonomy).items()]
-            grounds += self._by_properties(subject)
-            self._known_grounds[subject] = [ground for ground in grounds if ground.ingredient != subject]
-        return self._known_grounds[subject]
-
-    def _by_name(self, subject: str, ingredient: str, mention: Mention) -> _Ground:
-        label = self.taxonomy.label(ingredient)
-        wording = f'"{mention.name}" mentions {label}'
-        if mention.part != label.lower():
-            wording += f' ("{mention.part}")'
-        is_word = f" {mention.part} " in f" {mention.name} "
-        if mention.name == plain(self.taxonomy.label(subject)):
-            return _Ground(ingredient, wording, _WORD_OF_THE_NAME if is_word else _IN_THE_NAME)
-        return _Ground(ingredient, wording, _WORD_OF_A_TRANSLATION if is_word else _IN_A_TRANSLATION)
-
-    def _by_properties(self, subject: str) -> list[_Ground]:
-        grounds = []
-        for listed in self._allergens.listed(subject):
-            for ingredient in self._allergens.stands_for(listed.allergen):
-                # A gluten-free crouton inherits its parent's gluten, but not what is said of itself.
-                if listed.holder == subject or ingredient not in self._denied(subject):
-                    grounds.append(_Ground(ingredient, self._wording(subject, listed, ingredient), _IN_A_PROPERTY))
-        return grounds
-
-    def _denied(self, subject: str) -> set[str]:
-        absent = denials.denied(plain(self.taxonomy.label(subject)))
-        return {key for word in absent for key in self._allergens.stands_for(f"en:{word}")}
-
-    def _wording(self, subject: str, listed: Listed, ingredient: str) -> str:
-        whose = "it" if listed.holder == subject else f"its family, {self.taxonomy.label(listed.holder)},"
-        kind = "likely allergen" if listed.likely else "allergen"
-        return f"the taxonomy gives {whose} the {kind} {self.taxonomy.label(ingredient)}"
-
-    @cached_property
-    def _allergens(self) -> Allergens:
-        return Allergens(self.taxonomy, self.mentions)
-
-    @cached_property
-    def _known_grounds(self) -> dict[str, list[_Ground]]:
-        return {}
+        strongest = min(cautious, key=weakness)
+        return f"{strongest.wording}, which is {self._verdict(strongest.ingredient, condition)}"

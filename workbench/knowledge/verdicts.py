@@ -1,4 +1,4 @@
-"""Which rule gives each ingredient its verdict."""
+"""Which rule gives each ingredient its verdict: the one that covers it, unless that is an `ok` for a suspect."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,10 +6,13 @@ from functools import cached_property
 
 from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
 from workbench.knowledge.filed_rules import FiledRules, Placed, RevivedRules
+from workbench.knowledge.grounds import Grounds
 from workbench.knowledge.layered import differing
+from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.own_rules import HiddenRule, OwnRules
 from workbench.knowledge.placing import name_tag
 from workbench.knowledge.rules import Given, Rule, most_cautious
+from workbench.knowledge.suspects import Suspects
 from workbench.knowledge.taxonomy import Taxonomy
 
 # The log's verdicts, by ingredient, then by condition.
@@ -21,20 +24,24 @@ SetAside = Mapping[tuple[str, str], str]
 @dataclass(frozen=True, eq=False)
 class RuleBook:
     taxonomy: Taxonomy
+    grounds: Grounds
     files: FiledRules
     revived: RevivedRules
     conditions: tuple[str, ...]
     decided: Decided = field(default_factory=dict)
     set_aside: SetAside = field(default_factory=dict)
-    # What has been worked out so far: verdicts by ingredient, holders by ingredient, and rulings by their holders.
+    # What has been worked out so far. All are by ingredient but the last, which is by condition and holders.
     _verdicts: dict[str, dict[str, Rule]] = field(default_factory=dict)
+    _covering: dict[str, dict[str, Rule]] = field(default_factory=dict)
     _holders_of: dict[str, Mapping[str, frozenset[str]]] = field(default_factory=dict)
     _inherited: dict[tuple[str, frozenset[str]], Rule | None] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, rules: Sequence[Rule], taxonomy: Taxonomy) -> "RuleBook":
+    def of(cls, rules: Sequence[Rule], taxonomy: Taxonomy, grounds: Grounds | None = None) -> "RuleBook":
+        """`grounds` are slow to work out, so a caller that has those of the taxonomy's files hands them on."""
         files = FiledRules.of(rules, taxonomy)
-        return cls(taxonomy, files, RevivedRules(files, {}), tuple(sorted(files.conditions)))
+        grounds = grounds or Grounds(taxonomy.files, Mentions(taxonomy.files))
+        return cls(taxonomy, grounds, files, RevivedRules(files, {}), tuple(sorted(files.conditions)))
 
     def extended(
         self, taxonomy: Taxonomy, decided: Decided, conditions: Iterable[str], set_aside: SetAside
@@ -44,15 +51,29 @@ class RuleBook:
         if self.files.unplaced:
             revived = revived.after(taxonomy.differing(self.taxonomy), taxonomy)
         all_conditions = tuple(sorted({*self.files.conditions, *conditions}))
-        book = RuleBook(taxonomy, self.files, revived, all_conditions, decided, set_aside, dict(self._verdicts))
-        if book._verdicts:
+        book = RuleBook(taxonomy, self.grounds, self.files, revived, all_conditions, decided, set_aside)
+        if self._covering:
+            book._covering.update(self._covering)
+            for ingredient in book._covered_otherwise(self):
+                book._covering.pop(ingredient, None)
+        if self._verdicts:
+            book._verdicts.update(self._verdicts)
             for ingredient in book.differing(self):
                 book._verdicts.pop(ingredient, None)
         return book
 
     def ruling(self, ingredient: str, condition: str) -> Rule | None:
         """The plain way to an ingredient's verdict. `verdicts` gives the same, and keeps what it has worked out."""
-        return self._ruling(ingredient, condition, {ingredient, *self.taxonomy.ancestors(ingredient)})
+
+        def covering(key: str) -> dict[str, Rule]:
+            rule = self._ruling(key, condition, {key, *self.taxonomy.ancestors(key)})
+            return {condition: rule} if rule else {}
+
+        rule = covering(ingredient).get(condition)
+        suspects = Suspects(self.taxonomy, self.grounds, covering)
+        if rule and rule.verdict == Verdict.OK and suspects.holding_back(ingredient, condition):
+            return None
+        return rule
 
     def _ruling(self, ingredient: str, condition: str, holders: Iterable[str]) -> Rule | None:
         """Of the rules that cover an ingredient, one is overridden only by a rule on its own descendant.
@@ -87,13 +108,27 @@ class RuleBook:
         if ingredient is None:
             return {}
         if ingredient not in self._verdicts:
+            self._verdicts[ingredient] = {
+                condition: rule
+                for condition, rule in self.covering(ingredient).items()
+                if rule.verdict != Verdict.OK or not self.suspects.holding_back(ingredient, condition)
+            }
+        return self._verdicts[ingredient]
+
+    @cached_property
+    def suspects(self) -> Suspects:
+        return Suspects(self.taxonomy, self.grounds, self.covering)
+
+    def covering(self, ingredient: str) -> dict[str, Rule]:
+        """By condition, the rule that covers an ingredient. It is no verdict yet, since it may be a suspect."""
+        if ingredient not in self._covering:
             found = {}
             for condition, holders in sorted(self._holders(ingredient).items()):
                 rule = self._shared_ruling(ingredient, condition, holders)
                 if rule:
                     found[condition] = rule
-            self._verdicts[ingredient] = found
-        return self._verdicts[ingredient]
+            self._covering[ingredient] = found
+        return self._covering[ingredient]
 
     def verdict(self, ingredient: str | None, condition: str) -> Verdict | None:
         rule = self.verdicts(ingredient).get(condition)
@@ -112,8 +147,8 @@ class RuleBook:
         return bool(self.verdicts(ingredient))
 
     def has_own(self, ingredient: str, condition: str) -> bool:
-        rule = self.verdicts(ingredient).get(condition)
-        return rule is not None and rule.ingredient == ingredient
+        rule = self.covering(ingredient).get(condition)
+        return rule is not None and rule.is_given_on(ingredient)
 
     @property
     def filed(self) -> Sequence[Rule]:
@@ -153,6 +188,29 @@ class RuleBook:
 
     def differing(self, other: "RuleBook") -> set[str]:
         """The ingredients that may have other verdicts in another book."""
+        changed = self._covered_otherwise(other)
+        if self.files is not other.files:
+            return changed
+        # A new `avoid`, or a new name for one, makes suspects in other families.
+        turned = [key for key in changed if self._warned_for(key) != other._warned_for(key)]
+        words = [
+            tag
+            for tag in differing(self.taxonomy.decided, other.taxonomy.decided)
+            if any(book._warned_for(book.taxonomy.decided.get(tag)) for book in (self, other))
+        ]
+        if turned or words:
+            for taxonomy in (self.taxonomy, other.taxonomy):
+                touched = self.grounds.entries_touched(turned, words, taxonomy)
+                changed.update(*(taxonomy.family(key) for key in touched if key in taxonomy.entries))
+        return changed
+
+    def _warned_for(self, ingredient: str | None) -> set[str]:
+        """The conditions for which it is `limit` or `avoid`."""
+        if not ingredient:
+            return set()
+        return {condition for condition, rule in self.covering(ingredient).items() if rule.verdict in CAUTIOUS}
+
+    def _covered_otherwise(self, other: "RuleBook") -> set[str]:
         ours, theirs = self.taxonomy, other.taxonomy
         if self.files is not other.files:
             return {*ours.entries, *theirs.entries}

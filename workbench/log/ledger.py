@@ -192,7 +192,6 @@ class Ledger:
             ledger._past = _Past(self.files, self.store, history)
         ledger._index(new)
         ledger._settle([*changed, *new])
-        ledger.knowledge.learn_from(self.knowledge)
         return ledger
 
     def _index(self, new: Sequence[Record]) -> None:

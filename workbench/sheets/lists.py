@@ -8,11 +8,10 @@ import polars as pl
 from workbench.answers.answer import Method, concerns_of
 from workbench.answers.label import Label
 from workbench.curation.unplaced import UnplacedName, likely_entries, target_of
-from workbench.curation.verdicts import Suspect, suspects
+from workbench.curation.verdicts import Suspect, ranked_suspects as ranked_suspects
 from workbench.files import spreadsheets
 from workbench.knowledge.caution import ANSWERS, VERDICTS
 from workbench.knowledge.rules import SCOPES
-from workbench.knowledge.state import Knowledge
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import Subject, Topic, word
 from workbench.measurement.value import Measurement
@@ -70,17 +69,6 @@ def of_rules(ledger: Ledger, names: Sequence[UnplacedName], kind: str, suggester
             }
         )
     return _content("rules", lines, ("name", "tag", "queue", "now", "suggestions"), _FOR_RULES, kind)
-
-
-def ranked_suspects(knowledge: Knowledge, conditions: Sequence[str], measurement: Measurement | None) -> list[Suspect]:
-    """Those that are `ok` first, since only they can make someone ill; then by demand, where that is known."""
-    scores: dict[str, float] = {}
-    if measurement:
-        score = pl.sum("seed") + pl.sum("live") * float(measurement.weight)
-        for column in ("tag", "row"):
-            scores |= dict(measurement.tags.group_by(column).agg(score).iter_rows())
-    found = suspects(knowledge, conditions)
-    return sorted(found, key=lambda each: (each.verdict != "ok", -scores.get(each.subject, 0)))
 
 
 def of_suspects(ledger: Ledger, listed: Sequence[Suspect], kind: str) -> bytes:

@@ -7,6 +7,7 @@ import polars as pl
 
 from workbench.curation import arguments
 from workbench.curation.unplaced import unplaced_names
+from workbench.curation.verdicts import ranked_suspects
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files import spreadsheets, text
 from workbench.log.ledger import Ledger
@@ -47,7 +48,7 @@ def sheet(
     if queue == "rules":
         return text.write(path, list_sheets.of_rules(ledger, unplaced_names(ledger.knowledge)[:limit], kind))
     if queue == "suspects":
-        suspects = list_sheets.ranked_suspects(
+        suspects = ranked_suspects(
             ledger.knowledge, ledger.knowledge.conditions(chosen.condition), measurement
         )
         return text.write(path, list_sheets.of_suspects(ledger, suspects[:limit], kind))

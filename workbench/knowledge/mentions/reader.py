@@ -29,7 +29,7 @@ class Mentions:
         self._false_friends = FalseFriends(self._index, self._entries)
         self._new_names = NewNames(self._index)
         # What the files' names give is the same after every decision.
-        self._in_entry = cache(self._read_entry)
+        self.in_entry = cache(self._read_entry)
         self._foods = cache(self._find_foods)
         self._in_word = lru_cache(_REMEMBERED_WORDS)(self._read_word)
 
@@ -40,9 +40,16 @@ class Mentions:
         """What an entry or a word mentions, under a taxonomy that may have decisions."""
         if subject not in self._taxonomy.entries:
             return self.read(subject, taxonomy).mentioned
-        mentioned = self._in_entry(subject)
-        new = self._new_names.mentioned(subject, self._index.main_name(subject), [subject, *mentioned], taxonomy)
-        return {**new, **mentioned}
+        mentioned = self.in_entry(subject)
+        return {**self.by_decided_names(subject, [subject, *mentioned], taxonomy), **mentioned}
+
+    def by_decided_names(self, key: str, ingredients: Sequence[str], taxonomy: Taxonomy) -> Mapping[str, Mention]:
+        if not taxonomy.decided:
+            return {}
+        return self._new_names.mentioned(key, self._index.main_name(key), ingredients, taxonomy)
+
+    def main_name(self, key: str) -> str:
+        return self._index.main_name(key).text if key in self._taxonomy.entries else plain(split_tag(key)[1])
 
     def read(self, tag: str, taxonomy: Taxonomy) -> Reading:
         """A tag as a word, whatever it names."""
