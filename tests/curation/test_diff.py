@@ -25,9 +25,9 @@ def test_diff_shows_what_a_new_taxonomy_eases_and_what_followed_a_rename(cli):
     new["en:meal"]["synonyms"] = {"en": ["farina"]}
     write(files["taxonomy"], json.dumps(new))
     found = cli("diff", before_taxonomy=old, format="json", **files).json
+    # It has left the family wheat, and is now a suspect, as the new rye bran is.
     assert [(each["ingredient"], each["before"], each["after"], each["eases"]) for each in found["changes"]] == [
-        ("en:wheat-flour", "avoid", "ok", True),
-        ("en:rye-bran", None, "ok", True),
+        ("en:wheat-flour", "avoid", None, True),
     ]
     assert [list(each.values()) for each in found["followed"]] == [
         ["en:flour", "en:meal", 0, 2],

@@ -45,11 +45,12 @@ def old_line(key, value, at, name="old"):
 def test_an_easing_waits_for_another_reviewer_even_where_the_setting_is_missing(files, cli):
     team = files | {"reviewer": TEAM["reviewers"], "format": "json", "condition": "gluten"}
     assert cli("decide", "verdict", "en:rice-flour", "ok", curator="first", **team).json["status"] == "applied"
-    made = cli("decide", "verdict", "en:flavouring", "ok", curator="first", **team).json
+    made = cli("decide", "verdict", "en:onion", "ok", curator="first", **team).json
     key = made["decision"]["id"]
-    assert (made["status"], [each["subject"] for each in made["eases"]]) == ("proposed", ["en:barley-malt-flavouring"])
-    assert (of("flavouring", files), statuses(files)) == (None, ["standing", "proposed"])
+    assert (made["status"], [each["subject"] for each in made["eases"]]) == ("proposed", ["en:onion"])
+    assert (of("onion", files), statuses(files)) == ("limit", ["standing", "proposed"])
 
+    cli("decide", "verdict", "en:flavouring", "ok", curator="first", review="all", **team)
     waiting = workbench.measure(shelf=True, **files)
     assert "en:flavouring" in waiting.queue("unscored").filter("proposed")["tag"]
     assert not any("flavouring" in tag for tag in workbench.plan(waiting, 9).steps["tag"])
@@ -58,7 +59,7 @@ def test_an_easing_waits_for_another_reviewer_even_where_the_setting_is_missing(
             refused = cli("decide", action, key, curator=who, **team)
             assert (refused.code, why in refused.err) == (1, True)
     approved = cli("decide", "approve", key, curator="second", **files, format="json").json
-    assert (approved["eases"][0]["lookups"], of("flavouring", files)) == (16, "ok")
+    assert (approved["eases"][0]["lookups"], of("onion", files)) == (64, "ok")
     assert "No proposal" in cli("decide", "reject", key, curator="second", **team).err
 
 
@@ -85,11 +86,11 @@ def test_an_undo_that_eases_waits_too(files):
 
 
 def test_a_proposal_that_has_been_overtaken_cannot_be_approved(files):
-    proposal = workbench.decide(verdict("flavouring", "ok"), curator="first", **files | TEAM)
-    workbench.decide(verdict("flavouring", "avoid"), curator="second", **files | TEAM)
+    proposal = workbench.decide(verdict("onion", "ok"), curator="first", **files | TEAM)
+    workbench.decide(verdict("onion", "avoid"), curator="second", **files | TEAM)
     with pytest.raises(WorkbenchError, match="no longer fits"):
         workbench.approve(proposal.id, curator="second", **files | TEAM)
-    assert of("flavouring", files) == "avoid"
+    assert of("onion", files) == "avoid"
 
 
 @pytest.mark.parametrize("order", [("left", "right"), ("right", "left")])
@@ -163,7 +164,7 @@ def test_members_that_are_left_out_keep_what_they_had(files, cli):
     made = cli(
         "decide", "verdict", "en:flavouring", "ok", "--except-suspects", condition="gluten", format="json", **files
     )
-    assert (made.json["eases"], made.json["decision"]["excepted"]) == ([], ["en:barley-malt-flavouring"])
+    assert (made.json["eases"], of("flavouring", files), of("barley-malt-flavouring", files)) == ([], "ok", None)
     assert "safer" not in made.err
     with pytest.raises(WorkbenchError, match="not under"):
         workbench.decide(verdict("flour", "ok", excepted=["en:salt"]), **files)

@@ -183,7 +183,9 @@ def test_suspects_are_left_out_alike_on_every_path(cli, value, left_out):
     )
     by_sheet = workbench.apply(sheet, dry_run=True, **files).decisions[0]
     by_call = workbench.decide(verdict("en:flavouring", value, except_suspects=True), **files)
-    expected = ("en:barley-malt-flavouring",) if left_out else ()
+    assert (verdict_of("en:barley-malt-flavouring", files) is None) is left_out
+    # No ok reaches a suspect, so only a limit need name it.
+    expected = ("en:barley-malt-flavouring",) if value == "limit" else ()
     assert (tuple(command.json["decision"]["excepted"]), by_sheet.excepted, by_call.excepted) == (
         expected,
         expected,

@@ -96,7 +96,8 @@ def test_a_family_avoid_says_whom_it_misses_and_can_cover_them(files, cli):
     words = ("decide", "verdict", "en:flour", "avoid", "--condition", "gluten")
     shown = cli(*words, "--dry-run", format="json", **files)
     assert {each["ingredient"]: (each["after"], each["missed"]) for each in shown.json["members"]} == {
-        "en:dark-flour": ("ok", True),
+        # Its name mentions flour, which is now avoid, so the ok of rye flour no longer reaches it.
+        "en:dark-flour": (None, True),
         "en:rice-flour": ("ok", True),
         "en:rye-flour": ("ok", True),
         "en:wheat-flour": ("avoid", False),
@@ -107,7 +108,7 @@ def test_a_family_avoid_says_whom_it_misses_and_can_cover_them(files, cli):
 
     covered = cli(*words, "--cover", "--except", "en:dark-flour", format="json", **files)
     assert [each["ingredient"] for each in covered.json["decisions"]] == ["en:flour", "en:rice-flour", "en:rye-flour"]
-    assert [verdict_of(f"en:{name}-flour", files) for name in ("rice", "rye", "dark")] == ["avoid", "avoid", "ok"]
+    assert [verdict_of(f"en:{name}-flour", files) for name in ("rice", "rye", "dark")] == ["avoid", "avoid", None]
     assert "misses" not in covered.err
 
 

@@ -16,10 +16,10 @@ def test_it_tells_who_decided_what_and_every_easing():
     files = bakery().files()
     workbench.decide(Decision.ignore("en:mystery"), curator="first", **files)
     earlier = write("earlier.jsonl", Path("decisions.jsonl").read_text())
-    workbench.decide(Decision.give_verdict("en:flour", "ok", "gluten"), curator="second", **files)
+    workbench.decide(Decision.give_verdict("en:onion", "ok", "gluten"), curator="second", **files)
     said = summary(before_decisions=earlier, **files)
     assert ("1 new decision, by second (1)" in said, "en:mystery" in said) == (True, False)
-    assert "en:rye-flour, for gluten: from no verdict to ok" in said
+    assert "en:onion, for gluten: from limit to ok" in said
 
 
 def test_demand_is_in_whole_percents_with_no_total_and_never_of_fewer_than_ten_products():

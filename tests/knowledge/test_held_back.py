@@ -1,13 +1,12 @@
 """Suspects never inherit `ok`, whichever way the `ok` and the `avoid` come."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
 import workbench
 from tests.knowledge.test_suspects import entries
-from tests.worlds import World, write
+from tests.worlds import World, product, write
 from workbench import Decision
 from workbench.knowledge import easing, taxonomy_cache
 from workbench.knowledge.grounds import Grounds
@@ -28,12 +27,19 @@ GARLIC_AVOID = ("c", "en:garlic", "avoid", "family")
 
 
 def files(*rules):
-    return World([], taxonomy=SALTS, rules=list(rules)).files()
+    return World([product(1001, ["en:salt"])], taxonomy=SALTS, rules=list(rules)).files()
 
 
 def ok(sources):
     found = workbench.verdicts(**sources).verdicts.filter(verdict="ok")
     return {key[3:] for key in found["ingredient"]}
+
+
+def eases(decision, sources):
+    """What saving it eases."""
+    found = workbench.preview(workbench.measure(**sources), decision).eases
+    workbench.decide(decision, **sources)
+    return {each.subject for each in found}
 
 
 def verdict(key, verdict, **more):
@@ -51,19 +57,18 @@ def test_a_rules_file_s_ok_reaches_neither_a_suspect_nor_its_kinds():
 def test_nor_does_a_decision_s_whichever_comes_first(order):
     sources = files()
     for decision in [verdict("salt", "ok"), verdict("garlic", "limit")][::order]:
-        assert not workbench.decide(decision, **sources).eases
+        assert not eases(decision, sources)
     assert ok(sources) == PLAIN
 
 
 def test_a_verdict_of_its_own_frees_it_and_its_kinds_and_is_no_easing():
     sources = files(SALT_OK, GARLIC_AVOID)
-    assert not workbench.decide(verdict("garlic-salt", "ok", scope="self"), **sources).eases
+    assert not eases(verdict("garlic-salt", "ok", scope="self"), sources)
     assert ok(sources) == PLAIN | {"garlic-salt", "aioli-sprinkle"}
 
 
 def test_lifting_the_avoid_eases_the_suspect_too():
-    eases = workbench.decide(verdict("garlic", "ok"), **files(SALT_OK, GARLIC_AVOID)).eases
-    assert {each.subject for each in eases} == {"en:garlic", "en:garlic-salt"}
+    assert eases(verdict("garlic", "ok"), files(SALT_OK, GARLIC_AVOID)) == {"en:garlic", "en:garlic-salt"}
 
 
 def test_a_new_name_for_an_avoid_takes_the_ok_back():
@@ -92,8 +97,16 @@ def test_a_later_command_does_not_read_the_names_again(monkeypatch):
 
 def shop():
     tags = {"11111111": (5, "garlic-salt"), "22222222": (90, "onion-salt"), "33333333": (40, "aioli-sprinkle")}
-    products = [(barcode, [f"en:{tag}"], seed, "") for barcode, (seed, tag) in tags.items()]
-    return replace(World(products), taxonomy=SALTS, rules=[SALT_OK, ("c", "en:bulb", "avoid", "family")])
+    products = [product(barcode, [f"en:{tag}"], seed) for barcode, (seed, tag) in tags.items()]
+    return World(products, taxonomy=SALTS, rules=[SALT_OK, ("c", "en:bulb", "avoid", "family")])
+
+
+def test_they_wait_in_unscored_by_demand_with_their_reasons():
+    assert shop().measure().queue("unscored").select("tag", "suspect").rows() == [
+        ("en:onion-salt", '"onion salt" mentions onion, which is avoid for c'),
+        ("en:aioli-sprinkle", 'it is a kind of garlic salt, and "garlic salt" mentions garlic, which is avoid for c'),
+        ("en:garlic-salt", '"garlic salt" mentions garlic, which is avoid for c'),
+    ]
 
 
 def test_check_tells_of_them_by_demand():

@@ -41,7 +41,8 @@ class Grounds:
 
     def of(self, subject: str, taxonomy: Taxonomy) -> list[Ground]:
         """For an entry or a word, under a taxonomy that may have decisions."""
-        if subject in self._files.entries:
+        # An entry that an export gives is read as it was in the log, so that the two give the same verdicts.
+        if subject in self._files.entries and subject not in self._files.exported:
             grounds = self._of_entry(subject)
             in_files = [subject, *(ground.ingredient for ground in grounds if ground.plainness != _IN_A_PROPERTY)]
             mentioned = self._mentions.by_decided_names(subject, in_files, taxonomy)

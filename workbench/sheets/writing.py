@@ -48,9 +48,7 @@ def sheet(
     if queue == "rules":
         return text.write(path, list_sheets.of_rules(ledger, unplaced_names(ledger.knowledge)[:limit], kind))
     if queue == "suspects":
-        suspects = ranked_suspects(
-            ledger.knowledge, ledger.knowledge.conditions(chosen.condition), measurement
-        )
+        suspects = ranked_suspects(ledger.knowledge, ledger.knowledge.conditions(chosen.condition), measurement)
         return text.write(path, list_sheets.of_suspects(ledger, suspects[:limit], kind))
     assert measurement is not None
     rows = _USUAL_ROWS if limit is None else limit

@@ -141,7 +141,7 @@ class NameIndex:
     def _by_entry(self) -> dict[str, list[Name]]:
         names: dict[str, list[Name]] = {}
         for language, form, key in self.taxonomy.spelled:
-            if text := form.replace("-", " ").strip():
+            if key not in self.taxonomy.exported and (text := form.replace("-", " ").strip()):
                 names.setdefault(key, []).append(Name(language, text))
         return names
 

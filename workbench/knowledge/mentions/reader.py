@@ -38,7 +38,7 @@ class Mentions:
 
     def of(self, subject: str, taxonomy: Taxonomy) -> Mapping[str, Mention]:
         """What an entry or a word mentions, under a taxonomy that may have decisions."""
-        if subject not in self._taxonomy.entries:
+        if subject not in self._taxonomy.entries or subject in self._taxonomy.exported:
             return self.read(subject, taxonomy).mentioned
         mentioned = self.in_entry(subject)
         return {**self.by_decided_names(subject, [subject, *mentioned], taxonomy), **mentioned}
