@@ -47,7 +47,7 @@ def test_what_comes_later_overtakes_an_answer_everywhere_until_it_is_given_again
     workbench.decide(OK, **files)
     if old:
         as_the_last_release_wrote_it()
-    assert answer(1001, files) == "ok"
+    assert (answer(1001, files), results(files).get("old answers")) == ("ok", "warn" if old else None)
     workbench.decide(later, **files)
 
     [doubt] = workbench.measure(shelf=True, **files).queue("doubts").rows(named=True)
@@ -58,7 +58,7 @@ def test_what_comes_later_overtakes_an_answer_everywhere_until_it_is_given_again
     assert [row["answer"] for row in csv.DictReader(Path("out/app/answers.csv").read_text().splitlines())] == ["avoid"]
 
     workbench.decide(OK, **files)
-    assert answer(1001, files) == "ok"
+    assert (answer(1001, files), results(files).get("old answers")) == ("ok", None)
 
 
 @pytest.mark.parametrize("old", [False, True])

@@ -1,9 +1,10 @@
 """Deciding without a measurement. The keywords are the settings, as for `measure`."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import Any, overload
 
-from workbench.curation import arguments
+from workbench.curation import arguments, decision_search
 from workbench.deciding.decision import Decision, concerned, one_or_several, public, request_for
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator, Request, Review, TakeBack
@@ -43,12 +44,33 @@ def reject(proposals: str | Iterable[str], *, note: str = "", **settings: Any) -
     return _saved(Review(one_or_several(proposals), approve=False, note=note), settings)
 
 
-def decisions(measurement: Measurement | None = None, *, ended: bool = False, **settings: Any) -> list[Decision]:
-    """Oldest first, each with its status. `ended` adds the undone and the rejected."""
+def decisions(
+    measurement: Measurement | None = None,
+    *,
+    ended: bool = False,
+    ingredient: str | None = None,
+    product: str | None = None,
+    condition: str | None = None,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    **settings: Any,
+) -> list[Decision]:
+    """Oldest first, each with its status. `ended` adds the undone and the rejected.
+
+    The other keywords narrow the list to what bears on an ingredient, a barcode or a condition, and to some days.
+    """
     chosen = arguments.chosen(measurement, settings)
     ledger = measurement.ledger if measurement else loading.load(chosen)
-    newest_first = [public(record, status) for record, status in statuses.listed(ledger, ended)]
-    return newest_first[::-1]
+    records = decision_search.in_days(statuses.decided(ledger), since, until)
+    if condition:
+        records = decision_search.for_condition(records, condition, ledger, shared_too=bool(ingredient or product))
+    if ingredient:
+        records = decision_search.on_ingredient(records, ingredient.strip(), ledger)
+    if product:
+        products = arguments.products(measurement, chosen) if chosen.catalog else None
+        records = decision_search.on_product(records, str(product).strip(), ledger, products)
+    oldest_first = statuses.of(ledger, reversed(records))
+    return [public(record, status) for record, status in oldest_first if ended or status not in statuses.ENDED]
 
 
 def _saved(request: Request, settings: dict[str, Any]) -> list[Decision]:

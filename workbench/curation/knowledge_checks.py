@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from workbench.curation.verdicts import ranked_suspects
 from workbench.findings import Check, Result, finding
-from workbench.knowledge.caution import CAUTIOUS, Verdict
+from workbench.knowledge.caution import CAUTIOUS, Answer, Verdict
 from workbench.knowledge.rules import Given, Rule, condition_letters
 from workbench.knowledge.state import Knowledge
 from workbench.log import faults, statuses
@@ -37,6 +37,7 @@ def against_the_taxonomy(ledger: Ledger) -> list[Check]:
         _old_verdicts(knowledge),
     ]
     only_if_found = [
+        _old_answers(ledger),
         _lost_exceptions(ledger, standing),
         _adopted(ledger, standing),
         _disagreeing_files(knowledge),
@@ -91,6 +92,15 @@ def _old_verdicts(knowledge: Knowledge) -> Check:
     heading = "Verdicts of format 1, or of an export that does not say what it replaced"
     remedy = "Give each verdict again to confirm it, or undo it."
     return finding("old verdicts", "warn", heading, listed, remedy, "None hides a more cautious rule.")
+
+
+def _old_answers(ledger: Ledger) -> Check:
+    """A rule of the files may have become cautious since, and nothing says whether their authors knew."""
+    given = (each for own in ledger.knowledge.given_answers.values() for each in own)
+    ids = sorted({each.decision for each in given if each.seen is None and each.answer != Answer.AVOID})
+    listed = [f"{key} ({ledger.history.records[key].act})" for key in ids]
+    heading = "Answers that do not record what the person saw, and need a second look"
+    return finding("old answers", "warn", heading, listed, "Read each label, and give its answer again.")
 
 
 def _lost_exceptions(ledger: Ledger, standing: Sequence[Record]) -> Check:

@@ -6,7 +6,7 @@ from typing import ClassVar, assert_never, get_args
 
 from workbench.errors import UsageError
 from workbench.knowledge.caution import ANSWERS, VERDICTS
-from workbench.knowledge.products import Concern
+from workbench.knowledge.products import Concern, product_key
 from workbench.knowledge.rules import SCOPES
 from workbench.notices import some
 
@@ -302,6 +302,13 @@ def ids_used(act: Act) -> tuple[str, ...]:
             return ()
         case _:
             assert_never(act)
+
+
+def is_about(act: OnProduct, barcode: str) -> bool:
+    """An import may change the leading zeros. But a row that was in the catalog beside its own is another product."""
+    if act.barcode == barcode:
+        return True
+    return product_key(act.barcode) == product_key(barcode) and barcode not in act.spellings
 
 
 def same_person(one: str, other: str) -> bool:
