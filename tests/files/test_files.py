@@ -13,7 +13,7 @@ from polars.testing import assert_frame_equal
 
 import workbench
 from tests.worlds import TINY, load, messy, tiny_products, write
-from workbench import WorkbenchError, limits
+from workbench import WorkbenchError, limits, notices
 from workbench.files import cells, json_values
 
 
@@ -194,6 +194,33 @@ def test_a_bad_byte_matters_only_in_a_tag_or_a_rule():
         with pytest.raises(WorkbenchError, match=r"line 2.*--encoding"):
             results(**{name: write("bad.csv", content)})
         assert results(encoding="cp1252", **{name: "bad.csv"})[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "harmless", "harmful"),
+    [
+        ("t.txt", b"# \xe9\nen: salt\ndescription:fr: s\xe9l\n", b"en: salt\nfr: s\xe9l\n"),
+        ("t.json", b'{"en:salt": {"description": {"fr": "\xe9"}}}', b'{"en:salt": {"name": {"fr": "s\xe9l"}}}'),
+        ("t.json", b'{"en:salt": {"description": {"fr": "\\ud800"}}}', b'{"en:salt": {}, "fr:s\\ud800l": {}}'),
+    ],
+)
+def test_a_bad_byte_in_a_taxonomy_matters_only_in_a_name(name, harmless, harmful):
+    workbench.export("exported", full=True, taxonomy=write(name, harmless))
+    assert "\ufffd" in json.loads(Path("exported/app/taxonomy.full.json").read_bytes())["en:salt"]["description"]["fr"]
+    with pytest.raises(WorkbenchError, match="--encoding"):
+        workbench.lint(taxonomy=write(name, harmful))
+
+
+def test_a_bad_byte_in_a_sheet_or_a_log_matters_only_in_what_is_decided():
+    settings = TINY | {"decisions": "log.jsonl"}
+    with pytest.raises(WorkbenchError, match=r"(?i)line 2.*--encoding"):
+        workbench.apply(write("s.csv", b"tag,action\nfr:p\xe2te,ignore\n"), **settings)
+    workbench.apply(write("s.csv", b"tag,action,note\nfr:p\xe2te,,\nen:sugr,ignore,n\xe9e\n"), **settings)
+    line = Path("log.jsonl").read_bytes().replace("\ufffd".encode(), b"\xe9")
+    write("log.jsonl", line + line.replace(b"en:sugr", b"en:s\xfcgr").replace(b'"id": "', b'"id": "0'))
+    with notices.collected() as warnings:
+        assert [(each.tags, each.note) for each in workbench.decisions(**settings)] == [(("en:sugr",), "n\ufffde")]
+    assert "line 2: torn or damaged" in warnings[0]
 
 
 def test_utf_16_needs_its_flag():

@@ -33,12 +33,9 @@ def suggest(settings: Settings, tags: tuple[str, ...], source: Path | None, limi
     """Suggest where unknown words belong in the taxonomy."""
     if not tags and not source:
         raise UsageError("Give one or more tags, or a file of them with --from.")
-    wanted = list(tags)
+    wanted = [text.typed(tag, "A tag") for tag in tags]
     if source:
         wanted += [line.strip() for line in text.lines(source, settings.encoding) if line.strip()]
-    for tag in wanted:
-        if text.has_bad_byte(tag):
-            raise text.undecodable(str(source or "The command line"), tag)
     found = workbench.suggest(wanted, limit, settings=settings)
     by_tag = {tag: [asdict(each) for each in own] for tag, own in found.items()}
     rows = [{"tag": tag, **each} for tag, own in by_tag.items() for each in own]

@@ -14,7 +14,7 @@ class EditedFile:
     """Lines are numbered from 1. It knows its edits, so it needs no difflib, which is slow on 100,000 lines."""
 
     def __init__(self, path: Path, encoding: str) -> None:
-        content = text.content(path).decode(encoding, "surrogateescape")
+        content = text.verbatim(path, encoding)
         self._old: list[str] = re.findall(r"[^\n]*\n|[^\n]+", content)
         self._newline = "\r\n" if 2 * content.count("\r\n") > content.count("\n") else "\n"
         self._changed: dict[int, str] = {}

@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 from workbench.export.patching import EditedFile
+from workbench.files import text
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.taxonomy_formats import Draft
 from workbench.language.tags import ANY_LANGUAGE, own_name, split_tag, tag_form, words
@@ -45,7 +46,7 @@ def patch(ledger: Ledger, drafts: Sequence[Draft], roots: Sequence[str], encodin
             source.add_names(key, names_by_language)
         else:
             source.add_entry([_as_parent(known, parent) for parent in known.entries[key].parents], names_by_language)
-    return source.diff(roots).encode(encoding, "surrogateescape"), left_out
+    return text.verbatim_bytes(source.diff(roots), encoding), left_out
 
 
 def _objection(ledger: Ledger, tag: str) -> str | None:

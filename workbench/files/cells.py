@@ -66,6 +66,11 @@ def decoded(value: str) -> str:
     return value
 
 
+def prose(value: Any) -> str:
+    """A name or a text, from a JSON value."""
+    return text.mended(str(value))
+
+
 def barcode(value: Any) -> str:
     """Its digits, however a spreadsheet or a person dressed them. Any other text is left as it is."""
     if value is None:

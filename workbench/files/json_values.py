@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
@@ -14,10 +14,45 @@ from workbench.files import text
 _DECODER = json.JSONDecoder()
 _SIGN = re.compile(r"[^\s,\ufeff]")
 _CHUNK = 1 << 20
+# JSON can also spell out half a letter, which is as bad as a bad byte.
+_HALF_A_LETTER = re.compile(r"\\u[dD][89a-fA-F]")
+# From the keys that lead to a value, whether it is prose.
+IsProse = Callable[[tuple[str, ...]], bool]
 
 
-def load(path: Path, encoding: str) -> Any:
-    return parse(text.document(path, encoding), path, 1)
+class BadByte(ValueError):
+    """It holds the text that has one."""
+
+
+def load(path: Path, encoding: str, is_prose: IsProse = lambda _: False) -> Any:
+    source = text.raw_document(path, encoding)
+    try:
+        return _decoded(parse(source, path, 1), source, is_prose)
+    except BadByte as error:
+        raise text.undecodable(str(path), str(error)) from None
+
+
+def of_line(line: bytes, is_prose: IsProse) -> Any:
+    """For a line of UTF-8 whose reader goes on without it if it is damaged. Raises ValueError then."""
+    source = line.decode("utf-8", "surrogateescape").strip()
+    return _decoded(json.loads(source), source, is_prose)
+
+
+def _decoded(value: Any, source: str, is_prose: IsProse) -> Any:
+    def walk(item: Any, keys: tuple[str, ...]) -> Any:
+        if isinstance(item, dict):
+            return {walk(key, keys): walk(inner, (*keys, key)) for key, inner in item.items()}
+        if isinstance(item, list):
+            return [walk(inner, keys) for inner in item]
+        if not isinstance(item, str) or not text.has_bad_byte(item):
+            return item
+        if not (keys and is_prose(keys)):
+            raise BadByte(item)
+        return text.mended(item)
+
+    if text.has_bad_byte(source) or _HALF_A_LETTER.search(source):
+        return walk(value, ())
+    return value
 
 
 def parse(source: str, path: Path, line: int) -> Any:

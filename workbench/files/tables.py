@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -36,6 +36,9 @@ class Layout:
     hint: str
     # Gives the header of a file that has none, from its first row.
     implied_header: Callable[[list[str]], Sequence[str] | None] = field(default=lambda _: None)
+    # The columns in which a bad byte is an error. With `exact_if`, that is only on rows that fill in that column.
+    exact: Collection[str] = ()
+    exact_if: str = ""
     # Whether a further column is read too, under its own name.
     is_spare: Callable[[str], bool] = field(default=lambda _: False)
 
@@ -62,6 +65,7 @@ class Layout:
 @dataclass(frozen=True)
 class Table:
     path: Path
+    layout: Layout
     places: Mapping[str, int]
     header: Sequence[str]
     records: Records
@@ -91,7 +95,19 @@ class Table:
                 continue
             cells += [""] * (width - len(cells))
             if cells[telling] != self.header[telling]:  # Files that were joined repeat their header.
-                yield line, {column: cells[place].strip() for column, place in self.places.items()}
+                yield line, self._decoded(line, {column: cells[place].strip() for column, place in self.places.items()})
+
+    def _decoded(self, line: int, row: dict[str, str]) -> dict[str, str]:
+        if not self.layout.exact:
+            return row
+        is_used = not self.layout.exact_if or row[self.layout.exact_if]
+        for column, cell in row.items():
+            if not text.has_bad_byte(cell):
+                continue
+            if is_used and column in self.layout.exact:
+                raise text.undecodable(f"{self.path}, line {line}", cell)
+            row[column] = text.mended(cell)
+        return row
 
 
 def normal(name: str) -> str:
@@ -101,7 +117,7 @@ def normal(name: str) -> str:
 def read(path: Path, encoding: str, layout: Layout) -> Table:
     if text.kind(path) in WORKBOOK_KINDS:
         return _workbook(path, layout)
-    lines = enumerate(text.lines(path, encoding), 1)
+    lines = enumerate(text.raw_lines(path, encoding), 1)
     head = list(islice(lines, _HEADER_WITHIN))
     if not any(line.strip() for _, line in head):
         raise WorkbenchError(f"{path} is empty. {layout.hint}")
@@ -135,7 +151,7 @@ def _table(path: Path, layout: Layout, header: list[str], records: Records) -> T
     for place in places.values():
         if names.count(names[place]) > 1:
             raise WorkbenchError(f"{path} has two columns named {names[place]}. Remove or rename one.")
-    return Table(path, places, header, records)
+    return Table(path, layout, places, header, records)
 
 
 def record(

@@ -1,17 +1,21 @@
-"""Opening, decoding and safely replacing files."""
+"""Opening, decoding and safely replacing files.
+
+A byte that is not valid in the encoding is carried along inside this folder, and never leaves it. Where it could change
+a result, as in a tag, it is an error. In prose, such as a note, it becomes U+FFFD. A reader only says which is which.
+"""
 
 import gzip
 import os
 import re
 import secrets
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from workbench import limits
-from workbench.errors import WorkbenchError
+from workbench.errors import UsageError, WorkbenchError
 from workbench.files import rights
 
 _BAD_BYTE = re.compile("[\ud800-\udfff]")
@@ -60,13 +64,19 @@ def reading(path: Path) -> Iterator[None]:
 
 @contextmanager
 def opened(path: Path, encoding: str) -> Iterator[TextIO]:
-    """A bad byte is carried along, so that only the readers of tags and rules need to refuse it."""
     opener = gzip.open if gzipped(path) else open
     with reading(path), opener(path, "rt", encoding=encoding, errors="surrogateescape") as file:
         yield file
 
 
-def lines(path: Path, encoding: str) -> Iterator[str]:
+def lines(path: Path, encoding: str, is_prose: Callable[[str], bool] = lambda _: False) -> Iterator[str]:
+    for number, line in enumerate(raw_lines(path, encoding), 1):
+        if has_bad_byte(line) and not is_prose(line):
+            raise undecodable(f"{path}, line {number}", line.strip())
+        yield mended(line)
+
+
+def raw_lines(path: Path, encoding: str) -> Iterator[str]:
     with opened(path, encoding) as file:
         for number, line in enumerate(iter(lambda: file.readline(limits.LINE_LENGTH + 1), ""), 1):
             yield checked_line(path, number, line)
@@ -82,6 +92,10 @@ def checked_line(path: Path, number: int, line: str) -> str:
 
 
 def document(path: Path, encoding: str) -> str:
+    return mended(raw_document(path, encoding))
+
+
+def raw_document(path: Path, encoding: str) -> str:
     with opened(path, encoding) as file:
         text = file.read(limits.DOCUMENT_LENGTH + 1)
     if len(text) > limits.DOCUMENT_LENGTH:
@@ -92,6 +106,22 @@ def document(path: Path, encoding: str) -> str:
 def content(path: Path) -> bytes:
     with reading(path):
         return gzip.decompress(path.read_bytes()) if gzipped(path) else path.read_bytes()
+
+
+def verbatim(path: Path, encoding: str) -> str:
+    """For a file that is to be patched. `verbatim_bytes` gives back every byte as it was."""
+    return content(path).decode(encoding, "surrogateescape")
+
+
+def verbatim_bytes(text: str, encoding: str) -> bytes:
+    return text.encode(encoding, "surrogateescape")
+
+
+def typed(text: str, what: str) -> str:
+    """Text from a terminal or a program, which can hold bad bytes too."""
+    if has_bad_byte(text):
+        raise UsageError(f"{what} holds a byte that is not valid text.", remedy="Type it again.")
+    return text
 
 
 def has_bad_byte(text: str) -> bool:

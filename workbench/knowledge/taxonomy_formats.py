@@ -55,7 +55,7 @@ class Drafts:
 
 def read_source(path: Path, encoding: str, into: Drafts) -> None:
     draft = Draft(parents_by_name=True)
-    for number, raw in enumerate([*text.lines(path, encoding), ""], 1):
+    for number, raw in enumerate([*text.lines(path, encoding, _names_nothing), ""], 1):
         line, where = raw.strip(), f"{path}, line {number}"
         if not line:
             if draft.id:
@@ -68,18 +68,18 @@ def read_source(path: Path, encoding: str, into: Drafts) -> None:
         elif word_list := _WORD_LISTS.match(line):
             kind, language, names = word_list.groups()
             if kind.lower() == "synonyms" and language:
-                into.synonyms.append([tag_form(language.lower(), name) for name in _split(names, where)])
+                into.synonyms.append([tag_form(language.lower(), name) for name in _split(names)])
         elif own_property := _PROPERTY.match(line):
             key, language, value = own_property.groups()
-            draft.properties.setdefault(key, {})[language] = text.mended(value.strip())
+            draft.properties.setdefault(key, {})[language] = value.strip()
         elif parent_line := _PARENT.match(line):
             language, names = parent_line.groups()
-            if spellings := _split(names, where):
+            if spellings := _split(names):
                 draft.parents.append((tag_form(language.lower(), spellings[0]), where))
         elif names_line := _NAMES.match(line):
             language, names = names_line.groups()
             draft.path = path
-            _add_names(draft, language.lower(), _split(names, where), where, number)
+            _add_names(draft, language.lower(), _split(names), where, number)
         else:
             into.problems.append(Problem("unreadable line", where, repr(line[:60])))
 
@@ -94,16 +94,25 @@ def _add_names(draft: Draft, language: str, names: list[str], where: str, number
     draft.lines.setdefault(language, number)
 
 
-def _split(names: str, where: str) -> list[str]:
-    if text.has_bad_byte(names):
-        raise text.undecodable(where, names.strip())
+def _names_nothing(line: str) -> bool:
+    line = line.strip()
+    if word_list := _WORD_LISTS.match(line):
+        return word_list[1].lower() != "synonyms"
+    return line.startswith("#") or bool(_PROPERTY.match(line))
+
+
+def _is_property(keys: tuple[str, ...]) -> bool:
+    return len(keys) > 1 and keys[0] != OWN_KEY and keys[1] not in _READ
+
+
+def _split(names: str) -> list[str]:
     written = [name.replace("\\,", ",").strip() for name in _COMMA.split(names) if any(map(str.isalnum, name))]
     # Open Food Facts closes E322(i) up as it builds, so its ids and the catalog's tags read en:e322i.
     return list(dict.fromkeys(each for name in written for each in (_ADDITIVE_PART.sub(r"\1\2", name), name)))
 
 
 def read_json(path: Path, encoding: str, into: Drafts) -> None:
-    document = json_values.load(path, encoding)
+    document = json_values.load(path, encoding, _is_property)
     expected = 'Expected an Open Food Facts taxonomy: {"id": {"name": {"en": "..."}, "parents": ["id"]}}.'
     if not isinstance(document, dict):
         raise WorkbenchError(f"{path} is not a JSON object. {expected}")
@@ -120,9 +129,6 @@ def read_json(path: Path, encoding: str, into: Drafts) -> None:
             draft.parents = [(parent, where) for parent in _texts(body.get("parents"))]
         except (AttributeError, TypeError):
             raise WorkbenchError(f"{path}: {key[:80]!r} is not an entry. {expected}") from None
-        for word in (key, *(parent for parent, _ in draft.parents), *(name for _, name, _ in draft.names)):
-            if text.has_bad_byte(word):
-                raise text.undecodable(where, word)
         into.entries.append(draft)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from workbench import limits
 from workbench.errors import UsageError
-from workbench.files import text
+from workbench.files import json_values, text
 from workbench.knowledge.caution import VERDICTS
 from workbench.knowledge.rules import condition_name
 from workbench.log import kinds
@@ -69,14 +69,12 @@ def to_line(record: Record) -> str:
     return json.dumps({"format": NEWEST_FORMAT} | given, ensure_ascii=False)
 
 
-def from_line(line: str) -> Record:
+def from_line(line: bytes) -> Record:
     """Raises ValueError for a damaged line."""
     try:
-        values: dict[str, Any] = json.loads(line)
+        values: dict[str, Any] = json_values.of_line(line, is_prose=lambda keys: keys[0] in _FREE_TEXT)
         if values["format"] > NEWEST_FORMAT:
             raise NewerFormat(values["format"])
-        if not line.isascii():
-            values |= {name: text.mended(values[name]) for name in _FREE_TEXT if name in values}
         saved_at = datetime.fromisoformat(values["at"])
         if saved_at.tzinfo is None:
             saved_at = saved_at.replace(tzinfo=UTC)
@@ -130,9 +128,7 @@ def _checked(name: str, values: Mapping[str, Any]) -> Any:
 def checked_text(name: str, value: object) -> str:
     if not isinstance(value, str) or len(value) > limits.TAG_LENGTH:
         raise UsageError(f"A decision's {name} must be text of at most {limits.TAG_LENGTH:,} characters.")
-    if text.has_bad_byte(value):
-        raise UsageError(f"A decision's {name} holds a byte that is not valid text. Type it again.")
-    return value
+    return text.typed(value, f"A decision's {name}")
 
 
 def _is_blank(value: str | tuple[str, ...]) -> bool:

@@ -1,5 +1,6 @@
 """Where the log is kept. All that the rest of the workbench knows of that is `Store`."""
 
+import codecs
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -16,9 +17,9 @@ from workbench.log.kinds import Record
 
 _LOCK_SECONDS = 30
 # What git leaves around two runs of appended lines. Both runs count, so the marks can stay.
-_MERGE_MARK = re.compile(r"([<>|])\1{6}(?: .*)?$|={7}$")
+_MERGE_MARK = re.compile(rb"([<>|])\1{6}(?: .*)?$|={7}$")
 _ID = re.compile(rb'"id"\s*:\s*"([^"]*)"')
-_LINE_START = '{"format"'
+_LINE_START = b'{"format"'
 
 
 class Store(Protocol):
@@ -57,7 +58,7 @@ def parse(path: Path, content: bytes, lines_before: int = 0) -> tuple[list[Recor
     records: list[Record] = []
     damaged: list[str] = []
     for number, raw in enumerate(content.splitlines(), lines_before + 1):
-        line = raw[: limits.LINE_LENGTH].decode("utf-8-sig", "surrogateescape").strip()
+        line = raw[: limits.LINE_LENGTH].removeprefix(codecs.BOM_UTF8).strip()
         if not line or _MERGE_MARK.match(line):
             continue
         try:
@@ -76,12 +77,13 @@ def parse(path: Path, content: bytes, lines_before: int = 0) -> tuple[list[Recor
 
 
 def places_in(files: Iterable[Path], ids: Collection[str]) -> dict[str, str]:
+    wanted = {key.encode(): key for key in ids}
     found: dict[str, str] = {}
     for path in files:
         for number, line in enumerate(text.content(path).splitlines(), 1):
             named = _ID.search(line)
-            if named and named[1].decode(errors="replace") in ids:
-                found.setdefault(named[1].decode(errors="replace"), f"{path}, line {number}")
+            if named and named[1] in wanted:
+                found.setdefault(wanted[named[1]], f"{path}, line {number}")
     return found
 
 
@@ -114,6 +116,6 @@ def sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
-def _could_be_torn(line: str) -> bool:
+def _could_be_torn(line: bytes) -> bool:
     """A crash leaves the start of a line, or zeros."""
-    return line.startswith((_LINE_START, "\0")) or _LINE_START.startswith(line)
+    return line.startswith((_LINE_START, b"\0")) or _LINE_START.startswith(line)

@@ -33,7 +33,8 @@ def layout(renamed: Mapping[str, str]) -> tables.Layout:
     columns["barcode"].append("code")
     columns |= {name: [own] for name, own in renamed.items()}
     required = list(dict.fromkeys(["barcode", "ingredients_tags", *renamed]))
-    return tables.Layout(columns, required, _HINT, _copy_header, spares.is_spare)
+    lists = (*catalog.LISTS, *spares.OF_LISTS.values())
+    return tables.Layout(columns, required, _HINT, _copy_header, exact=lists, is_spare=spares.is_spare)
 
 
 def _copy_header(row: list[str]) -> list[str] | None:
@@ -227,7 +228,7 @@ def _prose(value: Any) -> str | None:
         value = _main_text(value)
     if value is None or value == "":
         return None
-    return text.mended(str(value))
+    return cells.prose(value)
 
 
 def _main_text(items: list[Any]) -> Any:
