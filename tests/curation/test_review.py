@@ -180,6 +180,6 @@ def test_a_suspect_word_cannot_come_to_be_ok_in_two_quiet_steps(files):
 
 
 def test_starting_a_condition_says_so_and_names_the_nearest(files, cli):
-    done = cli("decide", "verdict", "en:salt", "ok", condition="glutn", **files)
+    done = cli("decide", "verdict", "en:salt", "ok", "--new-condition", condition="glutn", **files)
     assert (done.code, "new condition, glutn. The nearest that exist: gluten" in done.err) == (0, True)
     assert "new condition" not in cli("decide", "verdict", "en:onion", "ok", condition="glutn", **files).err

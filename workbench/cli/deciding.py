@@ -97,19 +97,30 @@ def defer(settings: Settings, tag: str, until: str, also: Tags, note: str, dry_r
 @_saving_options
 @_id_argument
 @_verdict_argument
-@click.option("--scope", default="family", metavar="family|self", help="Descendants inherit it, unless this is self.")
-@_source_option
-@click.option("--reason", default="", metavar="TEXT", help='For the app to show, such as "fructans".')
-@click.option("--portion", default="", metavar="TEXT", help='For the app to show, such as "up to 10 nuts".')
+@click.option("--scope", metavar="family|self", help="Descendants inherit it, unless this is self.")
+@click.option("--source", metavar="TEXT", help="Where it comes from.")
+@click.option("--reason", metavar="TEXT", help='For the app to show, such as "fructans".')
+@click.option("--portion", metavar="TEXT", help='For the app to show, such as "up to 10 nuts".')
 @click.option(
     "--except", "excepted", multiple=True, metavar="ID", help="A member to leave out, with its own. Repeatable."
 )
 @click.option("--except-suspects", is_flag=True, help="Leave the suspects out of a limit, as out of every ok.")
 @click.option("--cover", is_flag=True, help="Also give it to the members that a nearer rule would keep less cautious.")
+@click.option(
+    "--clear",
+    multiple=True,
+    metavar="reason|portion|source|exceptions",
+    help="What not to keep of the verdict that this one replaces. Repeatable.",
+)
+@click.option("--new-condition", is_flag=True, help="Start the condition, though its name is like that of a known one.")
 def verdict(
     settings: Settings, ingredient: str, value: str, conditions: Sequence[str], dry_run: bool, **more: Any
 ) -> Result:
     """Give an ingredient a verdict for each --condition."""
+    for part in ("reason", "portion", "source"):
+        if more[part] == "":
+            more["clear"] += (part,)
+        more[part] = more[part] or ""
     verdicts = [Decision.give_verdict(ingredient, value, name, **more) for name in _needed(conditions, "A verdict")]
     return outcomes.decided(settings, verdicts, dry_run)
 

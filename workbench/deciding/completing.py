@@ -9,13 +9,13 @@ from workbench.deciding import families, on_products
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Draft
 from workbench.errors import WorkbenchError
+from workbench.knowledge.conditions import likely_condition, which_was_meant
 from workbench.knowledge.placing import find_ingredient, name_tag
 from workbench.knowledge.rules import most_cautious
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.log import kinds
 from workbench.log.kinds import Choice, ids_used
-from workbench.notices import some
 
 _NEAREST = 3
 
@@ -38,6 +38,8 @@ def completed(draft: Draft, knowledge: Knowledge, products: Products) -> Choice:
                 )
             return act
         case kinds.IngredientVerdict():
+            if not draft.new_condition:
+                _check_it_is_no_slip(act.condition, knowledge)
             return replace(act, excepted=families.left_out(act, draft.except_suspects, knowledge))
         case kinds.TraceVerdict():
             _check_condition(act.condition, knowledge)
@@ -82,13 +84,24 @@ def _unknown(key: str, taxonomy: Taxonomy) -> str:
     return message
 
 
+def _check_it_is_no_slip(condition: str, knowledge: Knowledge) -> None:
+    """A verdict for "celiac" would start a second condition, and never reach the people who have chosen "coeliac"."""
+    known = knowledge.rule_book.conditions
+    if condition in known:
+        return
+    likely = likely_condition(condition, known)
+    if likely:
+        raise WorkbenchError(
+            f"No rule is about the condition {condition!r}. Did you mean {likely}?",
+            command="If it really is a new condition, add --new-condition, or yes in a sheet's column new_condition.",
+        )
+
+
 def _check_condition(condition: str, knowledge: Knowledge) -> None:
     """Only a verdict can start a condition. Here an unknown one is a slip, and the decision would do nothing."""
     known = knowledge.rule_book.conditions
     if condition not in known:
-        raise WorkbenchError(
-            f"No rule is about the condition {condition!r}. The rules know {some(known, 20) or 'none'}."
-        )
+        raise WorkbenchError(f"No rule is about the condition {condition!r}.", remedy=which_was_meant(condition, known))
 
 
 def _with_the_rule_s_verdict(act: kinds.SettingAside, knowledge: Knowledge) -> kinds.SettingAside:

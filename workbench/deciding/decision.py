@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from datetime import date
 
 from workbench.deciding.outcome import Outcome
-from workbench.deciding.requests import Decide, Draft
+from workbench.deciding.requests import Decide, Draft, Kept
 from workbench.errors import UsageError
 from workbench.knowledge.rules import condition_name
 from workbench.log import line_format, statuses
@@ -43,6 +43,9 @@ class Decision:
     reason: str = ""
     portion: str = ""
     cover: bool = False
+    # What a verdict does not keep of the one that it replaces, and whether its condition is meant to be new.
+    clear: tuple[str, ...] = ()
+    new_condition: bool = False
     # Of a split.
     parts: tuple[str, ...] = ()
     traces: bool = False
@@ -58,6 +61,9 @@ class Decision:
 
     def __post_init__(self) -> None:
         line_format.typed(vars(self))
+        unknown = [part for part in self.clear if part not in list(Kept)]
+        if unknown:
+            raise UsageError(f"A verdict has no {unknown[0]!r} to clear. Expected {', '.join(Kept)}.")
 
     @classmethod
     def alias(
@@ -97,7 +103,7 @@ class Decision:
         verdict: str,
         condition: str,
         *,
-        scope: str = "family",
+        scope: str | None = None,
         source: str = "",
         note: str = "",
         excepted: Iterable[str] = (),
@@ -105,14 +111,23 @@ class Decision:
         reason: str = "",
         portion: str = "",
         cover: bool = False,
+        clear: Iterable[str] = (),
+        new_condition: bool = False,
     ) -> "Decision":
-        """`reason` and `portion` are text for the app to show."""
+        """`reason` and `portion` are text for the app to show. The scope is `family` for a first verdict.
+
+        It keeps the reason, portion, source, exceptions and scope of the verdict that it replaces, unless it gives its
+        own, or names them in `clear`. When the verdict itself changes, only the exceptions stay.
+        """
+        cleared = [part.strip().lower() for part in one_or_several(clear)]
+        if scope is not None:
+            cleared.append(Kept.SCOPE)
         return cls(
             action="verdict",
             ingredient=ingredient,
             verdict=verdict.strip().lower(),
             condition=condition_name(condition),
-            scope=scope.strip().lower(),
+            scope=(scope or "family").strip().lower(),
             source=source,
             note=note,
             excepted=one_or_several(excepted),
@@ -120,6 +135,8 @@ class Decision:
             reason=reason.strip(),
             portion=portion.strip(),
             cover=cover,
+            clear=tuple(cleared),
+            new_condition=new_condition,
         )
 
     @classmethod
@@ -192,7 +209,15 @@ def draft_of(decision: Decision) -> Draft:
     act = line_format.typed(vars(decision)).act
     if isinstance(act, Control):
         raise UsageError(expected)
-    return Draft(act, decision.source, decision.note, decision.except_suspects, decision.cover)
+    return Draft(
+        act,
+        decision.source,
+        decision.note,
+        except_suspects=decision.except_suspects,
+        cover=decision.cover,
+        keeps=frozenset(part for part in Kept if part not in decision.clear),
+        new_condition=decision.new_condition,
+    )
 
 
 def request_for(decisions: Decision | Sequence[Decision]) -> Decide:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from workbench.deciding import families, on_products, repeats
+from workbench.deciding import families, giving_again, on_products, repeats
 from workbench.deciding.completing import completed
 from workbench.deciding.outcome import Outcome, batched, easings_of, new_record, next_step
 from workbench.deciding.products import Products
@@ -11,6 +11,8 @@ from workbench.errors import UsageError, WorkbenchError
 from workbench.knowledge.caution import Verdict
 from workbench.log.kinds import Addition, Deferral, IngredientVerdict, ProductAnswer, Record, ids_used
 from workbench.log.ledger import Ledger
+
+_MOST_REMARKS = 20
 
 
 class Refusals(WorkbenchError):
@@ -57,6 +59,7 @@ class _Batch:
         lacks_an_id = any(key not in ledger.knowledge.taxonomy.entries for key in ids_used(draft.act))
         if skip_unchanged and lacks_an_id and repeats.already_waits(draft, draft.act, ledger):
             return
+        draft = giving_again.with_what_is_kept(draft, ledger)
         record = self._record(draft)
         if skip_unchanged and repeats.already_waits(draft, record.act, ledger):
             return
@@ -65,6 +68,8 @@ class _Batch:
                 repeats.check_in_sight(draft.seen, record, self._start, self._curator)
             if isinstance(record.act, ProductAnswer):
                 self._check_that_all_was_shown(record.act, draft)
+            if isinstance(record.act, IngredientVerdict):
+                self._remarks += giving_again.remarks(record.act, record.source, ledger)
             self._take(record)
         if isinstance(record.act, IngredientVerdict):
             if draft.except_suspects:
@@ -90,7 +95,14 @@ class _Batch:
             ledger = self._if_approved
         else:
             ledger = self._start.after(records)
-        return Outcome(self._start, ledger, self._if_approved, records, self._products, remarks=self._remarks)
+        return Outcome(self._start, ledger, self._if_approved, records, self._products, remarks=self._told())
+
+    def _told(self) -> list[str]:
+        """A sheet of hundreds of rows may have a remark on each."""
+        remarks = list(dict.fromkeys(self._remarks))
+        if len(remarks) <= _MOST_REMARKS:
+            return remarks
+        return [*remarks[:_MOST_REMARKS], f"There are {len(remarks) - _MOST_REMARKS:,} more remarks like these."]
 
     def _record(self, draft: Draft) -> Record:
         """With what it is made in sight of, and so replaces."""
@@ -157,7 +169,7 @@ class _Batch:
             # Covering a broader member may have covered this one.
             knowledge = self._if_approved.knowledge
             if families.is_missed(act, member, knowledge):
-                own = Draft(families.covering(act, member, knowledge), draft.source, draft.note)
+                own = Draft(families.covering(act, member, knowledge), draft.source, draft.note, keeps=frozenset())
                 self.add(own, skip_unchanged)
 
     def _remark_on_covered_suspects(self, act: IngredientVerdict) -> None:

@@ -15,14 +15,16 @@ from workbench.log.subjects import subjects_of
 def already_waits(draft: Draft, act: Act, ledger: Ledger) -> bool:
     """Whether a proposal that waits for review says the same."""
     proposals = (each for subject in subjects_of(act, lambda key: key) for each in ledger.proposals(subject))
-    return any(_says_the_same(each.act, act, draft) for each in proposals)
+    return any(_says_the_same(each.act, act, draft) and not _has_a_new_source(draft, each) for each in proposals)
 
 
 def waiting_twin(record: Record, ledger: Ledger) -> Record | None:
     """The proposal that says the same as a new one, and replaces the same lines. A reviewer needs only one of them."""
     for subject in ledger.subjects(record):
         for proposal in ledger.proposals(subject):
-            if (proposal.act, proposal.saw, proposal.over) == (record.act, record.saw, record.over):
+            if (proposal.act, proposal.saw, proposal.over) != (record.act, record.saw, record.over):
+                continue
+            if record.source in ("", proposal.source):
                 return proposal
     return None
 
@@ -36,8 +38,11 @@ def already_holds(draft: Draft, record: Record, ledger: Ledger) -> bool:
         return False
     standing = [ledger.standing(subject) for subject in ledger.subjects(record)]
     if not any(standing):
-        return statuses.adopted(ledger, record)
-    return all(standing) and all(_says_the_same(each.act, act, draft) for own in standing for each in own)
+        return statuses.adopted(ledger, record) and not _differs_from_the_files_in_text(record, ledger)
+    earlier = [each for own in standing for each in own]
+    if all(_has_a_new_source(draft, each) for each in earlier):
+        return False
+    return all(standing) and all(_says_the_same(each.act, act, draft) for each in earlier)
 
 
 def others_decisions(record: Record, ledger: Ledger, curator: Curator) -> list[Record]:
@@ -62,6 +67,22 @@ def check_in_sight(seen: frozenset[str], record: Record, ledger: Ledger, curator
 def told_of(record: Record, ledger: Ledger) -> str:
     verb = "proposed" if record.id in ledger.history.waiting else "decided"
     return f"{record.curator} {verb} “{record.act}” ({record.id})"
+
+
+def _has_a_new_source(draft: Draft, earlier: Record) -> bool:
+    if isinstance(draft.act, IngredientVerdict):
+        # What it keeps has been filled in, so an empty source is one that has been cleared.
+        return draft.source != earlier.source
+    return draft.source not in ("", earlier.source)
+
+
+def _differs_from_the_files_in_text(record: Record, ledger: Ledger) -> bool:
+    act = record.act
+    if not isinstance(act, IngredientVerdict):
+        return False
+    filed = ledger.files.rule_book.own_rules(act.ingredient, act.condition).filed
+    texts = [(rule.reason, rule.portion, rule.source) for rule in filed]
+    return (act.reason, act.portion, record.source) not in texts
 
 
 def _is_in_conflict(record: Record, ledger: Ledger) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from workbench.log.kinds import Choice, ProductCorrection, Record, same_person
 from workbench.settings import Settings
@@ -30,6 +31,16 @@ class Curator:
         return any(same_person(name, self.name) for name in self.reviewers_of(proposal))
 
 
+class Kept(StrEnum):
+    """What a verdict can keep of the one that it replaces."""
+
+    REASON = "reason"
+    PORTION = "portion"
+    SOURCE = "source"
+    EXCEPTIONS = "exceptions"
+    SCOPE = "scope"
+
+
 @dataclass(frozen=True)
 class Draft:
     """A decision that has not been saved."""
@@ -49,6 +60,10 @@ class Draft:
     # The ids of the decisions on its subject that its author had before them. If it is given, any other decision by
     # someone else is a reason to refuse it.
     seen: frozenset[str] | None = None
+    # For a verdict: what it takes from the one that it replaces, unless it gives its own.
+    keeps: frozenset[Kept] = frozenset(Kept) - {Kept.SCOPE}
+    # For a verdict: its condition is meant to be a new one, however like a known one it looks.
+    new_condition: bool = False
 
 
 @dataclass(frozen=True)

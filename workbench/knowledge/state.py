@@ -8,13 +8,13 @@ from workbench.errors import UsageError
 from workbench.files.stamps import Stamp, stamp_or_missing
 from workbench.knowledge import rules, taxonomy_cache, taxonomy_files
 from workbench.knowledge.caution import Verdict
+from workbench.knowledge.conditions import which_was_meant
 from workbench.knowledge.grounds import Grounds
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.products import Correction, GivenAnswer, about_the_row, product_key
 from workbench.knowledge.rules import condition_name
 from workbench.knowledge.taxonomy import Split, Taxonomy
 from workbench.knowledge.verdicts import RuleBook
-from workbench.notices import some
 from workbench.settings import Settings
 
 USUAL_TRACE_VERDICT = Verdict.LIMIT
@@ -59,7 +59,7 @@ class Knowledge:
         """The chosen one, or all."""
         known = self.rule_book.conditions
         if chosen and known and condition_name(chosen) not in known:
-            raise UsageError(f"No rule is about the condition {chosen!r}. The rules know {some(known, 20)}.")
+            raise UsageError(f"No rule is about the condition {chosen!r}.", remedy=which_was_meant(chosen, known))
         if chosen:
             return (condition_name(chosen),)
         return known

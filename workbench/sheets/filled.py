@@ -16,7 +16,7 @@ from workbench.log import line_format
 # The cells that a curator fills in, beside `action`.
 FILLED_IN = (
     *("target", "verdict", "condition", "scope", "except", "cover", "reason", "portion"),
-    *("answer", "remove", "incomplete", "traces", "local", "until", "source", "note"),
+    *("answer", "remove", "incomplete", "traces", "local", "until", "source", "note", "new_condition"),
 )
 # Those that a written sheet may have filled in already.
 PREFILLED = ("condition", "scope", "except", "local")

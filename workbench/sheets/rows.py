@@ -28,7 +28,7 @@ ACTIONS = {
     "ignore": (),
     # A row that is put off may keep what was prefilled for its verdict.
     "defer": ("until", "condition", "scope", "except"),
-    "verdict": ("verdict", "condition", "scope", "except", "cover", "reason", "portion", "target"),
+    "verdict": ("verdict", "condition", "scope", "except", "cover", "reason", "portion", "target", "new_condition"),
     "aside": ("condition",),
     "traces": ("verdict", "condition"),
     "product": ("target", "remove", "incomplete"),
@@ -37,6 +37,8 @@ ACTIONS = {
 # In the column `except`: the suspects are left out, as they are by default; and they are not.
 SUSPECTS = "suspects"
 NO_SUSPECTS = "none"
+# An empty cell keeps what the earlier verdict has, so emptying that takes a word.
+CLEAR = "clear"
 # In the column `seen`: no decision stood on the row; and the start of its label's fingerprint.
 NOTHING_SEEN = "nothing"
 LABEL_SEEN = "label:"
@@ -64,6 +66,8 @@ class RowReader:
         for draft in drafts:
             self._remember(draft, row.line)
         source, note = text.mended(row["source"]), text.mended(row["note"])
+        if source.lower() == CLEAR:
+            source = ""
         seen, shown = _seen(row), _concerns_shown(row)
         return [replace(draft, source=source, note=note, seen=seen, concerns_shown=shown) for draft in drafts]
 
@@ -121,12 +125,19 @@ class RowReader:
             raise CellError(
                 f"a verdict is given to the row's tag, but its target is {cells.shown(row['target'])}. Empty that."
             )
-        scope = _one_of("scope", row["scope"] or "family", SCOPES)
+        scope = None
+        if row["scope"]:
+            scope = _one_of("scope", row["scope"], SCOPES)
         listed = [part.strip() for part in _SEVERAL.split(row["except"])]
-        members = ",".join(part for part in listed if part.lower() not in (SUSPECTS, NO_SUSPECTS))
+        members = ",".join(part for part in listed if part.lower() not in (SUSPECTS, NO_SUSPECTS, CLEAR))
         decisions = []
         for condition, verdict in self._verdicts_by_condition(row).items():
             own = row.by_condition.get(condition, {})
+            texts = {part: own.get(part) or row[part] for part in ("reason", "portion", "source")}
+            cleared = [part for part, cell in texts.items() if cell.lower() == CLEAR]
+            texts |= dict.fromkeys(cleared, "")
+            if row["except"].lower() in (CLEAR, NO_SUSPECTS):
+                cleared.append("exceptions")
             decision = Decision.give_verdict(
                 ingredient,
                 _one_of("verdict", verdict, VERDICTS),
@@ -134,9 +145,11 @@ class RowReader:
                 scope=scope,
                 excepted=self._entries(members),
                 except_suspects=NO_SUSPECTS not in map(str.lower, listed),
-                reason=text.mended(own.get("reason") or row["reason"]),
-                portion=text.mended(own.get("portion") or row["portion"]),
+                reason=text.mended(texts["reason"]),
+                portion=text.mended(texts["portion"]),
                 cover=_is_yes(row, "cover"),
+                clear=cleared,
+                new_condition=_is_yes(row, "new_condition"),
             )
             decisions.append(decision)
         return decisions
