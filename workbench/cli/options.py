@@ -10,12 +10,13 @@ import click
 from workbench import notices
 from workbench.analysis.defaults import TOP
 from workbench.cli import terminal
+from workbench.cli.helping import CommandsByJob, SharedOption
 from workbench.cli.terminal import Result
 from workbench.settings import DECLARED, Declared, Settings, resolve
 from workbench.wording import about_sources
 
 
-@click.group()
+@click.group(cls=CommandsByJob)
 @click.version_option(package_name="workbench")
 def app() -> None:
     """Rank the ingredients that a food-label app cannot name or score. With no source, commands run on a demo."""
@@ -30,11 +31,13 @@ def _option(name: str, declared: Declared) -> click.Option:
     if declared.repeatable:
         about += " Repeatable."
     default = getattr(Settings(), name)
-    if default:
+    if default is True:
+        about += " [default: on]"
+    elif default:
         about += f" [default: {default}]"
     # Every --condition is kept, so that a second one is never dropped in silence.
     multiple = declared.repeatable or name == "condition"
-    return click.Option([flag, name], metavar=declared.value, help=about, default=None, multiple=multiple)
+    return SharedOption([flag, name], metavar=declared.value, help=about, default=None, multiple=multiple)
 
 
 _SHARED_OPTIONS = [_option(*each) for each in DECLARED.items()]
