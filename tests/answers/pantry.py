@@ -52,6 +52,7 @@ RULES = [
     ("lactose", "en:dairy", "avoid", "family"),
     ("lactose", "en:milk-flavouring", "ok", "self"),
     ("lactose", "en:butter", "ok", "self"),
+    ("fodmap", "en:wheat", "limit", "self"),
     ("fodmap", "en:onion", "avoid", "family"),
     ("fodmap", "en:tree-nut", "avoid", "family"),
     ("fodmap", "en:milk", "limit", "family"),
@@ -109,6 +110,14 @@ WORDING = [
         "\n",
         "\r\n\r\n",
         "İ",
+        "●",
+        "bl.a.",
+        "crÃ¨me",
+        "Wei- zen",
+        "Serve with",
+        "cannot guarantee",
+        "shellfish",
+        "nuts",
     ),
 ]
 
@@ -119,13 +128,16 @@ def awkward_products(seed, count):
     harmless = [f"en:{key}" for key in HARMLESS]
     others = [*TAXONOMY, *SPLITS, "fr:ble", "en:mystery", "", None]
     allergens = ["en:milk", "en:gluten", "en:none", "fr:avoine", "fr:de-lait", "en:Onion", "", None]
+    allergens += ["en:nuts", "fr:gs1-t4078", "traces de lait", "en:wheat-fibre"]
 
     def some(items, chance):
         return dice.choices(items, k=dice.randrange(3)) if dice.random() < chance else None
 
     def text():
         words = [dice.choice(dice.choice([names, WORDING])) for _ in range(dice.randrange(9))]
-        return "".join(word + dice.choice([" ", " ", " ", ", ", ". ", " (", ") ", ")", ": ", "_"]) for word in words)
+        return "".join(
+            word + dice.choice([" ", " ", " ", ", ", ". ", " (", ") ", ")", ": ", "_", "\n", "; "]) for word in words
+        )
 
     products = []
     for place in range(count):

@@ -121,7 +121,7 @@ def test_a_correction_holds_until_the_label_changes_and_then_only_its_caution(ta
     product, method = label(tags, barcode="001001"), Method(read_labels=read)
     decided = corrections(product, *changes)
     assert outcome(judged(product, method=method, **decided)) == now
-    assert outcome(judged(replace(product, text="New"), method=method, **decided)) == after_a_change
+    assert outcome(judged(replace(product, text="Rice"), method=method, **decided)) == after_a_change
 
 
 def test_removing_a_tag_does_not_bring_its_dropped_ancestors_back():

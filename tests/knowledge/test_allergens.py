@@ -4,7 +4,6 @@ import pytest
 
 from tests.worlds import taxonomy_of
 from workbench.knowledge.allergens import Allergens
-from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.taxonomy import Entry
 
 
@@ -48,17 +47,17 @@ TAXONOMY = replace(taxonomy_of(ENTRIES), entries={each.id: each for each in ENTR
     ],
 )
 def test_an_allergen_stands_for_what_it_names_or_mentions(allergen, ingredients):
-    found = Allergens(TAXONOMY, Mentions(TAXONOMY)).stands_for(allergen)
+    found = Allergens(TAXONOMY).stands_for(allergen)
     assert found == tuple(f"en:{key}" for key in ingredients)
 
 
 def test_an_ingredient_has_its_ancestors_allergens():
-    allergens = Allergens(TAXONOMY, Mentions(TAXONOMY))
-    assert allergens.carried_by("en:butter") == {"en:milk"}
-    assert allergens.carried_by("en:oat") == set()
+    allergens = Allergens(TAXONOMY)
+    assert allergens.made_of("en:butter") == {"en:butter", "en:dairy", "en:milk"}
+    assert allergens.made_of("en:oat") == {"en:oat"}
 
 
 def test_a_decision_does_not_move_an_allergen():
     decided = replace(TAXONOMY, decided={"fr:lait": "en:oat", "fr:avoine": None}, extends=TAXONOMY)
-    allergens = Allergens(decided, Mentions(TAXONOMY))
+    allergens = Allergens(decided)
     assert (allergens.stands_for("fr:lait"), allergens.stands_for("fr:avoine")) == (("en:milk",), ("en:oat",))

@@ -13,10 +13,10 @@ from tests.answers import pantry
 from tests.worlds import LAST, THIS, load, product
 from workbench import Decision
 from workbench.analysis.assurance import ok_demand
-from workbench.answers.bulk.texts import BulkReader
 from workbench.answers.evidence import evidence_under
 from workbench.measurement import kernel_pipe
 from workbench.measurement.changes import changed_answers
+from workbench.reader.bulk.texts import BulkReader
 from workbench.sources.queries import Queries
 
 
@@ -126,7 +126,7 @@ def test_ranking_reads_no_label_and_a_decision_searches_no_text_again(monkeypatc
         monkeypatch.setattr(owner, name, lambda *given: calls.update([name]) or original(*given))
 
     count(Queries, "labels")
-    count(BulkReader, "split")
+    count(BulkReader, "cut")
     measurement = shop().measure(shelf=False)
     for queue in ("all", "unnamed", "unscored", "products"):
         measurement.queue(queue)
@@ -135,7 +135,7 @@ def test_ranking_reads_no_label_and_a_decision_searches_no_text_again(monkeypatc
     later = measurement.decide(Decision.give_verdict("en:rice", "limit", "fodmap"))
     later = later.decide(Decision.alias("en:certified-wheat-flour", "en:onion"))
     assert later.open_doubts().select("barcode", "condition").rows() == [("1001", "fodmap"), ("1007", "coeliac")]
-    assert calls == {"labels": 1, "split": 1}
+    assert calls == {"labels": 1, "cut": 1}
 
 
 def test_what_was_read_is_kept_until_a_word_changes_its_meaning():
@@ -157,7 +157,7 @@ def test_a_kernel_gets_the_answers_and_searches_no_text(monkeypatch):
     measurement = shop().measure()
     with kernel_pipe.offering(measurement):
         received = pickle.loads(pickle.dumps(measurement))
-    monkeypatch.delattr(BulkReader, "split")
+    monkeypatch.delattr(BulkReader, "cut")
     assert received.for_condition("coeliac").open_doubts().height == 3
 
 
@@ -178,7 +178,7 @@ def test_the_oks_are_told_apart_by_what_they_rest_on():
     assert standings(before) == {"checked": [0, 0, 0], "doubted": [1, 2, 205], **rest}
     assert standings(after) == {"checked": [1, 2, 205], "doubted": [0, 0, 0], **rest}
     assert changed_answers(before, after, ["coeliac", "fodmap"], whole_shelf=True).rows() == [
-        ("1001", 5, 2, "coeliac", "unknown", "ok")
+        ("1001", 5, 2, "coeliac", "unknown", "ok", True)
     ]
 
 

@@ -12,10 +12,11 @@ from workbench.answers.contents import Contents
 from workbench.answers.doubts import Doubt, Inspection
 from workbench.answers.evidence import evidence_under
 from workbench.answers.label import Label
-from workbench.answers.phrases import Role
-from workbench.knowledge.caution import ANSWER_CAUTION, Answer, Verdict
+from workbench.answers.meanings import NameMeanings
+from workbench.knowledge.caution import ANSWER_CAUTION, Answer
 from workbench.knowledge.products import Concern, Correction, GivenAnswer
 from workbench.knowledge.state import Knowledge
+from workbench.reader.stretches import Standing
 from workbench.settings import Settings
 
 
@@ -61,7 +62,7 @@ def answer_for(label: Label, condition: str, knowledge: Knowledge, method: Metho
     changed = []
     overtaken = []
     for each in given:
-        if each.fingerprint != label.fingerprint:
+        if not label.matches(each.fingerprint):
             changed.append(_label_has_changed(each))
         elif news := _what_overtakes(each, found.answer, label, knowledge, method):
             changed.append(Doubt("changed", f"This is new since a person answered {each.answer}: {news}."))
@@ -97,9 +98,8 @@ def traces_of(label: Label, contents: Contents, knowledge: Knowledge, method: Me
     """The ingredients that a product may contain, whatever their verdicts."""
     traces = [ingredient for tag in contents.tags for ingredient in knowledge.taxonomy.traces_of(tag)]
     if method.read_labels:
-        evidence = evidence_under(knowledge)
-        traces += [ingredient for trace in label.traces for ingredient in evidence.in_allergen(trace)]
-        traces += [said.ingredient for said in evidence.in_text(label.text) if said.role == Role.TRACE]
+        said = evidence_under(knowledge).on_label(label)
+        traces += [each.ingredient for each in said if each.standing == Standing.TRACE]
     return tuple(dict.fromkeys(traces))
 
 
@@ -127,7 +127,10 @@ def _from_label(label: Label, contents: Contents, condition: str, knowledge: Kno
 
 
 def _avoided(traces: Sequence[str], condition: str, knowledge: Knowledge) -> tuple[str, ...]:
-    return tuple(trace for trace in traces if knowledge.rule_book.verdict(trace, condition) == Verdict.AVOID)
+    """Those that are `avoid`. A trace that is not may stand for others that are, as gluten does for wheat."""
+    meanings = NameMeanings(condition, knowledge)
+    avoided = [each for trace in traces for each in meanings.avoided_in_trace(trace)]
+    return tuple(dict.fromkeys(avoided))
 
 
 def _with_corrections(label: Label, condition: str, knowledge: Knowledge, method: Method) -> Judgement:
@@ -152,7 +155,7 @@ def _versions(label: Label, knowledge: Knowledge, method: Method) -> list[Conten
 
 
 def _lapsed_corrections(label: Label, knowledge: Knowledge) -> list[Correction]:
-    return [each for each in knowledge.corrections_of(label.barcode) if each.fingerprint != label.fingerprint]
+    return [each for each in knowledge.corrections_of(label.barcode) if not label.matches(each.fingerprint)]
 
 
 def _what_overtakes(

@@ -1,147 +1,147 @@
-"""Which ingredients the evidence on a label stands for. It needs the taxonomy, and no verdict."""
+"""What the evidence on a label says of each ingredient. It needs the taxonomy, and no verdict."""
 
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from workbench.answers.bulk.texts import BulkReader
-from workbench.answers.names import DecidedNames, Lexicon
-from workbench.answers.phrases import PhraseReader, plain_phrase
-from workbench.answers.text import Said, read_text
+from workbench.answers.label import Label
 from workbench.knowledge.allergens import Allergens
-from workbench.knowledge.mentions import Mentions
+from workbench.knowledge.grounds import Grounds
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.language import denials, phrasebook
+from workbench.language import phrasebook
 from workbench.language.tags import plain, split_tag
+from workbench.reader.bulk.texts import BulkReader
+from workbench.reader.stretches import Reading, Role, Standing, Stretch
 
-_TEXTS_KEPT = 20_000
+Span = tuple[int, int]
 
 
-class _OfFiles:
-    """What no decision changes, and is slow to work out."""
-
-    def __init__(self, files: Taxonomy) -> None:
-        self._files = files
-        self._mentioned: dict[str, list[str]] = {}
-        self._meant: dict[str, list[str]] | None = None
-        self._explained: dict[str, set[str]] = {}
-
-    @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon(self._files)
-
-    def explained_by(self, ingredient: str, allergens: Allergens) -> set[str]:
-        if ingredient not in self._explained:
-            self._explained[ingredient] = _explained_by(ingredient, self._files, allergens, self._reader)
-        return self._explained[ingredient]
-
-    def mentioned_by(self, ingredient: str) -> list[str]:
-        if ingredient not in self._mentioned:
-            self._mentioned[ingredient] = _mentioned_by(ingredient, self._files, self._reader)
-        return self._mentioned[ingredient]
-
-    def allergens_meant(self, allergens: Allergens) -> dict[str, list[str]]:
-        """In a warning, "nuts" and "soya" also mean the allergens below them: tree nut and soya bean."""
-        if self._meant is None:
-            listed = {allergen for entry in self._files.entries.values() for allergen in entry.allergens}
-            meant: dict[str, list[str]] = {}
-            for allergen in sorted({each for tag in listed for each in allergens.stands_for(tag)}):
-                for broader in self._files.ancestors(allergen).intersection(self.mentioned_by(allergen)):
-                    meant.setdefault(broader, []).append(allergen)
-            self._meant = meant
-        return self._meant
-
-    @cached_property
-    def _reader(self) -> PhraseReader:
-        return PhraseReader(self.lexicon, DecidedNames(self._files), {})
+class Said(NamedTuple):
+    ingredient: str
+    standing: Standing
+    # The characters that name it, if it comes from the text.
+    span: Span | None = None
+    # If it is declared in brackets, the ingredients before them.
+    owners: tuple[str, ...] | None = None
 
 
 class Evidence:
     """For one taxonomy, with its decisions. It keeps what it has worked out."""
 
-    def __init__(self, taxonomy: Taxonomy, mentions: Mentions) -> None:
+    def __init__(self, taxonomy: Taxonomy, grounds: Grounds) -> None:
         self.taxonomy = taxonomy
-        self._allergens = Allergens(taxonomy, mentions)
-        self._allergens_of_files = Allergens(taxonomy.files, mentions)
-        self._entries_of_files = taxonomy.files.entries
-        self._explained: dict[str, set[str]] = {}
-        self._texts: dict[str, list[Said]] = {}
-        self._of_files = _OF_FILES.setdefault(mentions, _OfFiles(taxonomy.files))
+        self._grounds = grounds
+        self._of_files = grounds.allergens
+        self._allergens = Allergens(taxonomy)
+        self._mentioned: dict[str, list[str]] = {}
+        self._in_tags: dict[str, list[Said]] = {}
 
     @cached_property
-    def reader(self) -> PhraseReader:
-        meant = self._of_files.allergens_meant(self._allergens_of_files)
-        return PhraseReader(self._of_files.lexicon, DecidedNames(self.taxonomy), meant)
+    def bulk_reader(self) -> BulkReader:
+        return BulkReader(self.taxonomy.reader)
 
-    @cached_property
-    def phrases(self) -> BulkReader:
-        return BulkReader(self.reader)
+    def on_label(self, label: Label) -> list[Said]:
+        """All that its declared allergens, its traces and its text say."""
+        said = [each for allergen in label.allergens for each in self.in_allergen(allergen)]
+        said += [each for trace in label.traces for each in self.in_trace(trace)]
+        return said + self.in_text(label.text)
 
     def in_text(self, text: str) -> list[Said]:
         if not text:
             return []
-        said = self._texts.get(text)
-        if said is None:
-            if len(self._texts) >= _TEXTS_KEPT:
-                self._texts.clear()
-            said = self._texts[text] = read_text(text, self.reader)
-        return said
+        return [
+            Said(ingredient, name.standing, (name.start, name.end), name.owners)
+            for name in self.taxonomy.reader.read(text).names
+            for ingredient in self.meant(name.ingredients, name.everyday, name.standing)
+        ]
 
-    def in_allergen(self, allergen: str) -> tuple[str, ...]:
-        """For a declared allergen or a trace."""
-        return self._allergens.stands_for(allergen)
+    def in_allergen(self, allergen: str) -> list[Said]:
+        """What an item of the declared allergens says. Someone may have typed a warning there, or a denial."""
+        if allergen not in self._in_tags:
+            self._in_tags[allergen] = list(dict.fromkeys(self._in_tag(allergen)))
+        return self._in_tags[allergen]
 
-    def denied_by(self, claim: str) -> tuple[str, ...]:
+    def in_trace(self, trace: str) -> list[Said]:
+        return [Said(said.ingredient, Standing.TRACE) for said in self.in_allergen(trace)]
+
+    def is_unread(self, allergen: str) -> bool:
+        """Whether a declared allergen stands for nothing that we know. en:none is known to stand for nothing."""
+        if self.in_allergen(allergen) or self.taxonomy.ignores(allergen):
+            return False
+        if phrasebook.pattern("allergens.none").fullmatch(plain(split_tag(allergen)[1])):
+            return False
+        reading = self.taxonomy.reader.read_tag(allergen)
+        return not reading.names and any(each.role in (Role.UNREAD, Role.NUMBER) for each in reading.stretches)
+
+    def meant(self, ingredients: Sequence[str], everyday: Sequence[str], standing: Standing) -> list[str]:
+        """What a name stands for, from the entries and the lists of everyday names that the reader gives it."""
+        found = [*ingredients, *filter(None, map(self._of_files.unplaced_class, everyday))]
+        if standing in (Standing.DECLARED, Standing.TRACE):
+            found += [other for ingredient in ingredients for other in self._of_files.alike(ingredient)]
+        return list(dict.fromkeys(found))
+
+    def in_claim(self, claim: str) -> list[Said]:
         """What a claim says that the product is free of. "No added sugar" and "low or no fat" promise less."""
-        language, rest = split_tag(claim)
-        words = plain(rest)
-        for denial in denials.find(words, language):
-            (wording_start, wording_end), (start, end) = denial.span, denial.absent[0]
-            if wording_end == end and phrasebook.pattern("denial.before").fullmatch(words[:start].strip()):
-                thing = words[start:]
-            elif wording_start == start and wording_end == len(words):
-                thing = words[:end]
-            else:
-                continue
-            phrase = self.reader.read_without_wording(thing)
-            if phrase.lone:
-                return tuple(dict.fromkeys(name.ingredient for name, _ in phrase.names))
-        return ()
+        stretches = self.taxonomy.reader.read_tag(claim).stretches
+        wording = [each for each in stretches if each.role != Role.NAME]
+        names = [each for each in stretches if each.role == Role.NAME and each.standing == Standing.ABSENT]
+        if len(stretches) == 2 and len(names) == 1 and _is_a_plain_denial(wording[0]):
+            return [Said(ingredient, Standing.ABSENT) for ingredient in names[0].ingredients]
+        return []
 
     def mentioned_by(self, ingredient: str) -> list[str]:
-        """The other ingredients in its name: rye and flour, for rye flour."""
-        if ingredient in self._entries_of_files:
-            return self._of_files.mentioned_by(ingredient)
-        return _mentioned_by(ingredient, self.taxonomy, self.reader)
+        """The other ingredients that it may have in it, as a suspect has: rye and flour, for rye flour."""
+        if ingredient not in self._mentioned:
+            lineage = [ingredient, *sorted(self.taxonomy.ancestors(ingredient))]
+            entries = [key for key in lineage if key in self.taxonomy.entries]
+            mentioned = [ground.ingredient for key in entries for ground in self._grounds.of(key, self.taxonomy)]
+            self._mentioned[ingredient] = [key for key in dict.fromkeys(mentioned) if key not in lineage]
+        return self._mentioned[ingredient]
+
+    def members(self, ingredient: str) -> Sequence[str]:
+        return self._of_files.members(ingredient)
 
     def accounts_for(self, ingredient: str, allergen: str) -> bool:
-        """Whether an ingredient explains a declared one, as butter does milk."""
+        """Whether an ingredient is made of an allergen, as butter is of milk, and soy milk is not."""
         # What the files say of their own entries is worked out once, and not again after each decision.
-        if ingredient in self._entries_of_files and allergen in self._entries_of_files:
-            return allergen in self._of_files.explained_by(ingredient, self._allergens_of_files)
-        if ingredient not in self._explained:
-            self._explained[ingredient] = _explained_by(ingredient, self.taxonomy, self._allergens, self.reader)
-        return allergen in self._explained[ingredient]
+        is_in_files = ingredient in self.taxonomy.files.entries
+        allergens = self._of_files if is_in_files else self._allergens
+        return allergen in allergens.made_of(ingredient)
+
+    def _in_tag(self, tag: str) -> Iterator[Said]:
+        """All that it names or mentions. A decision can add to that, but takes nothing away."""
+        split = self.taxonomy.splits.get(tag)
+        for ingredient in self.meant(self._allergens.named_by(tag), (), Standing.DECLARED):
+            yield Said(ingredient, Standing.DECLARED)
+        for part in split.parts if split else ():
+            yield Said(part, Standing.TRACE if split and split.traces else Standing.DECLARED)
+        for reading in self._readings(tag):
+            for name in reading.names:
+                standing = Standing.DECLARED if name.standing == Standing.INGREDIENT else name.standing
+                if standing in (Standing.DECLARED, Standing.TRACE):
+                    yield from (Said(key, standing) for key in self.meant(name.ingredients, name.everyday, standing))
+
+    def _readings(self, tag: str) -> Iterator[Reading]:
+        """A tag's language is often wrong, so its words are also read as a label's text would be."""
+        for reader in (self.taxonomy.files.reader, self.taxonomy.reader):
+            yield reader.read_tag(tag)
+            yield reader.read(split_tag(tag)[1].replace("-", " "))
 
 
-def _mentioned_by(ingredient: str, taxonomy: Taxonomy, reader: PhraseReader) -> list[str]:
-    return sorted(reader.mentioned(plain_phrase(taxonomy.label(ingredient))) - {ingredient})
+def _is_a_plain_denial(wording: Stretch) -> bool:
+    plain_denials = phrasebook.pattern("denial.before", "denial.after", "denial.suffix", "denial.prefix")
+    return wording.role == Role.DENIAL and plain_denials.fullmatch(wording.words) is not None
 
 
-def _explained_by(ingredient: str, taxonomy: Taxonomy, allergens: Allergens, reader: PhraseReader) -> set[str]:
-    """Itself, what it lies under, what its `allergens` stand for, and what its name mentions."""
-    mentioned = _mentioned_by(ingredient, taxonomy, reader)
-    return {ingredient, *taxonomy.ancestors(ingredient), *allergens.carried_by(ingredient), *mentioned}
-
-
-# Every state of knowledge that has the same taxonomy files shares one Mentions, so that is the key.
-_OF_FILES: WeakKeyDictionary[Mentions, _OfFiles] = WeakKeyDictionary()
 _EVIDENCE: WeakKeyDictionary[Knowledge, Evidence] = WeakKeyDictionary()
 
 
 def evidence_under(knowledge: Knowledge) -> Evidence:
     if knowledge not in _EVIDENCE:
-        _EVIDENCE[knowledge] = _still_valid(knowledge.taxonomy) or Evidence(knowledge.taxonomy, knowledge.mentions)
+        taxonomy = knowledge.taxonomy
+        _EVIDENCE[knowledge] = _still_valid(taxonomy) or Evidence(taxonomy, knowledge.rule_book.grounds)
     return _EVIDENCE[knowledge]
 
 

@@ -96,19 +96,19 @@ class Grounds:
 
     def _by_properties(self, subject: str, taxonomy: Taxonomy) -> list[Ground]:
         grounds = []
-        for listed in Allergens(taxonomy, self._mentions).listed(subject):
-            for ingredient in self._allergens.stands_for(listed.allergen):
+        for listed in Allergens(taxonomy).listed(subject):
+            for ingredient in self.allergens.stands_for(listed.allergen):
                 # A gluten-free crouton inherits its parent's gluten, but not what is said of itself.
                 if listed.holder == subject or ingredient not in self._denied(taxonomy.label(subject)):
                     grounds.append(Ground(ingredient, _wording(subject, listed, ingredient, taxonomy), _IN_A_PROPERTY))
         return grounds
 
     def _denied(self, name: str) -> set[str]:
-        return {key for word in denials.denied(plain(name)) for key in self._allergens.stands_for(f"en:{word}")}
+        return {key for word in denials.denied(plain(name)) for key in self.allergens.stands_for(f"en:{word}")}
 
     @cached_property
-    def _allergens(self) -> Allergens:
-        return Allergens(self._files, self._mentions)
+    def allergens(self) -> Allergens:
+        return Allergens(self._files)
 
 
 def _by_name(subject: str, ingredient: str, mention: Mention, taxonomy: Taxonomy) -> Ground:

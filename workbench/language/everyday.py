@@ -23,6 +23,12 @@ def names(language: str) -> Mapping[str, Sequence[str]]:
     return {key: [form for entry in entries for form in forms_of(entry)] for key, entries in lists.items()}
 
 
+def certain_names(language: str) -> Mapping[str, Sequence[str]]:
+    """By key, the names that stand for it beside whatever the taxonomy makes of them."""
+    lists = _file(language).get("certain", {})
+    return {key: [form for entry in entries for form in forms_of(entry)] for key, entries in lists.items()}
+
+
 def english_names(key: str) -> list[str]:
     """The names under which a taxonomy may have a food, or else the nearest to it. The best comes first."""
     if key == NOTHING:
@@ -33,6 +39,23 @@ def english_names(key: str) -> list[str]:
 def classes() -> Mapping[str, Sequence[str]]:
     """The keys that stand for others too, where they are declared or a trace: gluten stands for wheat."""
     found: Mapping[str, Sequence[str]] = _file("en")["classes"]
+    return found
+
+
+def members(key: str) -> list[str]:
+    """Those of a class, and of the classes among them."""
+    return [each for member in classes().get(key, ()) for each in (member, *members(member))]
+
+
+def alike() -> Mapping[str, Sequence[str]]:
+    """The keys that mean the same as others, where they are declared or a trace."""
+    found: Mapping[str, Sequence[str]] = _file("en")["alike"]
+    return found
+
+
+def allergen_tags() -> Mapping[str, str]:
+    """The key for each of Open Food Facts' allergens whose id is no ingredient's name."""
+    found: Mapping[str, str] = _file("en")["tags"]
     return found
 
 

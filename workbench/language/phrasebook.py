@@ -15,6 +15,8 @@ from workbench.language.tags import unaccented
 
 FOLDER = Path(__file__).with_name("words")
 LANGUAGES = ("en", "fr", "de", "es", "it", "nl", "pt", "pl", "sv")
+# These put the thing before what describes it: "jus de pomme", but "Apfelsaft".
+HEAD_FIRST = frozenset({"fr", "es", "it", "pt", "ca", "ro", "pl"})
 
 _NUMBER = r"\d+(?: \d+)?"
 _NOTHING = "(?!)"

@@ -122,10 +122,13 @@ def stems_of(text: str) -> Stems:
 
 
 def _our_words(language: str, entry_of: Callable[[str], str | None]) -> Iterator[tuple[str, Meaning]]:
+    def entry(key: str) -> str:
+        return next(filter(None, map(entry_of, everyday.english_names(key))), "")
+
     for key, names in everyday.names(language).items():
-        entries = map(entry_of, everyday.english_names(key))
-        meaning = Meaning(Role.NAME, next(filter(None, entries), ""), everyday=key)
-        yield from ((name, meaning) for name in names)
+        yield from ((name, Meaning(Role.NAME, entry(key), everyday=key)) for name in names)
+    for key, names in everyday.certain_names(language).items():
+        yield from ((name, Meaning(Role.NAME, entry(key))) for name in names)
     for key in phrasebook.lists(language):
         table, _, own = key.partition(".")
         if table == "treatments":

@@ -42,6 +42,14 @@ class Phrase(NamedTuple):
         return sorted(set(present) - {""})
 
     @property
+    def is_foreign(self) -> bool:
+        """Whether it has words, and none is read but its wording."""
+        if self.names or not self.words_unread:
+            return False
+        in_wording = _words_in([(opener.start, opener.end) for opener in self.wording.openers], self.words)
+        return self.words_read <= len(in_wording)
+
+    @property
     def is_one_name(self) -> bool:
         """Whether it is one name and nothing else."""
         if not self.names:
@@ -70,12 +78,12 @@ def read_phrase(
     return Phrase(words, names, others, wording, shape, *_counts(words, matches, wording))
 
 
-def standing_of(named: Named, scope: Scope, is_alone_in_brackets: bool) -> Standing:
-    """For a name in a phrase that starts in some scope."""
-    if named.standing == Standing.ABSENT and scope == Scope.DISOWNED:
+def standing_of(own: Standing | None, scope: Scope, is_alone_in_brackets: bool) -> Standing:
+    """For a name to which its own phrase may give a standing, where that phrase starts in some scope."""
+    if own == Standing.ABSENT and scope == Scope.DISOWNED:
         return Standing.TRACE
-    if named.standing is not None:
-        return named.standing
+    if own is not None:
+        return own
     if scope == Scope.RECIPE and is_alone_in_brackets:
         return Standing.DECLARED
     return STANDING_IN[scope]

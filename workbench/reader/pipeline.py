@@ -1,10 +1,12 @@
-"""The reader. `Reader.read` shows every step from a text to its stretches."""
+"""The reader. `Reader._read` shows every step from a text to its stretches."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from workbench.language.tags import split_tag
 from workbench.reader.cutting import Piece, Punctuation, ends_in_brackets, mended, origins, pieces_of, plain_words
-from workbench.reader.index import NO_LANGUAGE, Languages, NameIndex
+from workbench.reader.index import Languages, NameIndex
+from workbench.reader.languages import languages_of
 from workbench.reader.matching import DecidedNames, DecidedWord
 from workbench.reader.phrases import Phrase, read_phrase, standing_of
 from workbench.reader.scopes import scopes
@@ -14,6 +16,8 @@ from workbench.reader.wording import Scope
 from workbench.reader.words import WordReader
 
 _LANGUAGE_SETS_KEPT = 200
+_LETTERS_KEPT = 500_000
+_A_WORD = re.compile("[^ 0-9]{2}")
 
 
 class Reader:
@@ -22,6 +26,8 @@ class Reader:
     def __init__(self, index: NameIndex) -> None:
         self.index = index
         self._decided = DecidedNames(())
+        self._readings: dict[tuple[str, str | None, bool, str | None], Reading] = {}
+        self._letters_kept = 0
         self._word_readers: dict[tuple[Languages, bool], WordReader] = {}
 
     def with_decisions(self, decided: Iterable[DecidedWord]) -> "Reader":
@@ -38,26 +44,40 @@ class Reader:
 
         `without` is an entry whose names are passed over, which shows what they mention: rye and flour, for rye flour.
         """
+        # A label is asked about once for each condition.
+        question = (text, language, borrow, without)
+        reading = self._readings.get(question)
+        if reading is None:
+            if self._letters_kept > _LETTERS_KEPT:
+                self._readings, self._letters_kept = {}, 0
+            reading = self._readings[question] = self._read(*question)
+            self._letters_kept += len(text)
+        return reading
+
+    def _read(self, text: str, language: str | None, borrow: bool, without: str | None) -> Reading:
         pieces = pieces_of(mended(text))
         plain = [plain_words(piece.printed) for piece in pieces]
 
         languages = self.index.bit(language)
         if borrow:
-            languages |= self.languages_of(plain)
+            languages |= languages_of(plain, self.index)
         word_reader = self._word_reader(languages, borrow, without)
 
         phrases = [read_phrase(words, word_reader, self._decided, without) for words in plain]
         in_scope = scopes([(piece.mark, phrase.shape) for piece, phrase in zip(pieces, phrases, strict=True)])
         owners = _owners(pieces, phrases)
 
-        stretches = []
+        stretches, declared_unread = [], []
         for place, (piece, phrase) in enumerate(zip(pieces, phrases, strict=True)):
             standings = _standings(phrase, in_scope[place], _is_between_brackets(pieces, place))
             stretches += _in_text(tiled(plain[place], phrase, standings), piece, owners[place])
+            if _declares_something_unread(phrase, in_scope[place]):
+                declared_unread.append((piece.start, piece.start + len(piece.printed)))
         return Reading(
             tuple(stretches),
             words_read=sum(phrase.words_read for phrase in phrases),
             words_unread=sum(phrase.words_unread for phrase in phrases),
+            declared_unread=tuple(declared_unread),
             ends_in_brackets=ends_in_brackets(pieces),
         )
 
@@ -71,13 +91,6 @@ class Reader:
         word_reader = self._word_reader(languages, borrow=True, without=None)
         return read_phrase(plain, word_reader, self._decided, may_have_wording=may_have_wording)
 
-    def languages_of(self, phrases: Iterable[str]) -> Languages:
-        languages = NO_LANGUAGE
-        for phrase in phrases:
-            for word in phrase.split():
-                languages |= self.index.proves(word)
-        return languages
-
     def _word_reader(self, languages: Languages, borrow: bool, without: str | None) -> WordReader:
         if without:
             return WordReader(self.index, languages, borrow, without)
@@ -90,7 +103,12 @@ class Reader:
 
 
 def _standings(phrase: Phrase, scope: Scope, is_between_brackets: bool) -> list[Standing]:
-    return [standing_of(named, scope, is_between_brackets and phrase.is_one_name) for named in phrase.names]
+    return [standing_of(named.standing, scope, is_between_brackets and phrase.is_one_name) for named in phrase.names]
+
+
+def _declares_something_unread(phrase: Phrase, scope: Scope) -> bool:
+    scope_at_its_end = scope if phrase.shape.opens is None else phrase.shape.opens
+    return phrase.is_foreign and scope_at_its_end == Scope.DECLARATION
 
 
 def _is_between_brackets(pieces: Sequence[Piece], place: int) -> bool:
@@ -109,7 +127,7 @@ def _owners(pieces: Sequence[Piece], phrases: Sequence[Phrase]) -> list[tuple[st
         elif piece.mark in (Punctuation.CLOSE, Punctuation.STOP):
             owners = None
         found.append(owners)
-        if any(word.isalpha() and len(word) > 1 for word in phrase.words.plain):
+        if _A_WORD.search(" ".join(phrase.words.plain)):
             last_named = tuple(phrase.ingredients())
     return found
 

@@ -72,6 +72,8 @@ class Reading:
     # How many of the words that could be names were read, and how many were not.
     words_read: int
     words_unread: int
+    # The start and the end of each phrase that is declared, and of which nothing is read: "Contains: mlik".
+    declared_unread: tuple[tuple[int, int], ...]
     ends_in_brackets: bool
 
     @property

@@ -47,12 +47,13 @@ def tiled(text: str, phrase: Phrase, standings: Sequence[Standing]) -> list[Stre
 def _names(text: str, phrase: Phrase, standings: Sequence[Standing]) -> Iterator[Stretch]:
     """Names that overlap become one stretch."""
     groups: list[list[Match]] = []
-    standing_of_group = []
+    standing_of_group: list[Standing] = []
     for named, standing in zip(phrase.names, standings, strict=True):
-        if groups and named.match.start < groups[-1][-1].end:
+        reached = groups[-1][-1].end if groups else 0
+        if named.match.start < reached and standing == standing_of_group[-1]:
             groups[-1].append(named.match)
         else:
-            groups.append([named.match])
+            groups.append([named.match._replace(start=max(named.match.start, reached))])
             standing_of_group.append(standing)
     treatments: dict[tuple[int, int], list[Match]] = {}
     for match in phrase.others:

@@ -111,7 +111,9 @@ class WordReader:
         found = self.meant(exact, OUR_LANGUAGES)
         if not found and len(word) > DISTINCTIVE:
             found = self.meant(alike, OUR_LANGUAGES)
-        if not found and not is_used_here and (len(word) >= DISTINCTIVE or not word.isascii()):
+        if not found and not word.isascii():
+            found = self.meant(exact, ~OUR_LANGUAGES) or self.meant(alike, ~OUR_LANGUAGES)
+        if not found and not is_used_here and len(word) >= DISTINCTIVE:
             found = self.meant(exact, ~OUR_LANGUAGES)
         return found
 

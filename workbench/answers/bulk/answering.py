@@ -1,8 +1,7 @@
 """What `answer.py` says of one product, for many at once. A test holds the two to the same result."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 import polars as pl
@@ -12,17 +11,17 @@ from workbench.answers.answer import Method, answer_for
 from workbench.answers.bulk.columns import (
     CAUTIOUS,
     INGREDIENT,
-    Column,
     Flags,
     Mark,
     Marks,
+    Places,
     has,
     in_any_column,
-    marks_of,
 )
-from workbench.answers.bulk.labels import EvidenceColumns, Labels
+from workbench.answers.bulk.doubts import Inspections
+from workbench.answers.bulk.labels import Labels
 from workbench.answers.bulk.tags import Tags
-from workbench.answers.doubts import KINDS, Kind
+from workbench.answers.doubts import KINDS
 from workbench.answers.evidence import evidence_under
 from workbench.knowledge.caution import ANSWER_CAUTION, ANSWERS, Answer
 from workbench.knowledge.state import Knowledge
@@ -33,8 +32,6 @@ Cautions = NDArray[np.int8]
 OK, LIMIT, UNKNOWN, AVOID = (ANSWER_CAUTION[answer] for answer in Answer)
 # A doubt is held as its place in KINDS.
 NO_DOUBT = len(KINDS)
-# A kind of doubt, where it is raised, and the least that the answer then is.
-Raised = tuple[Kind, Flags, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,23 +81,22 @@ def judge(
     """`marks` are those of the tags. Without `labels`, the catalog knows no more than tags, and nothing is decided."""
     by_tags = _by_tags(marks)
     answer, doubt = by_tags.copy(), np.full(by_tags.shape, NO_DOUBT, np.int8)
+    inspections = Inspections(by_tags, tags.contained, conditions, knowledge)
     traces = [tags.warned_of]
-    doubts: list[Raised] = []
     claims_to_be_free = np.zeros(by_tags.shape, bool)
     if method.read_labels:
-        doubts.append(_implied_doubts(tags, by_tags, labels, conditions, knowledge))
+        implied = _implied_doubts(tags, by_tags, labels, conditions, knowledge)
+        answer[implied], doubt[implied] = UNKNOWN, KINDS.index("implied")
     if method.read_labels and labels:
         evidence = labels.under(evidence_under(knowledge), answered=in_any_column(by_tags <= LIMIT))
-        doubts += _label_doubts(tags, by_tags, evidence, conditions, knowledge)
+        for kind, findings in inspections.doubts(evidence):
+            np.maximum.at(answer, _cells(findings), findings["at_least"].to_numpy())
+            np.minimum.at(doubt, _cells(findings), np.int8(KINDS.index(kind)))
         traces += evidence.traces
-        claims_to_be_free = has(_marks([evidence.denied], knowledge, conditions), Mark.AVOID)
-    for kind, raised, at_least in doubts:
-        answer[raised] = np.maximum(answer[raised], at_least)
-        doubt[raised] = np.minimum(doubt[raised], KINDS.index(kind))
+        claims_to_be_free = has(evidence.denied.marks(knowledge.rule_book, conditions, CAUTIOUS), Mark.AVOID)
 
-    may_contain = has(_marks(traces, knowledge, conditions), Mark.AVOID)
-    trace_verdicts = np.array([ANSWER_CAUTION[knowledge.trace_verdict(name)] for name in conditions], np.int8)
-    np.maximum(answer, trace_verdicts, out=answer, where=may_contain)
+    avoided = inspections.avoided_traces(traces)
+    np.maximum.at(answer, _cells(avoided), avoided["at_least"].to_numpy())
     doubt[claims_to_be_free & (answer == AVOID) & (doubt == NO_DOUBT)] = KINDS.index("claim")
 
     found = Answers(conditions, answer, by_tags, doubt, given=np.zeros(by_tags.shape, bool))
@@ -120,63 +116,19 @@ def _by_tags(marks: Marks) -> Cautions:
 
 def _implied_doubts(
     tags: Tags, by_tags: Cautions, labels: Labels | None, conditions: Sequence[str], knowledge: Knowledge
-) -> Raised:
-    raised = (by_tags <= LIMIT) & _more_cautious(_marks([tags.dropped], knowledge, conditions), by_tags)
+) -> Flags:
+    raised = (by_tags <= LIMIT) & _more_cautious(tags.dropped.marks(knowledge.rule_book, conditions, CAUTIOUS), by_tags)
     if labels and raised.any():
         raised[labels.has_text | labels.has_any("printed")] = False
-    return "implied", raised, UNKNOWN
-
-
-def _label_doubts(
-    tags: Tags, by_tags: Cautions, evidence: EvidenceColumns, conditions: Sequence[str], knowledge: Knowledge
-) -> Iterator[Raised]:
-    answered = by_tags <= LIMIT
-    yield "text", answered & _more_cautious(_in_text(evidence.in_text, conditions, knowledge), by_tags), UNKNOWN
-
-    in_question = in_any_column(_more_cautious(_marks(evidence.declared, knowledge, conditions), by_tags))
-    unaccounted = _unaccounted(evidence.declared, tags.contained, in_question, conditions, knowledge)
-    declared = _marks([unaccounted], knowledge, conditions)
-    yield "declared", has(declared, Mark.LIMIT) & (by_tags < LIMIT), LIMIT
-    yield "declared", has(declared, Mark.AVOID) & (by_tags < AVOID), AVOID
-
-
-def _in_text(named: Column, conditions: Sequence[str], knowledge: Knowledge) -> Marks:
-    """The cautious marks of what the text names. A name with no verdict has those of the names in it."""
-    rules, evidence = knowledge.rule_book, evidence_under(knowledge)
-    own = marks_of(named.ingredients, rules, conditions)
-    unscored = has(own, Mark.UNSCORED)
-    rows, parts = [], []
-    for row in np.flatnonzero(in_any_column(unscored)).tolist():
-        for part in evidence.mentioned_by(named.ingredients[row]):
-            rows.append(row)
-            parts.append(part)
-    of_parts = np.zeros_like(own)
-    np.bitwise_or.at(of_parts, np.array(rows, np.int64), marks_of(parts, rules, conditions))
-    return named.links.gathered(named.spread(np.where(unscored, of_parts, own), CAUTIOUS))
+    return raised
 
 
 def _more_cautious(marks: Marks, by_tags: Cautions) -> Flags:
     return (has(marks, Mark.LIMIT) & (by_tags < LIMIT)) | (has(marks, Mark.AVOID) & (by_tags < AVOID))
 
 
-def _marks(columns: Iterable[Column], knowledge: Knowledge, conditions: Sequence[str]) -> Marks:
-    return reduce(np.bitwise_or, (column.marks(knowledge.rule_book, conditions, CAUTIOUS) for column in columns))
-
-
-def _unaccounted(
-    declared: Sequence[Column], contained: Column, products: Flags, conditions: Sequence[str], knowledge: Knowledge
-) -> Column:
-    """On some of the products, the cautious allergens that no tag accounts for."""
-    rules = knowledge.rule_book
-    pairs = pl.concat(column.only(rules, conditions, CAUTIOUS).ingredients_on(products) for column in declared)
-    allergens = pairs.rename({"ingredient": "allergen"}).unique()
-    beside = allergens.join(contained.ingredients_on(products), on="product")
-    pairs = beside.select("ingredient", "allergen").unique()
-    evidence = evidence_under(knowledge)
-    accounting = pairs.filter(pl.Series([evidence.accounts_for(*pair) for pair in pairs.rows()], dtype=pl.Boolean))
-    accounted = beside.join(accounting, on=["ingredient", "allergen"], how="semi")
-    left = allergens.join(accounted, on=["product", "allergen"], how="anti")
-    return Column.of_pairs(left["product"], left["allergen"], len(products))
+def _cells(findings: pl.DataFrame) -> tuple[Places, Places]:
+    return findings["product"].to_numpy(), findings["column"].to_numpy()
 
 
 def _redo_decided_products(found: Answers, labels: Labels, knowledge: Knowledge, method: Method) -> None:

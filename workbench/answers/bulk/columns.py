@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from workbench.knowledge.caution import Verdict
 from workbench.knowledge.verdicts import RuleBook
+from workbench.reader.bulk.texts import numbered
 
 Flags = NDArray[np.bool_]
 Places = NDArray[np.integer]
@@ -74,18 +75,10 @@ class Links:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class LabelColumn:
     links: Links
     # `term, ingredient`: what each term stands for, which may be nothing or several things.
     meanings: pl.DataFrame
-
-    @classmethod
-    def of_pairs(cls, product: pl.Series, ingredient: pl.Series, products: int) -> "Column":
-        """Each ingredient is a term of its own."""
-        pairs = pl.DataFrame({"product": product.cast(pl.Int32), "ingredient": ingredient}).sort("product")
-        ingredients, term = numbered(pairs["ingredient"])
-        links = Links(pairs["product"].to_numpy(), term, products, len(ingredients))
-        return cls(links, ingredients.to_frame("ingredient").with_row_index("term"))
 
     def marks(self, rules: RuleBook, conditions: Sequence[str | None], wanted: Mark) -> Marks:
         """For each product, which of the wanted marks its ingredients have."""
@@ -111,11 +104,12 @@ class Column:
         np.bitwise_or.at(found, terms, of_ingredients[ingredient_of_row[rows]])
         return found
 
-    def only(self, rules: RuleBook, conditions: Sequence[str], wanted: Mark) -> "Column":
-        """With just the ingredients that have one of the wanted marks."""
-        ingredients, ingredient_of_row = self._ingredients
-        kept = in_any_column(has(marks_of(ingredients, rules, conditions), wanted))
-        return Column(self.links, self.meanings.filter(kept[ingredient_of_row]))
+    def products_with(self, terms: pl.DataFrame) -> pl.DataFrame:
+        """From some rows that each have a `term`, a row for each `product` that has that term."""
+        is_wanted = np.zeros(self.links.terms, bool)
+        is_wanted[terms["term"].to_numpy()] = True
+        links = self.links.where(is_wanted[self.links.term])
+        return pl.DataFrame({"product": links.product, "term": links.term}).cast(pl.UInt32).join(terms, on="term")
 
     def ingredients_on(self, products: Flags) -> pl.DataFrame:
         """`product, ingredient` for some of the products."""
@@ -134,12 +128,6 @@ def linked(lists: pl.Series) -> tuple[pl.Series, Links]:
     items = lists.to_frame("item").with_row_index("product").explode("item").filter(pl.col("item") != "")
     terms, numbers = numbered(items["item"])
     return terms, Links(items["product"].to_numpy().astype(np.int32), numbers, len(lists), len(terms))
-
-
-def numbered(texts: pl.Series) -> tuple[pl.Series, Places]:
-    """The distinct texts, and the place of each text among them."""
-    coded = texts.cast(pl.Categorical(pl.Categories.random()))
-    return coded.dtype.categories.to_series(), coded.to_physical().to_numpy()  # type: ignore[attr-defined]
 
 
 class _MarkRows(dict[str, bytes]):

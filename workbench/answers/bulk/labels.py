@@ -7,18 +7,23 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from workbench.answers.bulk.columns import Column, Flags, Links, linked
-from workbench.answers.evidence import Evidence
+from workbench.answers.bulk.columns import Flags, LabelColumn, Links, linked
+from workbench.answers.doubts import FIELD_LENGTHS, FULL_STOP
+from workbench.answers.evidence import Evidence, Said
 from workbench.answers.label import Label
-from workbench.answers.names import stems_of
-from workbench.answers.phrases import Role
 from workbench.answers.reading import label_of
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.language.tags import split_tag
+from workbench.reader.index import stems_of
+from workbench.reader.stretches import Standing
 
 # A preview goes back and forth between taxonomies.
 _TAXONOMIES_KEPT = 3
-_SAID = pl.Schema({"term": pl.UInt32, "ingredient": pl.String, "role": pl.Int8})
-_READ = pl.Schema({"term": pl.UInt32, "stems": pl.String})
+_SAID = pl.Schema(
+    {"term": pl.UInt32(), "ingredient": pl.String(), "standing": pl.String(), "owners": pl.List(pl.String)}
+)
+# The `balance` is the number of a term's words that were read, less those that were not.
+_READ = pl.Schema({"term": pl.UInt32, "stems": pl.String, "balance": pl.Int32, "declares_unread": pl.Boolean})
 # Reads some terms, and gives frames of those two kinds.
 Interpreter = Callable[[pl.DataFrame, Evidence], tuple[pl.DataFrame, pl.DataFrame]]
 
@@ -27,10 +32,13 @@ Interpreter = Callable[[pl.DataFrame, Evidence], tuple[pl.DataFrame, pl.DataFram
 class EvidenceColumns:
     """The ingredients that the labels give in each way, under one taxonomy."""
 
-    declared: tuple[Column, ...]
-    in_text: Column
-    traces: tuple[Column, ...]
-    denied: Column
+    declared: tuple[LabelColumn, ...]
+    in_text: LabelColumn
+    traces: tuple[LabelColumn, ...]
+    denied: LabelColumn
+    # For each product: whether its label could not be read, and whether its text breaks off.
+    unread: Flags
+    cut: Flags
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,30 +52,43 @@ class _Part:
     read: pl.DataFrame
 
     @classmethod
-    def unread(cls, terms: pl.DataFrame, links: Links, interpret: Interpreter) -> "_Part":
+    def not_yet_read(cls, terms: pl.DataFrame, links: Links, interpret: Interpreter) -> "_Part":
         return cls(terms, links, interpret, pl.DataFrame(schema=_SAID), pl.DataFrame(schema=_READ))
 
     def forgetting(self, changed: Collection[str]) -> "_Part":
         """Without the terms that hold the words of these tags, whose meaning has changed."""
         if not changed:
             return self
-        is_stale = self.read["stems"].str.contains_any([" ".join(stems_of(tag)) for tag in changed])
+        is_stale = self.read["stems"].str.contains_any(list(map(_stems_of_tag, changed)))
         if not is_stale.any():
             return self
         stale = self.read["term"].filter(is_stale).implode()
         return replace(self, said=self.said.filter(~pl.col("term").is_in(stale)), read=self.read.filter(~is_stale))
 
     def reading(self, wanted: Flags | bool, evidence: Evidence) -> "_Part":
-        unread = np.ones(self.terms.height, bool)
-        unread[self.read["term"].to_numpy()] = False
-        if not (unread & wanted).any():
+        waiting = np.ones(self.terms.height, bool)
+        waiting[self.read["term"].to_numpy()] = False
+        if not (waiting & wanted).any():
             return self
-        said, read = self.interpret(self.terms.filter(unread & wanted), evidence)
+        said, read = self.interpret(self.terms.filter(waiting & wanted), evidence)
         return replace(self, said=pl.concat([self.said, said]), read=pl.concat([self.read, read]))
 
     @cached_property
-    def columns(self) -> dict[Role, Column]:
-        return {role: Column(self.links, self.said.filter(role=role.value).drop("role")) for role in Role}
+    def columns(self) -> dict[Standing, LabelColumn]:
+        said = self.said
+        return {each: LabelColumn(self.links, said.filter(standing=each.value).drop("standing")) for each in Standing}
+
+    @cached_property
+    def unread(self) -> Flags:
+        """For each product, whether most of its words are unread, or something that it declares is."""
+        return (self._totals("balance") < 0) | (self._totals("declares_unread") > 0)
+
+    def _totals(self, column: str) -> np.ndarray:
+        of_terms = np.zeros(self.terms.height, np.int32)
+        of_terms[self.read["term"].to_numpy()] = self.read[column].to_numpy()
+        if not of_terms.any():
+            return np.zeros(self.links.products)
+        return np.bincount(self.links.product, of_terms[self.links.term], self.links.products)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +98,8 @@ class _Parts:
     allergens: _Part
     traces: _Part
     claims: _Part
+    # For each product, whether its text breaks off.
+    cut: Flags
 
 
 class Labels:
@@ -116,15 +139,18 @@ class Labels:
             allergens=old.allergens.forgetting(changed).reading(True, evidence),
             traces=old.traces.forgetting(changed).reading(True, evidence),
             claims=old.claims.forgetting(changed).reading(True, evidence),
+            cut=old.cut,
         )
         # With no change of meaning, the new parts hold all that the old ones did.
         others = [parts for parts in self._latest if changed or parts is not old]
         self._latest = [new, *others][:_TAXONOMIES_KEPT]
         return EvidenceColumns(
-            declared=(new.allergens.columns[Role.DECLARED], new.text.columns[Role.DECLARED]),
-            in_text=new.text.columns[Role.INGREDIENT],
-            traces=(new.traces.columns[Role.TRACE], new.text.columns[Role.TRACE]),
-            denied=new.claims.columns[Role.ABSENT],
+            declared=tuple(part.columns[Standing.DECLARED] for part in (new.allergens, new.text)),
+            in_text=new.text.columns[Standing.INGREDIENT],
+            traces=tuple(part.columns[Standing.TRACE] for part in (new.traces, new.allergens, new.text)),
+            denied=new.claims.columns[Standing.ABSENT],
+            unread=new.text.unread | new.allergens.unread,
+            cut=new.cut,
         )
 
     def _nearest(self, evidence: Evidence) -> tuple[_Parts, set[str]]:
@@ -134,30 +160,60 @@ class Labels:
         if alike:
             changes = [(parts, taxonomy.differing(parts.taxonomy)) for parts in alike]
             return min(changes, key=lambda pair: len(pair[1]))
-        unread = _Parts(
+        text, cut = self._text(evidence)
+        parts = _Parts(
             taxonomy,
-            text=self._text(evidence),
-            allergens=_listed(self.rows["allergens"], Evidence.in_allergen, Role.DECLARED),
-            traces=_listed(self.rows["traces"], Evidence.in_allergen, Role.TRACE),
-            claims=_listed(self.rows["claims"], Evidence.denied_by, Role.ABSENT),
+            text,
+            allergens=_listed(self.rows["allergens"], Evidence.in_allergen, Evidence.is_unread),
+            traces=_listed(self.rows["traces"], Evidence.in_trace),
+            claims=_listed(self.rows["claims"], Evidence.in_claim),
+            cut=cut,
         )
-        return unread, set()
+        return parts, set()
 
-    def _text(self, evidence: Evidence) -> _Part:
-        if self.has_text.any():
-            terms, links = evidence.phrases.split(self.rows["ingredients_text"])
-        else:
-            # This spares building the lexicon.
+    def _text(self, evidence: Evidence) -> tuple[_Part, Flags]:
+        """The texts as terms, and whether each text breaks off."""
+        products, texts = self.rows.height, self.rows["ingredients_text"]
+        if not self.has_text.any():
+            # This spares building the index of names.
+            links = Links(np.zeros(0, np.int32), np.zeros(0, np.int32), products, 0)
             terms = pl.DataFrame(schema={"only_recipe": pl.Boolean})
-            links = Links(np.zeros(0, np.int32), np.zeros(0, np.int32), self.rows.height, 0)
-        return _Part.unread(terms, links, lambda terms, evidence: evidence.phrases.said(terms))
+            return _Part.not_yet_read(terms, links, _read_phrases), np.zeros(products, bool)
+        cut = evidence.bulk_reader.cut(texts)
+        links = Links(cut.product, cut.term, products, cut.terms.height)
+        fills_the_field = texts.str.len_chars().is_in(FIELD_LENGTHS) & ~texts.str.ends_with(FULL_STOP)
+        breaks_off = cut.ends_in_brackets | fills_the_field.fill_null(False).to_numpy()
+        return _Part.not_yet_read(cut.terms, links, _read_phrases), breaks_off
 
 
-def _listed(lists: pl.Series, ingredients_of: Callable[[Evidence, str], Iterable[str]], role: Role) -> _Part:
+def _read_phrases(terms: pl.DataFrame, evidence: Evidence) -> tuple[pl.DataFrame, pl.DataFrame]:
+    read = evidence.bulk_reader.read(terms)
+    names = read.names.rename({"ingredient": "entry"})
+    key = ["entry", "everyday", "standing"]
+    meant = [
+        (entry, everyday, standing, ingredient)
+        for entry, everyday, standing in names.select(key).unique().rows()
+        for ingredient in evidence.meant([entry] if entry else [], [everyday], Standing(standing))
+    ]
+    meanings = pl.DataFrame(meant, dict.fromkeys([*key, "ingredient"], pl.String), orient="row")
+    return names.join(meanings, on=key).select(*_SAID).cast(_SAID), read.terms.select(*_READ).cast(_READ)
+
+
+def _listed(
+    lists: pl.Series,
+    said_by: Callable[[Evidence, str], Iterable[Said]],
+    is_unread: Callable[[Evidence, str], bool] | None = None,
+) -> _Part:
     def interpret(terms: pl.DataFrame, evidence: Evidence) -> tuple[pl.DataFrame, pl.DataFrame]:
-        said = [(term, each, role.value) for term, tag in terms.rows() for each in ingredients_of(evidence, tag)]
-        read = [(term, " ".join(stems_of(tag))) for term, tag in terms.rows()]
+        said, read = [], []
+        for term, tag in terms.rows():
+            said += [(term, each.ingredient, each.standing.value, None) for each in said_by(evidence, tag)]
+            read.append((term, _stems_of_tag(tag), 0, is_unread is not None and is_unread(evidence, tag)))
         return pl.DataFrame(said, _SAID, orient="row"), pl.DataFrame(read, _READ, orient="row")
 
     tags, links = linked(lists)
-    return _Part.unread(tags.to_frame("tag").with_row_index("term"), links, interpret)
+    return _Part.not_yet_read(tags.to_frame("tag").with_row_index("term"), links, interpret)
+
+
+def _stems_of_tag(tag: str) -> str:
+    return " ".join(stems_of(split_tag(tag)[1]))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from workbench.answers.bulk.columns import INGREDIENT, MEANINGS, Column, Flags, Links, Mark, Marks, linked
+from workbench.answers.bulk.columns import INGREDIENT, MEANINGS, Flags, LabelColumn, Links, Mark, Marks, linked
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.verdicts import RuleBook
 from workbench.language.tags import ANY_LANGUAGE, PREFIX
@@ -57,16 +57,16 @@ class Tags:
         return cls(meanings, stored.where(~implied), stored.where(implied))
 
     @cached_property
-    def contained(self) -> Column:
-        return Column(self.counted, self.meanings.contained)
+    def contained(self) -> LabelColumn:
+        return LabelColumn(self.counted, self.meanings.contained)
 
     @property
-    def warned_of(self) -> Column:
-        return Column(self.counted, self.meanings.warned_of)
+    def warned_of(self) -> LabelColumn:
+        return LabelColumn(self.counted, self.meanings.warned_of)
 
     @property
-    def dropped(self) -> Column:
-        return Column(self.implied, self.meanings.contained)
+    def dropped(self) -> LabelColumn:
+        return LabelColumn(self.implied, self.meanings.contained)
 
     def marks(self, rules: RuleBook, conditions: Sequence[str | None]) -> Marks:
         of_tags = self.contained.term_marks(rules, conditions, INGREDIENT)
