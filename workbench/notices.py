@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -37,6 +37,16 @@ class Message(str):
     def after(self, opening: str) -> "Message":
         """With some words before its cause, such as the line of a file."""
         return Message(f"{opening} {self.cause}", remedy=self.remedy, command=self.command)
+
+
+def together(messages: Iterable[Message]) -> Message:
+    """Several as one, in which no part is said twice."""
+    messages = list(messages)
+    return Message(
+        _joined(*dict.fromkeys(each.cause for each in messages)),
+        remedy=_joined(*dict.fromkeys(each.remedy for each in messages)),
+        command=_joined(*dict.fromkeys(each.command for each in messages)),
+    )
 
 
 def _joined(*sentences: str) -> str:

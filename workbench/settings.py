@@ -238,11 +238,13 @@ class Settings:
         try:
             return self.curator or getpass.getuser()
         except (KeyError, OSError):
-            raise UsageError("Say who decides with --curator.") from None
+            raise UsageError(
+                "A decision needs the name of whoever makes it.", command="Say who decides with --curator."
+            ) from None
 
     def with_taxonomy(self) -> "Settings":
         if not self.taxonomy:
-            raise UsageError("This needs a taxonomy. Add --taxonomy.")
+            raise UsageError("This needs a taxonomy.", command="Add --taxonomy.")
         return self
 
     def given(self) -> dict[str, Any]:

@@ -172,5 +172,5 @@ def test_a_barcode_that_a_spreadsheet_has_damaged_is_a_bad_row(files):
 def test_removing_a_tag_says_which_of_its_cautious_ancestors_stay(world):
     world.products[1]["ingredients_tags"] += ["en:flour", "en:wheat"]
     decision = Decision.correct_product("1002", remove="en:wheat-flour")
-    assert "1002 still has en:wheat." in workbench.preview(world.measure(), decision).warnings[0]
+    assert "still has wheat." in workbench.preview(world.measure(), decision).warnings[0]
     assert workbench.preview(world.measure(drop_implied=True), decision).verdicts == {"gluten": "ok"}

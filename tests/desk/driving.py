@@ -40,7 +40,7 @@ def said(files):
     return [str(each) for each in workbench.decisions(**files)]
 
 
-def opened(page, url, tab=None):
+def opened(page, url, tab="Words"):
     page.goto(url)
     expect(page.get_by_role("tab").first).to_be_visible()
     expect(page.locator(".status")).to_be_empty()

@@ -14,7 +14,7 @@ KEYS = itertools.count()
 
 class Tab:
     def __init__(self, dispatch, **view):
-        self.dispatch, self.view = dispatch, view
+        self.dispatch, self.view = dispatch, {"list": "unnamed"} | view
 
     def __getattr__(self, request):
         def ask(**arguments):
@@ -30,6 +30,11 @@ class Tab:
         shown = self.preview(asked=asked)
         return self.save(asked=asked, version=self.poll()["version"], confirmed=shown["mark"] if confirm else None)
 
+    def uploaded(self, text, name="s.csv", encoding="utf-8"):
+        """What the page asks for, to apply this sheet."""
+        held = self.upload(name=name, content=base64.b64encode(text.encode(encoding)).decode())
+        return {"action": "sheet", "key": held["upload"]}
+
     def exported(self, full=False):
         archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(self.export(full=full)["content"])))
         return {name.partition("/")[2]: archive.read(name).decode() for name in archive.namelist()}
@@ -42,10 +47,6 @@ def desk_on(files, **settings):
 def verdict(key, value, condition="gluten", ticks=None, **more):
     asked = {"action": "verdict", "tags": [f"en:{key}"], "verdicts": {condition: {"verdict": value}}, "scope": "family"}
     return asked | {"ticks": {condition: ticks or {}}} | more
-
-
-def sheet(text, name="s.csv"):
-    return {"action": "sheet", "name": name, "content": base64.b64encode(text.encode()).decode()}
 
 
 def downloaded(answer):

@@ -26,9 +26,9 @@ def test_keys_typed_with_no_pause_all_land_on_the_rows_that_were_meant(page):
         ]
         page.reload()
         expect(page.locator(".queue tbody tr")).to_have_count(1)
-        page.get_by_role("button", name="Undo en:parsleys").dblclick()
+        page.get_by_role("button", name="Undo “parsleys”").dblclick()
         expect(page.locator(".queue tbody tr")).to_have_count(2)
-        expect(page.get_by_role("button", name="Undo en:oregano")).to_be_visible()
+        expect(page.get_by_role("button", name="Undo “oregano”")).to_be_visible()
     assert len(said(files)) == 11
 
 
@@ -59,7 +59,7 @@ def test_two_tabs_and_the_command_line_see_each_other_and_keep_their_place(page)
         two.keyboard.press("o")
         two.get_by_label("Note").fill("half typ")
         one.keyboard.type("a\n")
-        expect(two.locator(".decided")).to_contain_text("en:rice-flour: avoid")
+        expect(two.locator(".decided")).to_contain_text("“rice flour” is avoid")
         workbench.decide(Decision.give_verdict("en:rye-flour", "avoid", "gluten"), curator="other", **files)
         expect(row(two, "en:rye-flour")).to_have_count(0)
         two.keyboard.type("ed\n")
@@ -113,13 +113,13 @@ def test_a_lost_connection_shows_mends_itself_and_loses_or_doubles_nothing(page)
         # As a proxy does when a connection has been held past its keep-alive.
         wire.cut()
         page.keyboard.type("1\n")
-        status(page, "Saved. en:almonds")
+        status(page, "Saved. “almonds”")
         wire.loses_answer = True
         page.keyboard.type("1\n1\n")
         expect(page.get_by_text("The connection is lost")).to_be_visible()
         page.keyboard.type("1\n")
         wire.up = True
-        status(page, "Saved. en:fennels")
+        status(page, "Saved. “fennels”")
         expect(page.get_by_text("The connection is lost")).to_be_hidden()
     assert said(files) == [f"en:{name}s: another name for en:{name}" for name in names[:4]]
 
@@ -133,16 +133,16 @@ def test_a_save_that_waits_arrives_after_a_restart_and_is_kept_if_the_page_is_tu
     expect(page.get_by_text("The connection is lost")).to_be_visible()
     page.keyboard.type("1\n")
     with serving("open", **same):
-        status(page, "Saved. en:almonds")
+        status(page, "Saved. “almonds”")
         shows(page, "en:basils")
     page.keyboard.type("1\n")
     (tmp_path / "runtime/workbench_desk_key").unlink()
     with serving("open", **same) as another:
         expect(page.get_by_text("nothing is being saved")).to_be_visible()
         page.on("dialog", lambda dialog: dialog.accept())
-        expect(opened(page, another).locator(".draft")).to_contain_text("“basils” is another name")
+        expect(opened(page, another, None).locator(".draft")).to_contain_text("“basils” is another name")
         page.keyboard.press("Enter")
-        status(page, "Saved. en:basils")
+        status(page, "Saved. “basils”")
     assert len(said(files)) == 2
 
 
@@ -197,6 +197,7 @@ def test_the_widget_works_in_jupyterlab_with_a_long_temporary_folder(page, tmp_p
         cells = Path("workbench-notebooks/desk.ipynb").read_text().count('"cell_type": "code"')
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
+        page.get_by_role("tab", name="Words").click(timeout=90_000)
         choose(page, "en:sugr")
         expect(page.locator(".evidence mark")).to_have_text("sugr")
         page.keyboard.type("1\nu1\nva\n")
@@ -213,7 +214,7 @@ def test_exploring_live_servers(page, postgres, redis_url, store, monkeypatch, a
         expect(first).to_have_attribute("data-tag", "en:aquafaba")
         page.get_by_label("Weight slider").fill("0")
         expect(first).to_have_attribute("data-tag", "en:sugr")
-        page.get_by_label("Search the queue").fill("Aqua")
+        page.get_by_label("Search the list").fill("Aqua")
         expect(page.locator(".queue tbody tr")).to_have_count(1)
         page.get_by_role("tab", name="Ingredients").click()
         page.get_by_label("Condition", exact=True).select_option("lactose")
@@ -221,12 +222,12 @@ def test_exploring_live_servers(page, postgres, redis_url, store, monkeypatch, a
         page.get_by_label("Condition", exact=True).select_option("Add a condition…")
         page.get_by_label("New condition").fill("Low salt")
         page.keyboard.press("Enter")
-        expect(page.locator(".headline")).to_contain_text("for low salt")
-        page.get_by_role("tab", name="Plan").click()
-        page.get_by_label("Family steps").check()
-        expect(page.locator(".list")).to_contain_text("Taking these")
+        expect(page.locator(".bars [aria-pressed=true]")).to_have_text("low salt")
+        page.get_by_role("tab", name="Next").click()
+        expect(first).to_contain_text("a verdict for low salt")
         accessible(page)
         page.get_by_role("tab", name="Products").click()
+        page.get_by_role("button", name="Products we cannot read").click()
         expect(first).to_contain_text("7000000000003")
         with page.expect_download() as download:
             page.get_by_role("button", name="CSV").click()
@@ -251,7 +252,7 @@ def test_variants_can_be_left_out_and_labels_stay_text(page):
     settings = World(products, taxonomy={"en:tuber": {"name": {"en": "tuber"}}}).files()
     with serving("open", **settings) as url:
         expect(opened(page, url).locator(".evidence")).to_contain_text(markup)
-        page.get_by_label(spellings[2]).uncheck()
+        page.get_by_label("tiger nut flour", exact=True).uncheck()
         page.get_by_label("Find an ingredient").fill("tub")
         page.locator(".found").get_by_role("button", name="Kind of").click()
         page.keyboard.press("Enter")

@@ -85,7 +85,8 @@ def test_one_user_proposes_and_another_approves(page, browser, sockets):
         with page.expect_popup(timeout=STARTING) as launched:
             page.locator(".jp-LauncherCard", has_text="Curation desk").click(timeout=STARTING)
         first = launched.value
-        expect(first.locator(".actions .id")).to_have_text("de:roggenschrot", timeout=STARTING)
+        first.get_by_role("tab", name="Words").click(timeout=STARTING)
+        expect(first.locator(".actions .id")).to_have_text("de:roggenschrot")
         page.close()
         assert first.url == f"{url}/user/curator/desk/"
         expect(first.locator(".who")).to_have_text("You are curator")
@@ -113,6 +114,8 @@ def test_one_user_proposes_and_another_approves(page, browser, sockets):
         status(second, "Approved")
         assert second.goto(first.url).status == 403
 
+        expect(first.locator(".news")).to_contain_text("dietitian approved your proposal")
+        expect(first.get_by_role("alert")).to_have_count(0)
         first.get_by_role("tab", name="History").click()
         expect(first.locator(".since")).to_contain_text("Approved by dietitian")
         with first.expect_download() as download:

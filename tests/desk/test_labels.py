@@ -31,8 +31,9 @@ def answers(files, *barcodes):
 def test_doubts_are_corrected_marked_incomplete_and_answered(page, accessible):
     files = shop()
     with serving("open", **files, condition="coeliac") as url:
-        opened(page, url, "Answers we doubt")
+        opened(page, url, "Products")
         expect(page.locator(".printed mark")).to_have_text("wheat")
+        expect(page.locator(".printed")).to_have_text("🍚 Rice, wheat starch")
         page.keyboard.press("c")
         expect(page.locator(".draft")).to_contain_text("Also contains wheat")
         accessible(page)
@@ -41,7 +42,7 @@ def test_doubts_are_corrected_marked_incomplete_and_answered(page, accessible):
         page.get_by_label("Source").fill("the maker")
         page.get_by_role("button", name="Save").click()
         page.get_by_role("button", name="Yes, it is safe").click()
-        status(page, "Saved. product 1003: ok")
+        status(page, "Saved. “Snack 1003” is ok")
     assert answers(files, "1001", "1002", "1003") == ["avoid", "unknown", "ok"]
 
 
@@ -62,7 +63,7 @@ def test_a_word_is_split_or_gets_its_meaning_on_one_product(page):
         page.get_by_role("button", name="Its meaning here").click()
         expect(page.get_by_label("Find an ingredient")).to_be_focused()
         page.keyboard.type("wheat\n\n\n")
-        status(page, "Saved. product 1006")
+        status(page, "Saved. “Snack 1006”")
         page.keyboard.press("b")
         shows(page, "en:starch")
     assert said(files) == [
@@ -94,6 +95,9 @@ def test_an_ingredient_takes_every_condition_at_once_and_says_why(page, accessib
         why = page.locator(".verdicts tr", has_text="fodmap")
         for text in ("limit", "Decided by first", "fructans", "1 g", "a list"):
             expect(why).to_contain_text(text)
+        why.get_by_role("button", name="limit for fodmap").click()
+        for label, text in (("Reason for fodmap", "fructans"), ("Portion for fodmap", "1 g"), ("Source", "a list")):
+            expect(page.get_by_label(label)).to_have_value(text)
     assert [each.verdict for each in workbench.decisions(**files)] == ["ok", "limit", "ok"]
 
 
@@ -103,7 +107,7 @@ def test_the_trace_verdict_is_set_and_a_barcode_opens_from_find(page):
         opened(page, url).get_by_role("button", name="Traces").click()
         page.get_by_role("button", name="avoid for coeliac").click()
         page.keyboard.press("Enter")
-        status(page, "Saved. traces: avoid for coeliac")
-        page.keyboard.type("bf1004\n\n")
+        status(page, "Saved. A trace is avoid for coeliac")
+        page.keyboard.type("bf1004\n")
         expect(page.locator(".answer summary").first).to_contain_text("may contain wheat, and a trace is avoid")
         expect(rows(page)).to_have_count(2)

@@ -18,7 +18,7 @@ def test_the_view_the_name_a_draft_and_undo_survive_a_reload(page):
         page.keyboard.press("Enter")
         expect(page.get_by_role("button", name="Undo")).to_be_disabled()
         page.get_by_label("Condition", exact=True).select_option("gluten")
-        page.get_by_label("Search the queue").fill("flavouring")
+        page.get_by_label("Search the list").fill("flavouring")
         choose(page, "en:vanilla-flavouring")
         page.keyboard.type("o\n")
         status(page, "Saved")
@@ -28,13 +28,14 @@ def test_the_view_the_name_a_draft_and_undo_survive_a_reload(page):
 
         page.reload()
         shows(page, "en:flavouring")
-        for label, value in (("Your name", "second"), ("Search the queue", "flavouring"), ("Note", "half done")):
+        for label, value in (("Your name", "second"), ("Search the list", "flavouring"), ("Note", "half done")):
             expect(page.get_by_label(label)).to_have_value(value)
         expect(page.get_by_label("Condition", exact=True)).to_have_value("gluten")
         page.keyboard.press("u")
-        status(page, "Undone. en:vanilla-flavouring")
+        status(page, "Undone. “vanilla flavouring”")
 
         page.get_by_role("tab", name="Products").click()
+        page.get_by_role("button", name="Products we cannot read").click()
         expect(row(page, "99999")).to_contain_text("7,654,321")
         shows(page, "99999")
         stored = page.evaluate("JSON.stringify([sessionStorage, localStorage, document.cookie])")
@@ -64,29 +65,23 @@ def test_keys_that_follow_a_refused_save_do_not_land_on_its_row(page):
         assert said(files) == []
         page.wait_for_timeout(PAUSE)
         page.keyboard.type("1\n")
-        status(page, "Saved. en:almonds")
+        status(page, "Saved. “almonds”")
 
 
-def test_a_new_plan_opens_its_own_first_step_and_its_switch_shows_wherever_it_acts(page):
-    world = bakery()
-    world.products.append(product(2000, ["en:wheat", "en:buckwheat"], 10**6))
-    world.products.append(product(2001, ["en:buckwheat"], 1))
-    world.products.append(product(2002, ["en:flour"], 10**5))
-    with serving("open", **world.files(), condition="gluten") as url:
-        opened(page, url, "Plan")
-        shows(page, "en:buckwheat")
-        settled = page.get_by_label("Pass over products that already hold an avoid")
-        settled.check()
-        page.get_by_label("Family steps").check()
-        page.keyboard.press("o")
-        expect(page.locator(".draft .what")).to_have_text("“flour” is ok for gluten.")
-        expect(rows(page).first).to_have_attribute("data-tag", "en:flour")
-        expect(page.get_by_label("and its kinds")).not_to_be_checked()
-
-        page.get_by_role("tab", name="Words").click()
-        expect(page.locator(".headline")).to_contain_text("already hold an avoid")
-        settled.click()
-        expect(page.locator(".headline")).not_to_contain_text("already hold an avoid")
+def test_the_desk_opens_on_the_first_step_and_stays_on_it_until_every_condition_has_its_verdict(page):
+    rules = [(condition, "en:salt", "ok", "self") for condition in ("first", "second")]
+    taxonomy = {f"en:{name}": {"name": {"en": name}} for name in ("salt", "basil", "quinoa")}
+    files = World([product(1000, ["en:basil"], 1), product(1001, ["en:quinoa"], 99)], [], taxonomy, rules).files()
+    with serving("open", **files) as url:
+        shows(opened(page, url, None), "en:quinoa")
+        expect(page.get_by_role("tab")).to_have_count(6)
+        expect(page.locator(".answered")).to_have_text(["0% answered", "0% answered"])
+        page.keyboard.type("o\n")
+        expect(rows(page).first).to_contain_text("Give it a verdict for second.")
+        page.keyboard.type("l\n")
+        shows(page, "en:basil")
+        expect(page.locator(".bars .stack").last).to_have_attribute("title", "0% ok, 99% limit, 0% avoid, 1% unknown")
+    assert said(files) == ["en:quinoa: ok for first (self)", "en:quinoa: limit for second (self)"]
 
 
 def test_a_source_is_cited_only_for_the_verdict_that_it_was_given_for(page):
@@ -105,7 +100,7 @@ def test_a_variant_a_draft_and_its_note_outlast_a_look_at_a_product(page):
     products = [product(1000 + n, [tag], 9 - n, product_name=f"Bar {n}") for n, tag in enumerate(spellings)]
     files = World(products).files()
     with serving("open", **files) as url:
-        opened(page, url).get_by_label(spellings[2]).uncheck()
+        opened(page, url).get_by_label("tiger nut flour", exact=True).uncheck()
         page.keyboard.press("i")
         page.get_by_label("Note").fill("seen on the pack")
         page.get_by_role("button", name="Bar 0").click()
@@ -114,7 +109,7 @@ def test_a_variant_a_draft_and_its_note_outlast_a_look_at_a_product(page):
         choose(page, spellings[1])
         expect(page.locator(".draft")).to_have_count(0)
         choose(page, spellings[0])
-        expect(page.get_by_label(spellings[2])).not_to_be_checked()
+        expect(page.get_by_label("tiger nut flour", exact=True)).not_to_be_checked()
         page.keyboard.press("Enter")
         status(page, "Saved")
     assert [(each.tags, each.note) for each in workbench.decisions(**files)] == [
@@ -171,9 +166,9 @@ def test_what_matters_is_in_sight_on_every_screen(page):
     with serving("open") as url:
         page.set_viewport_size({"width": 1280, "height": 800})
         opened(page, url)
-        choose(page, "en:filtered-water")
-        page.keyboard.press("1")
-        for part in (".evidence .label", ".suggestions .choice", ".draft .save"):
+        choose(page, "en:allulose")
+        page.keyboard.press("d")
+        for part in (".evidence .label", ".suggestions", ".draft .save"):
             expect(page.locator(part).first).to_be_in_viewport(ratio=1)
         page.keyboard.press("Escape")
         page.set_viewport_size({"width": 960, "height": 700})

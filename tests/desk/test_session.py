@@ -6,13 +6,14 @@ import pytest
 
 import workbench
 from tests.desk.driving import said
-from tests.desk.tabs import Tab, desk_on, downloaded, sheet, verdict
+from tests.desk.tabs import Tab, desk_on, downloaded, verdict
 from tests.worlds import World, bakery, product, write
 from workbench import Decision
 from workbench.desk.listing import PAGE
 from workbench.desk.product_details import marked
 from workbench.desk.requests import Dispatcher
-from workbench.desk.session import TABS, Desk
+from workbench.desk.session import Desk
+from workbench.desk.tabs import LISTS
 
 
 @pytest.fixture
@@ -66,7 +67,7 @@ def test_an_action_on_a_row_that_has_changed_is_refused_with_what_changed(tab, f
     else:
         workbench.decide(Decision.give_verdict("en:rice-flour", "avoid", "gluten"), curator="other", **files)
     refused = tab.save(asked=verdict("rice-flour", "ok"), version=version)
-    assert (refused["refused"], "other decided “en:rice-flour: avoid" in refused["error"]) == ("stale", True)
+    assert (refused["refused"], "other decided: “rice flour” is avoid" in refused["error"]) == ("stale", True)
     inheriting = tab.save(asked={"action": "alias", "tags": ["en:mystery"], "id": "en:rice-flour"}, version=version)
     assert "rice flour is now avoid" in inheriting["error"]
     assert "saved" in tab.save(asked=verdict("buckwheat", "ok"), version=version)
@@ -106,11 +107,37 @@ def test_suspects_are_left_out_until_ticked_and_only_an_easing_needs_confirming(
     ]
     assert {each["after"] for each in members(tab, verdict("flour", "avoid"))} == {"avoid"}
     assert "saved" in tab.do(**verdict("flour", "ok"))
-    ticked = verdict("flour", "ok", ticks={"en:rye-flour": True})
+    assert "saved" in tab.do(**verdict("flour", "ok", ticks={"en:rye-flour": True}))
+    assert said(files)[-1] == "en:rye-flour: ok for gluten (self)"
+    easing = verdict("onion", "ok")
     other = tab.preview(asked=verdict("wheat", "ok"))["mark"]
-    assert tab.save(asked=ticked, version=tab.poll()["version"], confirmed=other)["refused"] == "unconfirmed"
-    assert "saved" in tab.do(confirm=True, **ticked)
-    assert said(files) == ["en:flour: ok for gluten (family, except en:rye-flour)", "en:flour: ok for gluten (family)"]
+    assert tab.save(asked=easing, version=tab.poll()["version"], confirmed=other)["refused"] == "unconfirmed"
+    assert "saved" in tab.do(confirm=True, **easing)
+
+
+def test_a_verdict_given_again_keeps_what_is_not_emptied_or_ticked():
+    files = nuts()
+    given = {"reason": "fat", "portion": "5", "source": "a list", "excepted": ["en:cashew"]}
+    workbench.decide(Decision.give_verdict("en:nut", "limit", "gluten", **given), **files)
+    tab, asked = desk_on(files), verdict("nut", "limit")
+    assert tab.preview(asked=asked)["kept"] == {
+        "source": "a list",
+        "verdicts": {"gluten": {"reason": "fat", "portion": "5"}},
+    }
+    assert tab.preview(asked=verdict("nut", "avoid"))["kept"]["source"] == ""
+
+    tab.do(**asked | {"verdicts": {"gluten": {"verdict": "limit", "portion": ""}}})
+    last = workbench.decisions(**files)[-1]
+    assert (last.reason, last.portion, last.source, "en:cashew" in last.excepted) == ("fat", "", "a list", True)
+    tab.do(**verdict("nut", "limit", ticks={"en:cashew": True}, source=""))
+    last = workbench.decisions(**files)[-1]
+    assert (last.reason, last.source, "en:cashew" in last.excepted) == ("fat", "", False)
+
+
+def test_a_condition_that_looks_like_a_slip_needs_insisting_on(tab):
+    asked = verdict("salt", "avoid", condition="glutten")
+    assert "Did you mean gluten?" in tab.preview(asked=asked)["error"]
+    assert "saved" in tab.do(**asked, newCondition=True)
 
 
 def test_a_tab_s_undo_names_its_own_latest_and_a_batch_is_one(tab, files):
@@ -128,7 +155,7 @@ def test_a_tab_s_undo_names_its_own_latest_and_a_batch_is_one(tab, files):
 def test_history_has_every_decision_and_can_be_searched(tab):
     tab.do(action="ignore", tags=[f"en:word-{number}" for number in range(60)], note="Étiquette")
     tab.do(**verdict("buckwheat", "ok"))
-    tab.view["tab"] = "history"
+    tab.view["list"] = "history"
     assert (tab.look()["total"], len(tab.tags(search="etiquette word 59"))) == (61, 1)
     tab.do(action="undo", key=tab.tags()[0])
     assert len(tab.tags(search="undone")) == 1
@@ -138,7 +165,7 @@ def test_review_shows_who_why_and_the_effect(files):
     first = desk_on(files, reviewers=["first", "second"], curator="first")
     assert "Proposed" in first.do(confirm=True, action="ignore", tags=["de:roggenschrot"], note="a heading")["message"]
     assert [row.get("status") for row in first.look()["rows"]] == ["proposed", None]
-    second = Tab(first.dispatch, curator="second", tab="review")
+    second = Tab(first.dispatch, curator="second", list="review")
     [key] = second.tags()
     mine, theirs = (each.select(tag=key, kind="decision") for each in (first, second))
     assert ("own proposal" in mine["barred"], theirs["barred"], theirs["decisions"][0]["note"]) == (
@@ -155,34 +182,40 @@ def test_a_conflict_is_settled_by_keeping_a_side(tab, files):
     for name, value in (("decisions.jsonl", "avoid"), ("theirs.jsonl", "ok")):
         workbench.decide(Decision.give_verdict("en:buckwheat", value, "gluten"), decisions=name, **files)
     write("decisions.jsonl", Path("decisions.jsonl").read_text() + Path("theirs.jsonl").read_text())
-    sides = tab.select(tag=tab.tags(tab="review")[0], kind="conflict")["decisions"]
+    sides = tab.select(tag=tab.tags(list="review")[0], kind="conflict")["decisions"]
     assert "a conflict" in tab.export(full=True)["error"]
     assert tab.do(action="again", key=sides[1]["id"])["refused"] == "unconfirmed"
     tab.do(action="again", key=sides[0]["id"])
     assert (tab.tags(), "app/verdicts.csv" in tab.exported(full=True)) == ([], True)
 
 
-def test_an_answer_that_its_product_has_outgrown_is_a_conflict_to_settle(tab):
-    label = {"barcode": "1007", "fingerprint": tab.select(tag="1007", kind="product")["fingerprint"]}
-    tab.do(action="answer", answer="ok", condition="gluten", source="the pack", **label)
+def test_an_answer_is_refused_if_its_product_has_a_concern_that_was_not_shown(tab):
+    shown = tab.select(tag="1007", kind="product")
     tab.do(**verdict("salt", "avoid"))
-    [key] = tab.tags(tab="review")
-    conflict = tab.select(tag=key, kind="conflict")
-    assert "has since become avoid" in conflict["about"]
-    assert tab.do(action="again", key=conflict["decisions"][0]["id"])["refused"] == "unconfirmed"
-    tab.do(action="undo", key=conflict["decisions"][0]["id"])
-    assert tab.tags() == []
+    asked = {"action": "answer", "answer": "ok", "condition": "gluten", "source": "the pack", "barcode": "1007"}
+    refused = tab.save(asked=asked | {"fingerprint": shown["fingerprint"]}, version=shown["version"])
+    assert (refused["refused"], "salt is avoid" in refused["error"]) == ("stale", True)
+
+
+def test_two_desks_correct_one_product_and_both_corrections_hold(tab, files):
+    shown = tab.select(tag="1007", kind="product")
+    asked = {"action": "product", "barcode": "1007", "fingerprint": shown["fingerprint"], "began": shown["correction"]}
+    desk_on(files).do(**asked, added=[{"id": "en:wheat"}])
+    second = asked | {"added": [{"id": "en:onion"}]}
+    assert tab.save(asked=second, version=shown["version"])["refused"] == "stale"
+    tab.do(**second)
+    assert workbench.product("1007", **files)[0].added == ["en:wheat", "en:onion"]
 
 
 def test_a_plan_is_worked_down_and_keeps_its_order_until_it_is_made_again(tab):
-    steps = tab.tags(tab="plan", condition="gluten", families=True, avoid_settles=True, budget=3)
+    steps = tab.tags(list="plan", condition="gluten", budget=3)
     tab.do(action="defer", tags=steps[:1], until="2999-01-01")
-    assert (tab.tags(), tab.look()["about"][:11]) == (steps[1:], "1 of 3 done")
+    assert (tab.tags(), "1 of 3 done" in tab.look()["about"]) == (steps[1:], True)
     assert len(tab.tags(round=1)) == 3
 
 
 def test_a_condition_is_added_without_a_restart(tab, files):
-    assert "en:salt" in tab.tags(tab="unscored", condition=" Low  Salt")
+    assert "en:salt" in tab.tags(list="unscored", condition=" Low  Salt")
     assert "new condition" in tab.preview(asked=verdict("salt", "avoid", condition="low salt"))["warnings"][0]
     tab.do(**verdict("salt", "avoid", condition="low salt"))
     answers = tab.select(tag="1007", kind="product")["answers"]
@@ -192,16 +225,16 @@ def test_a_condition_is_added_without_a_restart(tab, files):
 def test_a_sheet_goes_out_and_comes_back(tab, files):
     content = downloaded(tab.sheet(kind=".csv", keys=["en:mystery"]))
     assert ("en:mystery" in content, "roggenschrot" in content) == (True, False)
-    filled = sheet("tag,action\nen:mystery,ignore\nen:x,\n")
+    filled = tab.uploaded("tag,action\nen:mystery,ignore\nen:x,\n")
     assert "1 row applied, 0 proposed and 1 skipped" in tab.preview(asked=filled)["effects"][0]
     tab.do(**filled)
     assert said(files) == ["en:mystery: not an ingredient"]
-    assert tab.preview(asked=sheet("", "../s.csv"))["error"].startswith("s.csv is empty")
+    assert tab.preview(asked=tab.uploaded("", "../s.csv"))["error"].startswith("s.csv is empty")
 
 
 def test_a_sheet_of_which_one_row_eases_says_what_is_live_and_what_waits(files):
     tab = desk_on(files, reviewers=["other"])
-    filled = sheet("tag,action\nen:mystery,ignore\nde:roggenschrot,ignore\nen:riddle,ignore\n")
+    filled = tab.uploaded("tag,action\nen:mystery,ignore\nde:roggenschrot,ignore\nen:riddle,ignore\n")
     shown = tab.preview(asked=filled)
     assert [line["proposed"] for line in shown["lines"]] == [False, True, False]
     message = tab.do(confirm=True, **filled)["message"]
@@ -276,7 +309,7 @@ def nuts():
         ({}, {"en:hazelnut": "ok", "en:hazelnut-paste": "ok"}),
         ({"en:hazelnut": True}, {}),
         ({"en:hazelnut-paste": True}, {"en:hazelnut": "ok"}),
-        ({"en:hazelnut": True, "en:hazelnut-paste": False}, {"en:hazelnut-paste": "ok"}),
+        ({"en:hazelnut": True, "en:hazelnut-paste": False}, {"en:hazelnut-paste": None}),
         ({"en:hazelnut": True, "en:cashew": False, "en:cashew-paste": True}, {"en:cashew": None}),
     ],
 )
@@ -313,12 +346,12 @@ def test_only_its_author_or_a_reviewer_can_withdraw_a_proposal_and_history_says_
     judge.do(action="reject", key=key, note="it is rye")
     [told] = other.select(tag=key, kind="decision")["decisions"][0]["since"]
     assert (told[:17], told[-11:]) == ("Rejected by judge", ": it is rye")
-    assert other.tags(tab="history", search="judge") == [key]
+    assert other.tags(list="history", search="judge") == [key]
 
 
 def test_an_undone_batch_offers_no_undo(tab):
     batch = tab.do(action="defer", tags=["en:mystery", "de:roggenschrot"], until="2999-01-01")["saved"]
-    line = tab.tags(tab="history")[0]
+    line = tab.tags(list="history")[0]
     assert tab.select(tag=line, kind="decision")["batch"] == {"key": batch, "size": 2}
     tab.do(action="undo", key=batch)
     detail = tab.select(tag=line, kind="decision")
@@ -328,31 +361,32 @@ def test_an_undone_batch_offers_no_undo(tab):
 def test_deferred_rows_are_listed_and_found(tab):
     tab.do(action="defer", tags=["en:mystery"], until="2999-01-01", note="ask the maker")
     assert tab.tags() == ["de:roggenschrot"]
-    assert tab.tags(search="myst") == tab.tags(tab="deferred", search="maker") == ["en:mystery"]
+    assert tab.tags(search="myst") == tab.tags(list="deferred-unnamed", search="maker") == ["en:mystery"]
 
 
 def test_downloads_follow_the_search_and_no_switch_reaches_an_export(tab):
     tab.do(**verdict("rye-flour", "avoid"))
     summary = tab.exported(full=True)["summary.md"]
-    tab.view |= {"search": "myst", "condition": "gluten", "avoid_settles": True}
+    tab.view |= {"search": "myst", "condition": "gluten"}
     assert len(downloaded(tab.download(kind=".csv")).splitlines()) == 2
     assert tab.exported(full=True)["summary.md"] == summary
     assert list(Path().glob("exported*")) == []
 
 
-def test_suspects_are_worked_as_a_list(files):
-    workbench.decide(Decision.give_verdict("en:flavouring", "ok", "gluten"), **files)
-    tab = desk_on(files)
-    assert tab.tags(tab="suspects") == ["en:barley-malt-flavouring", "en:rye-flour"]
-    assert "en:rye-flour" in downloaded(tab.sheet(kind=".csv"))
-    tab.do(**verdict("barley-malt-flavouring", "avoid", scope="self"))
-    assert tab.tags() == ["en:rye-flour"]
+def test_a_suspect_is_a_marked_row_of_the_ingredients(tab):
+    tab.view |= {"list": "unscored"}
+    suspects = {row["tag"]: row["suspect"] for row in tab.look()["rows"] if row["suspect"]}
+    assert "mentions rye" in suspects["en:rye-flour"]
+    assert "en:rice-flour" not in suspects
+    tab.do(action="defer", tags=["en:rye-flour"], until="2999-01-01")
+    assert "en:rye-flour" not in tab.tags()
+    assert tab.tags(list="deferred-unscored") == ["en:rye-flour"]
 
 
 def test_rules_that_are_not_placed_are_placed_or_set_aside(files):
     write(files["rules"], files["rules"].read_text() + "gluten,Toast soup,ok,\ngluten,Flour (rye),avoid,\n")
     tab = desk_on(files)
-    assert tab.tags(tab="rules") == ["en:flour-rye", "en:toast-soup"]
+    assert tab.tags(list="rules") == ["en:flour-rye", "en:toast-soup"]
     assert "Toast soup" in downloaded(tab.sheet(kind=".csv"))
     assert "en:rye-flour" in [each["id"] for each in tab.select(tag="en:flour-rye", kind="rule")["suggestions"]]
     tab.do(action="alias", tags=["en:flour-rye"], id="en:rye-flour")
@@ -373,9 +407,9 @@ def test_only_a_barcode_that_people_look_up_is_to_be_added(tab, barcode, advice)
     assert advice in tab.select(tag=barcode, kind="product")["advice"]
 
 
-@pytest.mark.parametrize("name", TABS)
+@pytest.mark.parametrize("name", LISTS)
 def test_a_barcode_opens_its_product_from_every_tab(tab, name):
-    tab.view |= {"tab": name, "search": "10 07"}
+    tab.view |= {"list": name, "search": "10 07"}
     assert [(row["kind"], row["tag"]) for row in tab.look()["rows"]] == [("product", "1007")]
 
 

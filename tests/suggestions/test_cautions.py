@@ -39,13 +39,17 @@ PARENTS = {"wheat-starch": ["en:wheat", "en:starch"], "wheat-flour": ["en:wheat"
 PARENTS |= {"semolina": ["en:wheat"], "wheat-semolina": ["en:semolina"], "cocoa-butter": ["en:cocoa"]}
 
 
-def first(tag):
+def suggested(tag):
     taxonomy = {
         f"en:{key}": {"name": {"en": key.replace("-", " ")} | names, "parents": PARENTS.get(key, [])}
         for key, names in NAMES.items()
     }
     rules = [("allergy", f"en:{key}", "avoid", "family") for key in ("wheat", "barley", "gluten", "milk", "nut")]
-    return workbench.suggest([tag], **World([], [], taxonomy, rules).files())[tag][0]
+    return workbench.suggest([tag], **World([], [], taxonomy, rules).files())[tag]
+
+
+def first(tag):
+    return suggested(tag)[0]
 
 
 @pytest.mark.parametrize(
@@ -106,8 +110,12 @@ def test_advice_and_denials_are_no_ingredients(tag):
         ("fr:non-garanti-sans-gluten", "ignore", "gluten"),
     ],
 )
-def test_a_trace_warning_is_ignored_aloud(tag, action, mentioned):
-    assert first(tag).action == action and mentioned in " ".join(first(tag).warnings)
+def test_a_trace_warning_is_kept_as_one_or_ignored_aloud(tag, action, mentioned):
+    best, *others = suggested(tag)
+    if best.traces:
+        assert f"en:{mentioned}" in best.parts
+        best = others[0]
+    assert best.action == action and mentioned in " ".join(best.warnings)
 
 
 @pytest.mark.parametrize(("tag", "allergen"), [("en:milk-coating", "milk"), ("it:sciroppo-d-orzo", "barley")])

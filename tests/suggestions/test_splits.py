@@ -93,8 +93,8 @@ def test_a_compound_an_unknown_item_and_a_denial_are_no_split(tag):
 @pytest.mark.parametrize(
     ("tag", "parts"), [("en:may-contain-nuts", "nut"), ("de:kann-spuren-von-milch-und-soja-enthalten", "milk soya")]
 )
-def test_a_trace_warning_can_be_split(tag, parts):
-    ignore, split = SUGGESTER.suggest(tag, 2, KNOWLEDGE)
+def test_a_trace_warning_is_offered_as_one_before_it_is_offered_as_nothing(tag, parts):
+    split, ignore = SUGGESTER.suggest(tag, 2, KNOWLEDGE)
     assert ignore.action == "ignore" and ignore.warnings
     assert (split.action, split.parts, split.traces, split.warnings) == ("split", ids(parts), True, ())
 

@@ -131,7 +131,7 @@ def test_a_lookalike_is_doubted_and_never_a_synonym(tag: str, key: str) -> None:
     ],
 )
 def test_label_wording_is_no_ingredient(tag: str) -> None:
-    first = SUGGESTER.suggest(tag)[0]
+    first = next(each for each in SUGGESTER.suggest(tag) if not each.traces)
     assert (first.id, first.action) == (None, "ignore")
 
 

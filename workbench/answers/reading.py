@@ -66,4 +66,7 @@ def label_of(row: Mapping[str, Any]) -> Label:
 def need_countries(catalog: Catalog, settings: Settings) -> None:
     """Call it in a transaction, since a catalog's columns are known from the first one on."""
     if settings.country and "countries_tags" not in catalog.columns():
-        raise WorkbenchError(f"--country needs a countries_tags column, and {catalog.description} has none.")
+        raise WorkbenchError(
+            f"A country is chosen, but {catalog.description} does not say where its products are sold.",
+            command="--country needs a countries_tags column.",
+        )

@@ -23,7 +23,7 @@ def open_desk(settings: Settings, port: int, browser: bool, socket: Path | None)
     from workbench.desk import server
 
     if socket:
-        server.serve_on_socket(lambda: workbench.measure(settings=settings, shelf=True, labels=True), socket)
+        server.serve_on_socket(lambda: workbench.measure(settings=settings, shelf=True, labels=True), settings, socket)
     else:
         server.serve(workbench.measure(settings=settings, shelf=True, labels=True), port, browser)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from workbench.curation.easings import EasedProduct, Easing
 from workbench.deciding import families
 from workbench.deciding.outcome import Outcome
+from workbench.deciding.products import Products
 from workbench.figures import counted
 from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
 from workbench.knowledge.taxonomy import Taxonomy
@@ -17,8 +18,8 @@ _NAMED = 3
 
 def of(outcome: Outcome, eases: Sequence[Easing], products: Sequence[EasedProduct]) -> tuple[str, ...]:
     return (
-        *of_easings(eases, outcome.approved.knowledge.taxonomy),
-        *_of_products_alone(eases, products),
+        *of_easings(eases, outcome.approved.knowledge.taxonomy, outcome.products),
+        *_of_products_alone(eases, products, outcome),
         *_of_missed_members(outcome),
         *_of_parents_with_no_verdict(outcome),
         *_of_ancestors_that_stay(outcome),
@@ -28,14 +29,14 @@ def of(outcome: Outcome, eases: Sequence[Easing], products: Sequence[EasedProduc
     )
 
 
-def of_easings(eases: Sequence[Easing], taxonomy: Taxonomy) -> list[str]:
+def of_easings(eases: Sequence[Easing], taxonomy: Taxonomy, products: Products) -> list[str]:
     """A sentence for each way of easing, and for all the conditions that ease alike."""
     alike: dict[tuple[str, str, str], list[Easing]] = {}
     for each in eases:
         alike.setdefault((each.condition, each.about, _what_happens(each)), []).append(each)
     conditions_of: dict[str, list[str]] = {}
     for (condition, _, happening), own in alike.items():
-        sentence = f"{some([subject_in_words(each, taxonomy) for each in own], _NAMED)} would {happening}"
+        sentence = f"{some([subject_in_words(each, taxonomy, products) for each in own], _NAMED)} would {happening}"
         if own[0].lookups is not None:
             sentence += f" ({counted(sum(each.lookups or 0 for each in own), 'lookup')})"
         if own[0].reason:
@@ -44,9 +45,9 @@ def of_easings(eases: Sequence[Easing], taxonomy: Taxonomy) -> list[str]:
     return [f"This makes products look safer for {some(own)}: {how}." for how, own in conditions_of.items()]
 
 
-def subject_in_words(easing: Easing, taxonomy: Taxonomy) -> str:
+def subject_in_words(easing: Easing, taxonomy: Taxonomy, products: Products) -> str:
     if easing.about == "product":
-        return f"product {easing.subject}"
+        return products.in_words(easing.subject)
     if easing.about == "rule":
         return f"the rule on {taxonomy.label(easing.subject)}"
     if easing.about == "traces":
@@ -75,14 +76,15 @@ def _what_happens(easing: Easing) -> str:
     return happening
 
 
-def _of_products_alone(eases: Sequence[Easing], products: Sequence[EasedProduct]) -> list[str]:
+def _of_products_alone(eases: Sequence[Easing], products: Sequence[EasedProduct], outcome: Outcome) -> list[str]:
     """A product can ease though no knowledge does, as when a newly named word accounts for a declared allergen."""
     explained = {each.condition for each in eases}
     sentences = []
     for condition in sorted({each.condition for each in products} - explained):
         own = [each for each in products if each.condition == condition]
         sentences.append(
-            f"{counted(len(own), 'looked-up product')} would look safer for {condition}, such as {own[0].barcode}, "
+            f"{counted(len(own), 'looked-up product')} would look safer for {condition}, "
+            f"such as {outcome.products.in_words(own[0].barcode)}, "
             f"from {own[0].before} to {own[0].after}. Read the label."
         )
     return sentences
@@ -139,7 +141,8 @@ def _of_ancestors_that_stay(outcome: Outcome) -> list[str]:
             staying |= dict.fromkeys(after.cautious(above.intersection(tags), condition))
         if staying:
             sentences.append(
-                f"{act.barcode} still has {some(list(staying))}. Remove those too, if the label lacks them."
+                f"The product still has {some([after.taxonomy.label(key) for key in staying])}. "
+                "Remove those too, if the label lacks them."
             )
     return sentences
 
@@ -153,7 +156,8 @@ def _of_answers_with_no_source(outcome: Outcome) -> list[str]:
     }
     if not unsourced:
         return []
-    return [f"The answer for {some(list(unsourced))} gives no source, so nobody can check it."]
+    named = [outcome.products.in_words(barcode) for barcode in unsourced]
+    return [f"The answer for {some(named)} gives no source, so nobody can check it."]
 
 
 def _of_new_conditions(outcome: Outcome) -> list[str]:

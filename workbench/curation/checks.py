@@ -23,7 +23,10 @@ def check(measurement: Measurement | None = None, *, min_products: int = 1, **se
     chosen = arguments.chosen(measurement, settings)
     least = max(checked_count("min-products", min_products), 1)
     if least > 1 and not chosen.catalog:
-        raise UsageError("--min-products is about a catalog. Add --catalog.")
+        raise UsageError(
+            "There is no catalog whose products could be counted.",
+            command="--min-products is about a catalog. Add --catalog.",
+        )
     sources = _Sources(chosen, measurement)
     found: list[Check] = []
     # What these would warn of is the very thing that is reported.

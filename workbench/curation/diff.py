@@ -73,7 +73,7 @@ def diff(
     """
     now, chosen = arguments.known(measurement, settings)
     if before_catalog and not chosen.catalog:
-        raise UsageError("--before-catalog is compared with today's catalog. Add --catalog.")
+        raise UsageError("The earlier catalog is compared with today's, and none was given.", command="Add --catalog.")
     other_files = before_taxonomy or before_rules or before_catalog
     if measurement is None and (before_decisions or not other_files):
         # The log is the very thing that is compared.

@@ -51,7 +51,8 @@ def explain(measurement: Measurement, tag: str, weight: float | None = None, lim
         ingredient = find_ingredient(tag, taxonomy)
         if ingredient is None:
             raise WorkbenchError(
-                f"No served product has the tag {tag}. Give it as `workbench rank` shows it, prefix included."
+                f"No served product has the tag {tag}.",
+                command="Give it as `workbench rank` shows it, prefix included.",
             )
     row = ingredient or tag
     spellings = measurement.spellings(row)

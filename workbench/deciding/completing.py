@@ -93,7 +93,8 @@ def _check_it_is_no_slip(condition: str, knowledge: Knowledge) -> None:
     if likely:
         raise WorkbenchError(
             f"No rule is about the condition {condition!r}. Did you mean {likely}?",
-            command="If it really is a new condition, add --new-condition, or yes in a sheet's column new_condition.",
+            remedy="Choose that one, or say that this one is new.",
+            command="For that, add --new-condition, or yes in a sheet's column new_condition.",
         )
 
 

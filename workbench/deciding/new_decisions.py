@@ -11,6 +11,7 @@ from workbench.errors import UsageError, WorkbenchError
 from workbench.knowledge.caution import Verdict
 from workbench.log.kinds import Addition, Deferral, IngredientVerdict, ProductAnswer, Record, ids_used
 from workbench.log.ledger import Ledger
+from workbench.notices import Message, together
 
 _MOST_REMARKS = 20
 
@@ -18,22 +19,22 @@ _MOST_REMARKS = 20
 class Refusals(WorkbenchError):
     """Why each of some drafts cannot be saved, by its place in their list."""
 
-    def __init__(self, reasons: dict[int, str]) -> None:
-        super().__init__(" ".join(dict.fromkeys(reasons.values())))
+    def __init__(self, reasons: dict[int, Message]) -> None:
+        super().__init__(together(reasons.values()))
         self.reasons = reasons
 
 
 def outcome_of(request: Decide, ledger: Ledger, curator: Curator, products: Products) -> Outcome:
     batch = _Batch(ledger, curator, products)
     draft_places: list[int] = []
-    refusals: dict[int, str] = {}
+    refusals: dict[int, Message] = {}
     for place, draft in enumerate(request.drafts):
         try:
             batch.add(draft, request.skip_unchanged)
         except WorkbenchError as error:
             if isinstance(error, UsageError) and len(request.drafts) == 1 and not request.skip_unchanged:
                 raise
-            refusals[place] = str(error)
+            refusals[place] = error.message
         draft_places += [place for _ in batch.records[len(draft_places) :]]
     if refusals:
         raise Refusals(refusals)

@@ -1,12 +1,13 @@
 """The catalog's side of decisions on single products: their labels, and what the decisions do to their answers."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from workbench.answers.answer import Judgement, Method, answer_for, concerns_of
 from workbench.answers.easing import ThenAndNow, Viewpoint
 from workbench.answers.label import Label
 from workbench.answers.reading import read_labels
-from workbench.errors import UsageError
+from workbench.errors import UsageError, WorkbenchError
 from workbench.knowledge.easing import Change
 from workbench.knowledge.products import Concern, product_key
 from workbench.knowledge.state import Knowledge
@@ -27,6 +28,7 @@ class Products:
         self._catalog = catalog
         self._method = Method.of(settings)
         self._labels: dict[str, Label | None] = {}
+        self._names: dict[str, str] = {}
         self._spellings: dict[str, list[str]] = {}
 
     def read(self, barcodes: Iterable[str]) -> None:
@@ -37,11 +39,19 @@ class Products:
             self._labels[barcode] = found.label
             if found.label:
                 self._labels[found.label.barcode] = found.label
+                self._names[found.label.barcode] = found.product_name or ""
 
     def label(self, barcode: str) -> Label | None:
         """None if the catalog has no such product."""
         self.read([barcode])
         return self._labels[barcode]
+
+    def in_words(self, barcode: str) -> str:
+        """By its name, if it has one and the catalog can be read."""
+        with suppress(WorkbenchError):
+            self.read([barcode])
+        name = self._names.get(barcode)
+        return f"“{name}”" if name else f"product {barcode}"
 
     def spellings(self, barcode: str) -> tuple[str, ...]:
         """The catalog's rows that differ from this barcode at most in leading zeros."""

@@ -1,186 +1,221 @@
 """Turns what the page asks to have saved into a request for the one saving path. `Asked` is in static/types.d.ts."""
 
-import base64
-import os
-import tempfile
 from collections.abc import Mapping
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
 from workbench.curation.unplaced import unplaced_names
-from workbench.deciding import families
-from workbench.deciding.decision import Decision, draft_of
+from workbench.deciding import families, giving_again
 from workbench.deciding.outcome import Outcome
 from workbench.deciding.products import Products
-from workbench.deciding.requests import Curator, Decide, Draft, Request, Review, TakeBack
+from workbench.deciding.requests import Curator, Decide, Draft, Kept, Request, Review, TakeBack
 from workbench.deciding.submit import submit
 from workbench.desk.guard import Guard
-from workbench.desk.session import OTHER_VERSION
+from workbench.desk.session import OTHER_VERSION, Desk
 from workbench.errors import UsageError, WorkbenchError
-from workbench.log.kinds import Control, IngredientVerdict
+from workbench.knowledge.rules import condition_name
+from workbench.log import kinds
+from workbench.log.line_format import checked_text
 from workbench.measurement.value import Measurement
-from workbench.sheets import filled as sheet_files
 from workbench.sheets.applying import SheetOutcome, submit_sheet
 
 Asked = Mapping[str, Any]
 
 
-def submit_asked(
-    asked: Asked, measurement: Measurement, curator: Curator, guard: Guard | None = None
-) -> Outcome | SheetOutcome:
-    """With a guard it is saved. Without one, it is only worked out."""
-    if asked["action"] == "sheet":
-        return _submit_sheet(asked, measurement, curator, guard)
-    if guard and asked["action"] == "answer" and not _text(asked, "source"):
-        raise UsageError("Not saved: an answer needs its source. Say where you read it.")
-    return _submit(_request(asked, measurement, curator), measurement, curator, guard)
+@dataclass(frozen=True)
+class Submission:
+    asked: Asked
+    desk: Desk
+    measurement: Measurement
+    curator: Curator
+
+    def tried(self) -> Outcome | SheetOutcome:
+        """What it would come to. Nothing is saved."""
+        return self._submitted(None)
+
+    def saved(self, guard: Guard) -> Outcome | SheetOutcome:
+        if self.asked["action"] == "answer" and not _text(self.asked, "source"):
+            raise UsageError("Not saved: an answer needs its source.", remedy="Say where you read it.")
+        return self._submitted(guard)
+
+    def variants(self) -> dict[str, list[str]]:
+        """For each of its words, the other spellings that it may cover. A spelling goes with one word only."""
+        if not self.asked.get("withVariants"):
+            return {}
+        words = _texts(self.asked, "tags")
+        taken = set(words)
+        found = {}
+        for word in words:
+            found[word] = [tag for tag in self.desk.variants(word, self.measurement) if tag not in taken]
+            taken.update(found[word])
+        return found
+
+    def _submitted(self, guard: Guard | None) -> Outcome | SheetOutcome:
+        if self.asked["action"] != "sheet":
+            return self._submit(self._request(), guard)
+        measurement = self.measurement
+        return submit_sheet(
+            self.desk.upload(self.asked["key"]).sheet(measurement),
+            measurement.ledger,
+            self.curator,
+            Products(measurement.settings, measurement.catalog),
+            measurement.condition,
+            save=guard is not None,
+            guard=guard,
+        )
+
+    def _submit(self, request: Request, guard: Guard | None = None) -> Outcome:
+        products = Products(self.measurement.settings, self.measurement.catalog)
+        return submit(request, self.measurement.ledger, self.curator, products, save=guard is not None, guard=guard)
+
+    def _request(self) -> Request:
+        asked = self.asked
+        match asked["action"]:
+            case "undo":
+                return TakeBack(asked["key"])
+            case "approve" | "reject":
+                return Review([asked["key"]], asked["action"] == "approve", _text(asked, "note"))
+            case "again":
+                return Decide([self._again()])
+            case "verdict":
+                return Decide(self._verdicts())
+            case "traces":
+                chosen = _by_condition(asked).items()
+                return Decide([self._draft(kinds.TraceVerdict(name, _text(own, "verdict"))) for name, own in chosen])
+            case "aside":
+                return Decide(self._set_aside())
+            case "answer":
+                return Decide([self._draft(_answer(asked))])
+            case "product":
+                # The draft began as the correction that stood then. A colleague may have added to that since.
+                began_from = _correction(asked, asked.get("began", {}))
+                return Decide([replace(self._draft(_correction(asked, asked)), began_from=began_from)])
+            case _:
+                return Decide(self._on_words())
+
+    def _draft(self, act: kinds.Choice) -> Draft:
+        return Draft(act, _text(self.asked, "source"), _text(self.asked, "note"))
+
+    def _on_words(self) -> list[Draft]:
+        variants, left_out = self.variants(), _texts(self.asked, "leftOut")
+        drafts = []
+        for word in _texts(self.asked, "tags"):
+            covered = [tag for tag in variants.get(word, ()) if tag not in left_out]
+            drafts.append(self._draft(_on_word(self.asked, (word, *covered))))
+        return drafts
+
+    def _set_aside(self) -> list[Draft]:
+        """Every rule of these names, whatever its condition."""
+        names = [name for name in unplaced_names(self.measurement.knowledge) if name.tag in self.asked["tags"]]
+        rules = dict.fromkeys((name.tag, rule.condition) for name in names for rule in name.rules)
+        return [self._draft(kinds.SettingAside(tag, condition)) for tag, condition in rules]
+
+    def _again(self) -> Draft:
+        """Saying one side again is how a conflict is settled."""
+        record = self.measurement.ledger.history.records.get(self.asked["key"])
+        if record is None or isinstance(record.act, kinds.Control):
+            raise WorkbenchError("That decision is no longer in the log.")
+        return Draft(record.act, record.source, _text(self.asked, "note") or record.note, afresh=True)
+
+    def _verdicts(self) -> list[Draft]:
+        asked = self.asked
+        is_new = bool(asked.get("newCondition"))
+        drafts = []
+        for tag in _texts(asked, "tags"):
+            scope = "self" if tag in asked.get("alone", ()) else _text(asked, "scope")
+            for condition, given in _by_condition(asked).items():
+                reason, portion = _text(given, "reason"), _text(given, "portion")
+                act = kinds.IngredientVerdict(
+                    tag, condition, _text(given, "verdict"), scope, reason=reason, portion=portion
+                )
+                draft = replace(self._draft(act), keeps=_untouched(asked, given), new_condition=is_new)
+                drafts += self._with_ticks(draft, asked.get("ticks", {}).get(condition, {}))
+        return drafts
+
+    def _with_ticks(self, draft: Draft, ticks: Mapping[str, bool]) -> list[Draft]:
+        """A ticked kind gets the verdict. One that is unticked keeps what it had, as a suspect does until ticked."""
+        act, knowledge = draft.act, self.measurement.knowledge
+        assert isinstance(act, kinds.IngredientVerdict)
+        if act.scope != "family" or act.ingredient not in knowledge.taxonomy.entries:
+            return [draft]
+        members = knowledge.taxonomy.descendants(act.ingredient)
+        ticked = {key for key in members if ticks.get(key) is True}
+        unticked = {key for key in members if ticks.get(key) is False}
+        left_out_so_far = giving_again.exceptions_now(act, self.measurement.ledger)
+        left_out = unticked | {*left_out_so_far, *families.suspects_to_leave_out(act, knowledge)} - ticked
+        act = replace(act, excepted=tuple(sorted(left_out)))
+        drafts = [replace(draft, act=act, keeps=draft.keeps - {Kept.EXCEPTIONS})]
+        if not ticked:
+            return drafts
+        # The family's verdict does not reach a kind that has a nearer rule, or that lies under one which is left out.
+        after = self._submit(Decide(drafts)).approved.knowledge
+        for member in sorted(ticked, key=lambda key: (len(knowledge.taxonomy.ancestors(key)), key)):
+            if after.rule_book.verdict(member, act.condition) != act.verdict:
+                drafts.append(replace(draft, act=families.covering(act, member, after)))
+        return drafts
 
 
-def _submit(request: Request, measurement: Measurement, curator: Curator, guard: Guard | None = None) -> Outcome:
-    settings = measurement.settings
-    products = Products(settings, measurement.catalog)
-    return submit(request, measurement.ledger, curator, products, save=guard is not None, guard=guard)
-
-
-def _submit_sheet(asked: Asked, measurement: Measurement, curator: Curator, guard: Guard | None) -> SheetOutcome:
-    settings = measurement.settings
-    return submit_sheet(
-        _sheet(asked, measurement),
-        measurement.ledger,
-        curator,
-        Products(settings, measurement.catalog),
-        measurement.condition,
-        save=guard is not None,
-        guard=guard,
-    )
-
-
-def _request(asked: Asked, measurement: Measurement, curator: Curator) -> Request:
-    match asked["action"]:
-        case "undo":
-            return TakeBack(asked["key"])
-        case "approve" | "reject":
-            return Review([asked["key"]], asked["action"] == "approve", _text(asked, "note"))
-        case "again":
-            return Decide([_again(asked, measurement)])
-        case "verdict":
-            return Decide(_verdicts(asked, measurement, curator))
-        case "traces":
-            return Decide([_draft(Decision.give_trace_verdict(asked["verdict"], asked["condition"]), asked)])
-        case "aside":
-            return Decide(_set_aside(asked, measurement))
-        case "product" | "answer":
-            return Decide([_on_product(asked)])
-        case _:
-            return Decide([_draft(_on_word(asked, tag), asked) for tag in asked["tags"]])
-
-
-def _sheet(asked: Asked, measurement: Measurement) -> sheet_files.Sheet:
-    with tempfile.TemporaryDirectory(prefix="workbench-") as folder:
-        path = Path(folder, Path(asked["name"]).name)
-        path.write_bytes(base64.b64decode(asked["content"]))
-        if "modified" in asked:
-            # Its author cannot have seen a decision that is newer than the file.
-            os.utime(path, (asked["modified"], asked["modified"]))
-        try:
-            return sheet_files.read(path, measurement.settings.encoding, measurement.conditions)
-        except WorkbenchError as error:
-            raise WorkbenchError(str(error).replace(str(path), path.name)) from None
-
-
-def _text(asked: Asked, field: str) -> str:
-    return str(asked.get(field, "")).strip()
-
-
-def _ids(asked: Asked, field: str) -> list[str]:
-    return [each["id"] for each in asked.get(field, ())]
-
-
-def _draft(decision: Decision, asked: Asked) -> Draft:
-    return draft_of(replace(decision, note=_text(asked, "note"), source=_text(asked, "source")))
-
-
-def _on_word(asked: Asked, tag: str) -> Decision:
-    variants, local = tuple(asked.get("variants", ())), asked.get("local", False)
+def _on_word(asked: Asked, tags: tuple[str, ...]) -> kinds.Choice:
+    local = bool(asked.get("local"))
     match asked["action"]:
         case "alias":
-            return Decision.alias(tag, asked["id"], variants=variants, local=local)
+            return kinds.Alias(tags, _text(asked, "id"), local)
         case "add":
-            return Decision.add(tag, asked["id"], variants=variants, local=local)
+            return kinds.Addition(tags, (_text(asked, "id"),), local)
         case "split":
-            parts = _ids(asked, "parts")
-            if len(parts) < 2 and not (parts and asked.get("traces")):
+            parts, traces = _ids(asked, "parts"), bool(asked.get("traces"))
+            if len(parts) < (1 if traces else 2):
                 raise UsageError("Add each ingredient that the word names.")
-            return Decision.split(tag, *parts, traces=asked.get("traces", False), variants=variants)
+            return kinds.Splitting(tags, parts, traces)
         case "ignore":
-            return Decision.ignore(tag, variants=variants)
+            return kinds.Ignoring(tags)
         case "defer":
-            return Decision.defer(tag, asked["until"], variants=variants)
+            return kinds.Deferral(tags, _text(asked, "until"))
         case _:
             raise UsageError(OTHER_VERSION)
 
 
-def _set_aside(asked: Asked, measurement: Measurement) -> list[Draft]:
-    """Every rule of these names, whatever its condition."""
-    names = [name for name in unplaced_names(measurement.knowledge) if name.tag in asked["tags"]]
-    rules = dict.fromkeys((name.tag, rule.condition) for name in names for rule in name.rules)
-    return [_draft(Decision.set_aside(tag, condition), asked) for tag, condition in rules]
+def _answer(asked: Asked) -> kinds.ProductAnswer:
+    return kinds.ProductAnswer(
+        _text(asked, "barcode"),
+        condition_name(_text(asked, "condition")),
+        _text(asked, "answer"),
+        fingerprint=_text(asked, "fingerprint"),
+    )
 
 
-def _on_product(asked: Asked) -> Draft:
-    if asked["action"] == "answer":
-        made = Decision.give_answer(asked["barcode"], asked["answer"], asked["condition"])
-    else:
-        made = Decision.correct_product(
-            asked["barcode"],
-            add=_ids(asked, "added"),
-            remove=asked.get("removed", ()),
-            incomplete=asked.get("incomplete", False),
-        )
-    # The page shows the whole correction, and names the label that was read.
-    return replace(_draft(replace(made, fingerprint=asked["fingerprint"]), asked), afresh=True)
+def _correction(asked: Asked, changes: Asked) -> kinds.ProductCorrection:
+    return kinds.ProductCorrection(
+        _text(asked, "barcode"),
+        added=_ids(changes, "added"),
+        removed=_ids(changes, "removed"),
+        incomplete=bool(changes.get("incomplete")),
+        fingerprint=_text(asked, "fingerprint"),
+    )
 
 
-def _again(asked: Asked, measurement: Measurement) -> Draft:
-    """Saying one side again is how a conflict is settled."""
-    record = measurement.ledger.history.records.get(asked["key"])
-    if record is None or isinstance(record.act, Control):
-        raise WorkbenchError("That decision is no longer in the log.")
-    return Draft(record.act, record.source, _text(asked, "note") or record.note, afresh=True)
+def _untouched(asked: Asked, given: Asked) -> frozenset[Kept]:
+    """The page sends a box only once it has been typed in. The others keep what the earlier verdict had."""
+    typed = {Kept.REASON: "reason" in given, Kept.PORTION: "portion" in given, Kept.SOURCE: "source" in asked}
+    return frozenset({Kept.EXCEPTIONS, *(part for part, is_typed in typed.items() if not is_typed)})
 
 
-def _verdicts(asked: Asked, measurement: Measurement, curator: Curator) -> list[Draft]:
-    if not asked["verdicts"] or not all(condition.strip() for condition in asked["verdicts"]):
-        raise UsageError("A verdict is for a condition. Choose one, or add one.")
-    drafts = []
-    for tag in asked["tags"]:
-        scope = "self" if tag in asked.get("alone", ()) else asked["scope"]
-        for condition, given in asked["verdicts"].items():
-            remarks = {"reason": given.get("reason", ""), "portion": given.get("portion", "")}
-            made = Decision.give_verdict(tag, given["verdict"], condition, scope=scope, **remarks)
-            ticks = asked.get("ticks", {}).get(condition, {})
-            drafts += _with_ticks(_draft(made, asked), ticks, measurement, curator)
-    return drafts
+def _by_condition(asked: Asked) -> dict[str, Asked]:
+    """What is drafted for each condition."""
+    drafted = {condition_name(checked_text("condition", name)): own for name, own in asked["verdicts"].items()}
+    if not drafted or "" in drafted:
+        raise UsageError("A verdict is for a condition.", remedy="Choose one, or add one.")
+    return drafted
 
 
-def _with_ticks(draft: Draft, ticks: Mapping[str, bool], measurement: Measurement, curator: Curator) -> list[Draft]:
-    """A ticked kind gets the verdict, and one that is unticked keeps what it had. So does a suspect, until ticked."""
-    act, knowledge = draft.act, measurement.knowledge
-    assert isinstance(act, IngredientVerdict)
-    if act.scope != "family" or act.ingredient not in knowledge.taxonomy.entries:
-        return [draft]
-    members = knowledge.taxonomy.descendants(act.ingredient)
-    ticked = {key for key in members if ticks.get(key) is True}
-    unticked = {key for key in members if ticks.get(key) is False}
-    left_out = unticked | set(families.suspects_to_leave_out(act, knowledge)) - ticked
-    act = replace(act, excepted=tuple(sorted(left_out)))
-    drafts = [replace(draft, act=act)]
-    if not ticked:
-        return drafts
-    # The family's verdict does not reach a kind that has a nearer rule, or that lies under one which is left out.
-    after = _submit(Decide(drafts), measurement, curator).approved.knowledge
-    for member in sorted(ticked, key=lambda key: (len(knowledge.taxonomy.ancestors(key)), key)):
-        if after.rule_book.verdict(member, act.condition) != act.verdict:
-            drafts.append(replace(draft, act=families.covering(act, member, after)))
-    return drafts
+def _text(asked: Asked, field: str) -> str:
+    return checked_text(field, asked.get(field, "")).strip()
+
+
+def _texts(asked: Asked, field: str) -> tuple[str, ...]:
+    return tuple(checked_text(field, each) for each in asked.get(field, ()))
+
+
+def _ids(asked: Asked, field: str) -> tuple[str, ...]:
+    """Of a list of ingredients that the page holds with their names."""
+    return tuple(checked_text(field, each["id"]) for each in asked.get(field, ()))

@@ -7,32 +7,35 @@ from workbench.deciding import reviewing, undoing
 from workbench.deciding.products import Products, barcodes_concerned
 from workbench.deciding.requests import Curator
 from workbench.desk import previews
+from workbench.desk.names import ProductNames
+from workbench.desk.sitting import Sitting
+from workbench.desk.telling import told
 from workbench.errors import WorkbenchError
 from workbench.log import statuses
 from workbench.log.faults import Conflict
 from workbench.log.kinds import Approval, Record, Rejection, Undo
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import Topic
-from workbench.measurement.value import Measurement
 
 Detail = dict[str, Any]
 _LISTED = 50
 _DONE = {Approval: "Approved", Rejection: "Rejected", Undo: "Taken back"}
 
 
-def lines(records: Sequence[Record], measurement: Measurement, curator: Curator) -> list[Detail]:
-    ledger = measurement.ledger
+def lines(records: Sequence[Record], sitting: Sitting) -> list[Detail]:
+    ledger = sitting.measurement.ledger
+    sitting.names.read_for(records[:_LISTED])
     return [
         {
             "id": record.id,
-            "said": statuses.said(ledger, record),
+            "said": sitting.names.said(ledger, record),
             "who": record.curator,
             "date": record.at[:10],
             "status": status,
             "note": record.note,
             "source": record.source,
             "since": since(record, ledger),
-            "undo": _undo_label(record, ledger, curator),
+            "undo": _undo_label(record, ledger, sitting.curator),
         }
         for record, status in statuses.of(ledger, records[:_LISTED])
     ]
@@ -40,14 +43,14 @@ def lines(records: Sequence[Record], measurement: Measurement, curator: Curator)
 
 def since(record: Record, ledger: Ledger) -> list[str]:
     """Who has approved, rejected or undone a line, and why."""
-    told = []
+    sentences = []
     for control in ledger.history.controls.get(record.id, ()):
         if control.id in ledger.history.waiting:
-            told.append(f"{control.curator} proposes to take it back.")
+            sentences.append(f"{control.curator} proposes to take it back.")
         elif ledger.history.may_count(control):
             why = f": {control.note}" if control.note else "."
-            told.append(f"{_DONE[type(control.act)]} by {control.curator} on {control.at[:10]}{why}")
-    return told
+            sentences.append(f"{_DONE[type(control.act)]} by {control.curator} on {control.at[:10]}{why}")
+    return sentences
 
 
 def _undo_label(record: Record, ledger: Ledger, curator: Curator) -> str | None:
@@ -61,46 +64,48 @@ def _can_undo(key: str, ledger: Ledger, curator: Curator) -> bool:
     return bool(records) and not any(undoing.cannot_undo(each, ledger, curator) for each in records)
 
 
-def of_decision(key: str, measurement: Measurement, curator: Curator) -> Detail:
+def of_decision(key: str, sitting: Sitting) -> Detail:
     """A line of the log, or a batch."""
-    ledger = measurement.ledger
+    ledger = sitting.measurement.ledger
     records = ledger.history.named(key)
     waiting = [each for each in records if each.id in ledger.history.waiting]
     if waiting:
-        return _of_proposals(waiting, measurement, curator)
+        return _of_proposals(waiting, sitting)
     batch = None
     name = next((each.batch for each in records), "")
     still_open = undoing.undoable(ledger, name)
-    if len(still_open) > 1 and _can_undo(name, ledger, curator):
+    if len(still_open) > 1 and _can_undo(name, ledger, sitting.curator):
         batch = {"key": name, "size": len(still_open)}
-    return {"kind": "decision", "name": "A decision", "decisions": lines(records, measurement, curator), "batch": batch}
+    return {"kind": "decision", "name": "A decision", "decisions": lines(records, sitting), "batch": batch}
 
 
-def _of_proposals(waiting: Sequence[Record], measurement: Measurement, curator: Curator) -> Detail:
+def _of_proposals(waiting: Sequence[Record], sitting: Sitting) -> Detail:
     """Whoever looks sees what an approval would do, even its author."""
+    measurement = sitting.measurement
     ledger, settings = measurement.ledger, measurement.settings
     try:
         outcome = reviewing.approving(waiting, ledger, Products(settings, measurement.catalog))
-        effect = previews.of_draft(outcome, measurement, measurement.weight)
+        effect = previews.of_draft(outcome, sitting)
     except WorkbenchError as error:
-        effect = {"error": str(error)}
+        effect = {"error": told(error, settings)}
     return {
         "kind": "proposal",
         "name": "A proposal" if len(waiting) == 1 else f"A batch of {len(waiting):,} proposals",
-        "decisions": lines(waiting, measurement, curator),
+        "decisions": lines(waiting, sitting),
+        "unlisted": max(len(waiting) - _LISTED, 0),
         "effect": effect,
-        "barred": reviewing.cannot_review(waiting[0], curator),
+        "barred": reviewing.cannot_review(waiting[0], sitting.curator),
         "barcode": min(barcodes_concerned(ledger, waiting), default=None),
     }
 
 
 def conflict_key(conflict: Conflict) -> str:
-    return f"conflict {conflict.topic} {conflict.subject} {conflict.condition} {bool(conflict.rule or conflict.answer)}"
+    return f"conflict {conflict.topic} {conflict.subject} {conflict.condition} {bool(conflict.rule)}"
 
 
-def conflict_name(conflict: Conflict, ledger: Ledger) -> str:
+def conflict_name(conflict: Conflict, ledger: Ledger, names: ProductNames) -> str:
     if conflict.topic in (Topic.PRODUCT, Topic.ANSWER):
-        name = f"Product {conflict.subject}"
+        name = names.of(conflict.subject)
     else:
         name = ledger.knowledge.taxonomy.label(conflict.subject)
     if conflict.condition:
@@ -108,22 +113,20 @@ def conflict_name(conflict: Conflict, ledger: Ledger) -> str:
     return name
 
 
-def of_conflict(key: str, conflicts: Sequence[Conflict], measurement: Measurement, curator: Curator) -> Detail:
+def of_conflict(key: str, conflicts: Sequence[Conflict], sitting: Sitting) -> Detail:
     conflict = next((each for each in conflicts if conflict_key(each) == key), None)
     if conflict is None:
         return {"kind": "conflict", "name": "This conflict has been settled.", "about": "", "decisions": []}
     return {
         "kind": "conflict",
-        "name": conflict_name(conflict, measurement.ledger),
+        "name": conflict_name(conflict, sitting.measurement.ledger, sitting.names),
         "about": f"{_cause(conflict)} Until one side is kept, the cautious one holds.",
-        "decisions": lines(conflict.records, measurement, curator),
+        "decisions": lines(conflict.records, sitting),
         "rule": _rule_s_side(conflict),
     }
 
 
 def _cause(conflict: Conflict) -> str:
-    if conflict.answer:
-        return f"Without this answer, the product has since become {conflict.answer}. Keep it, or take it back."
     if conflict.exported:
         return f"A loaded export says that {conflict.exported}, and the rules have become more cautious since."
     if conflict.rule:
@@ -145,4 +148,4 @@ def _rule_s_side(conflict: Conflict) -> Detail | None:
         "scope": rule.scope,
         "source": rule.source,
     }
-    return {"said": str(rule), "asked": asked}
+    return {"said": f"{rule.verdict} for {rule.condition}", "asked": asked}

@@ -7,58 +7,62 @@ from workbench import notices
 from workbench.analysis.names import named
 from workbench.curation import explain
 from workbench.curation.unplaced import likely_entries, unplaced_names
-from workbench.deciding.requests import Curator
 from workbench.desk.decision_details import lines
+from workbench.desk.markup import unmarked
+from workbench.desk.session import Desk
+from workbench.desk.sitting import Sitting
+from workbench.desk.telling import told
 from workbench.knowledge.rules import Given, Rule
 from workbench.knowledge.state import Knowledge
 from workbench.log.kinds import Approval
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import Subject, Topic, word
 from workbench.measurement.value import Measurement
-from workbench.suggestions import Suggester, Suggestion
+from workbench.suggestions import Suggestion
 from workbench.wording import titles
 
 Detail = dict[str, Any]
 _SUGGESTED = 5
-_LEAST_CONFIDENCE = 0.01
+# Below the first, a suggestion is a long shot, which gets no number key. Below the second, it is not shown.
+_LIKELY, _LEAST_CONFIDENCE = 0.1, 0.01
 _LABELS = 6
+_PARTS_OF_A_LABEL = ("before", "word", "after")
 
 
-def of_gap(tag: str, measurement: Measurement, suggester: Suggester, curator: Curator) -> Detail:
+def of_gap(tag: str, sitting: Sitting, desk: Desk) -> Detail:
+    measurement = sitting.measurement
     knowledge = measurement.knowledge
     ingredient = knowledge.taxonomy.identify(tag)
     in_view = [measurement.condition] if measurement.condition else measurement.conditions
     suspicions = {condition: knowledge.tag_suspicion(tag, condition) for condition in in_view}
     detail = {
         "name": knowledge.taxonomy.label(ingredient or tag),
-        "decisions": lines(measurement.ledger.on_row(tag), measurement, curator),
+        "decisions": lines(measurement.ledger.on_row(tag), sitting),
         "suspect": [f"Suspect for {condition}: {text}." for condition, text in suspicions.items() if text],
     }
     if ingredient:
         return detail | _of_ingredient(ingredient, measurement)
-    found = suggester.suggest(tag, _SUGGESTED, knowledge)
+    found = desk.suggester.suggest(tag, _SUGGESTED, knowledge)
     return detail | {
         "kind": "word",
         "suggestions": [_suggestion(each, knowledge) for each in found if each.confidence >= _LEAST_CONFIDENCE],
-        "variants": explain.variants(measurement, tag),
+        "variants": [with_name(each, knowledge) for each in desk.variants(tag, measurement)],
     }
 
 
-def of_rule(tag: str, measurement: Measurement, suggester: Suggester, curator: Curator) -> Detail:
+def of_rule(tag: str, sitting: Sitting, desk: Desk) -> Detail:
     """A rule is placed by giving its name a meaning, as for any word."""
-    knowledge, ledger = measurement.knowledge, measurement.ledger
+    knowledge, ledger = sitting.measurement.knowledge, sitting.measurement.ledger
     name = next((each for each in unplaced_names(knowledge) if each.tag == tag), None)
     if name is None:
-        return of_gap(tag, measurement, suggester, curator)
+        return of_gap(tag, sitting, desk)
     subjects = [word(tag), *(Subject(Topic.RULE, tag, rule.condition) for rule in name.rules)]
     return {
         "kind": "word",
         "name": name.spelled,
-        "decisions": lines(
-            [record for each in dict.fromkeys(subjects) for record in ledger.on(each)], measurement, curator
-        ),
-        "suspect": [f"For {rule.condition}, {rule}." for rule in name.rules],
-        "suggestions": [_suggestion(each, knowledge) for each in likely_entries(name, knowledge, suggester)],
+        "decisions": lines([record for each in dict.fromkeys(subjects) for record in ledger.on(each)], sitting),
+        "suspect": [f"A rule says that this is {name.says}, but no ingredient has its name."],
+        "suggestions": [_suggestion(each, knowledge) for each in likely_entries(name, knowledge, desk.suggester)],
         "variants": [],
     }
 
@@ -81,7 +85,6 @@ def _of_ingredient(ingredient: str, measurement: Measurement) -> Detail:
             for row in explain.relatives(measurement.knowledge, ingredient).to_dicts()
             if row["relation"] != "itself"
         ],
-        "spellings": measurement.spellings(ingredient),
     }
 
 
@@ -107,13 +110,15 @@ def why(rule: Rule, ingredient: str, ledger: Ledger) -> Detail:
         "verdict": rule.verdict,
         "origin": origin,
         "ancestor": ancestor,
+        "scope": rule.scope,
         "source": rule.source,
         "reason": rule.reason,
         "portion": rule.portion,
     }
 
 
-def of_traces(measurement: Measurement, curator: Curator) -> Detail:
+def of_traces(sitting: Sitting) -> Detail:
+    measurement = sitting.measurement
     ledger = measurement.ledger
     verdicts, records = [], []
     for condition in measurement.conditions:
@@ -124,7 +129,7 @@ def of_traces(measurement: Measurement, curator: Curator) -> Detail:
         verdicts.append(
             {"condition": condition, "verdict": ledger.knowledge.trace_verdict(condition), "origin": origin}
         )
-    return {"kind": "traces", "name": "Traces", "verdicts": verdicts, "decisions": lines(records, measurement, curator)}
+    return {"kind": "traces", "name": "Traces", "verdicts": verdicts, "decisions": lines(records, sitting)}
 
 
 def with_name(key: str, knowledge: Knowledge) -> dict[str, str]:
@@ -141,6 +146,7 @@ def _suggestion(found: Suggestion, knowledge: Knowledge) -> Detail:
     shown: Detail = {
         "action": found.action,
         "confidence": found.confidence,
+        "likely": found.confidence >= _LIKELY,
         "reason": found.reason,
         "warnings": found.warnings,
     }
@@ -158,7 +164,7 @@ def evidence(tag: str, measurement: Measurement, weight: float) -> Detail:
     with notices.collected() as warnings, notices.silenced():
         products, neighbours = explain.evidence(measurement, tag, weight, _LABELS)
     return {
-        "products": products.to_dicts(),
+        "products": [each | {part: unmarked(each[part]) for part in _PARTS_OF_A_LABEL} for each in products.to_dicts()],
         "neighbours": named(measurement, neighbours).to_dicts(),
-        "warnings": warnings,
+        "warnings": [told(each, measurement.settings) for each in warnings],
     }

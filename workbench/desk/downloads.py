@@ -22,13 +22,13 @@ from workbench.sheets import gaps as gap_sheets, lists as list_sheets
 
 _SHEET_ROWS = 200
 _OFFERED = {
-    "sheet": ("unnamed", "unscored", "doubts", "suspects", "rules", "deferred", "plan"),
+    "sheet": ("unnamed", "unscored", "doubts", "rules", "deferred-unnamed", "deferred-unscored", "plan"),
     "queue": ("unnamed", "unscored", "products", "doubts"),
 }
 
 
-def offered(tab: str) -> list[str]:
-    return [kind for kind, tabs in _OFFERED.items() if tab in tabs]
+def offered(list_name: str) -> list[str]:
+    return [kind for kind, names in _OFFERED.items() if list_name in names]
 
 
 def export(settings: Settings, full: bool) -> dict[str, str]:
@@ -42,9 +42,9 @@ def export(settings: Settings, full: bool) -> dict[str, str]:
     return _file(f"{name}.zip", packed.getvalue())
 
 
-def queue(measurement: Measurement, view: View, kind: str) -> dict[str, str]:
-    rows = named(measurement, queue_lists.searched(measurement, view))
-    return _file(f"{view.tab}{kind}", queue_file(measurement, {view.tab: rows}, kind))
+def queue(desk: Desk, measurement: Measurement, view: View, kind: str) -> dict[str, str]:
+    rows = named(measurement, queue_lists.searched(measurement, view, desk.names))
+    return _file(f"{view.list}{kind}", queue_file(measurement, {view.list: rows}, kind))
 
 
 def sheet(desk: Desk, state: State, view: View, kind: str, keys: Sequence[str]) -> dict[str, str]:
@@ -52,27 +52,26 @@ def sheet(desk: Desk, state: State, view: View, kind: str, keys: Sequence[str]) 
     listing = lists.own_listing(desk, state, view)
     if keys:
         rows = [row for row in listing.rows(0, listing.total) if row["key"] in keys]
-    elif view.tab in ("suspects", "rules"):
+    elif view.list == "rules":
         rows = listing.rows(0, listing.total)
     else:
         rows = listing.rows(0, _SHEET_ROWS)
-    return _file(f"{view.tab}-sheet{kind}", _sheet_content(rows, desk, state, view, kind))
+    return _file(f"{view.list}-sheet{kind}", _sheet_content(rows, desk, state, view, kind))
 
 
 def _sheet_content(rows: Sequence[Row], desk: Desk, state: State, view: View, kind: str) -> bytes:
     measurement = replace(state.measurement, settings=replace(state.measurement.settings, weight=view.weight))
     chosen = {(row["tag"], row.get("condition")) for row in rows}
-    match view.tab:
+    match view.list:
         case "doubts":
-            return list_sheets.of_doubts(measurement, queue_lists.searched(measurement, view).head(len(rows)), kind)
-        case "suspects":
-            suspects = [each for each in lists.suspects(desk, state, view) if (each.subject, each.condition) in chosen]
-            return list_sheets.of_suspects(measurement.ledger, suspects, kind)
+            return list_sheets.of_doubts(
+                measurement, queue_lists.searched(measurement, view, desk.names).head(len(rows)), kind
+            )
         case "rules":
             names = [name for name in unplaced_names(measurement.knowledge) if (name.tag, None) in chosen]
             return list_sheets.of_rules(measurement.ledger, names, kind, desk.suggester)
         case _:
-            gaps = [(row["tag"], row["queue"], row.get("scope", "family")) for row in rows]
+            gaps = [(row["tag"], row["queue"], row.get("scope", "family")) for row in rows if row["kind"] == "gap"]
             return gap_sheets.content(
                 measurement, spreadsheets.texts(gaps, "tag", "queue", "scope"), kind, desk.suggester
             )

@@ -1,79 +1,86 @@
-"""The top and the foot of the page: what the app can answer, the tabs, and the state of the sources."""
+"""The top and the foot of the page: what the app answers, the tabs, and the state of the sources."""
 
 from dataclasses import replace
 from typing import Any
 
-from workbench.analysis.coverage import coverage, coverage_by_condition
-from workbench.desk import lists
-from workbench.desk.session import TABS, Desk, State, View
+from workbench.analysis.answer_shares import AnswerShares, answer_shares
+from workbench.deciding.requests import Curator
+from workbench.desk import lists, news, tabs
+from workbench.desk.session import Desk, State, View
+from workbench.desk.telling import told
+from workbench.figures import counted
 from workbench.log import faults
 from workbench.measurement.value import Measurement
-from workbench.wording import about_coverage, about_sources, titles
+from workbench.wording import about_sources, shares
 
-_TITLES = {
-    **titles.QUEUE_TITLES,
-    "suspects": "Suspects",
-    "rules": "Rules not placed",
-    "deferred": "Deferred",
-    "plan": "Plan",
-    "review": "Review",
-    "history": "History",
-}
-# Suspects are not counted, since finding them reads every name.
-_COUNTED = ("unnamed", "unscored", "products", "doubts", "rules", "deferred", "review")
 _TORN_SHOWN = 3
+_COUNTER_DOWN = (
+    "Live counts are unavailable, so the lists go by the catalog's popularity alone. Tell whoever runs the desk."
+)
 
 
-def frame(desk: Desk, measurement: Measurement) -> dict[str, Any]:
+def frame(desk: Desk, measurement: Measurement, curator: Curator) -> dict[str, Any]:
     """What costs nothing to work out, and so comes with every list."""
+    settings = measurement.settings
     scans = about_sources.scans(measurement.scans)
     return {
         "demo": about_sources.DEMO if measurement.demo else "",
         "sources": _sources(measurement),
         "banners": _banners(desk, measurement),
-        "warnings": [warning for warning in measurement.warnings if warning != scans],
-        "tabs": [(tab, _TITLES[tab]) for tab in TABS],
+        "news": news.of_reviews(desk.reviews, measurement.ledger, curator, desk.names),
+        "warnings": [told(warning, settings) for warning in measurement.warnings if warning != scans],
+        "tabs": [{"title": title, "lists": list(own.items())} for title, own in tabs.TABS.items()],
         "conditions": measurement.conditions,
     }
 
 
 def summary(desk: Desk, state: State, view: View) -> dict[str, Any]:
     """This answers every product again, so the page asks for it only once the next row is shown."""
-    buckets = reversed(list(coverage(state.measurement).buckets.items()))
+    measurement = state.measurement
+    # The condition in view may be new, and have no verdict yet.
+    by_condition = answer_shares(measurement.scored_for(None)) | answer_shares(measurement)
+    counted_lists = [name for name in tabs.LISTS if name not in tabs.UNCOUNTED]
     return {
-        "headline": _headline(state.measurement),
-        "buckets": [(name, titles.BUCKET_TITLES[name], count) for name, count in buckets if count],
-        "counts": {tab: lists.own_listing(desk, state, replace(view, tab=tab, search="")).total for tab in _COUNTED},
+        "headline": _headline(measurement),
+        "bars": [_bar(condition, found) for condition, found in by_condition.items()],
+        "counts": {
+            name: lists.own_listing(desk, state, replace(view, list=name, search="")).total for name in counted_lists
+        },
     }
 
 
 def _headline(measurement: Measurement) -> str:
-    found = coverage(measurement)
-    by_condition = {}
-    if found.lookups and not measurement.condition:
-        by_condition = coverage_by_condition(measurement)
-    if by_condition:
-        headline = about_coverage.answered(by_condition)
-    else:
-        headline = about_coverage.coverage(found, measurement.condition)
-    if measurement.settings.avoid_settles and found.lookups:
-        return f"{headline} Products that already hold an avoid count as having no gap."
-    return headline
+    if not measurement.conditions and not measurement.condition:
+        return "Nothing has a verdict yet, so the app can answer nothing"
+    if not measurement.scans.lookups:
+        return "What the app answers, by the catalog's popularity"
+    return f"What the app answers to {counted(measurement.scans.lookups, 'lookup')}"
+
+
+def _bar(condition: str, found: AnswerShares) -> dict[str, Any]:
+    parts = [
+        {"answer": answer, "share": found.share(answer), "percent": shares.whole_percent(count, found.total)}
+        for answer, count in found.counts.items()
+    ]
+    return {"condition": condition, "answered": shares.whole_percent(found.answered, found.total), "parts": parts}
 
 
 def _sources(measurement: Measurement) -> str:
-    sentences = [about_sources.scope(measurement), f"Decisions go to {measurement.settings.log_path}."]
+    sentences = [about_sources.scope(measurement)]
     if measurement.scans.status == "ok":
         sentences.insert(0, about_sources.scans(measurement.scans))
     return " ".join(filter(None, sentences))
 
 
 def _banners(desk: Desk, measurement: Measurement) -> list[str]:
-    banners = faults.torn(measurement.ledger)[:_TORN_SHOWN]
-    if measurement.scans.status != "ok":
+    settings = measurement.settings
+    banners = [told(each, settings) for each in faults.torn(measurement.ledger)[:_TORN_SHOWN]]
+    if measurement.scans.status == "unavailable":
+        banners.insert(0, _COUNTER_DOWN)
+    elif measurement.scans.status != "ok":
         banners.insert(0, about_sources.scans(measurement.scans))
     if desk.fault:
         banners.append(f"Nothing can be saved until this is mended. Tell whoever runs the desk: {desk.fault}")
-    if desk.news:
-        banners.append(" ".join([*desk.news, "“Refresh counts” clears this."]))
+    if desk.cautions:
+        banners.append(" ".join([*desk.cautions, "“Refresh counts” clears this."]))
     return banners

@@ -26,7 +26,7 @@ def serve(settings: Settings, folder: Path, port: int, browser: bool) -> None:
                 shutil.copyfile(notebook, folder / notebook.name)
     except OSError as error:
         raise WorkbenchError(
-            f"Cannot copy the notebooks to {folder}: {error.strerror}. Choose another --folder."
+            f"Cannot copy the notebooks to {folder}: {error.strerror}.", command="Choose another --folder."
         ) from None
     with listening(port) as probe:
         port = probe.getsockname()[1]

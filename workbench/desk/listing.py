@@ -1,11 +1,11 @@
-"""A tab's rows, of which only a page is ever made. `Row` is in static/types.d.ts."""
+"""A list's rows, of which only a page is ever made. `Row` is in static/types.d.ts."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.language.tags import plain
+from workbench.desk.searching import matches
 
 PAGE = 25
 Row = dict[str, Any]
@@ -17,7 +17,7 @@ class Listing:
     # The rows from one place up to another.
     rows: Callable[[int, int], list[Row]]
     about: str = ""
-    # Which of some keys it lists. Only rows that can be ticked are asked for.
+    # Which of some tags or barcodes it lists.
     among: Callable[[Sequence[str]], set[str]] = lambda _: set()
 
     @classmethod
@@ -25,8 +25,8 @@ class Listing:
         kept = list(rows)
         if search.strip():
             kept = [row for row in rows if matches(search, *_texts(row))]
-        keys = {row["key"] for row in kept}
-        return cls(len(kept), lambda start, stop: kept[start:stop], about, keys.intersection)
+        tags = {row["tag"] for row in kept}
+        return cls(len(kept), lambda start, stop: kept[start:stop], about, tags.intersection)
 
     def followed_by(self, more: Sequence[Row]) -> "Listing":
         def rows(start: int, stop: int) -> list[Row]:
@@ -49,13 +49,7 @@ def row(kind: str, tag: str, name: str, condition: str | None = None, **more: An
     return {"key": tag, "kind": kind, "tag": tag, "name": name, **more}
 
 
-def matches(search: str, *texts: str) -> bool:
-    """Whether the texts hold every word, whatever its accents and case."""
-    text = plain(" ".join(texts))
-    return all(word in text for word in plain(search).split())
-
-
 def _texts(row: Row) -> list[str]:
-    """Those that a curator sees."""
+    """Those that a curator sees, and in `also`, the rest of what the row stands for."""
     hidden = ("key", "kind", "queue", "scope", "why")
     return [value for column, value in row.items() if isinstance(value, str) and column not in hidden]

@@ -1,5 +1,6 @@
 """What a draft would do, and what a save has done. Both are told from the outcome alone."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -10,8 +11,9 @@ from workbench.curation.preview import Preview, effect
 from workbench.deciding.decision import concerned
 from workbench.deciding.outcome import Outcome
 from workbench.desk import guard
+from workbench.desk.sitting import Sitting
+from workbench.desk.telling import told
 from workbench.log.kinds import Addition, Alias, Approval, Control, IngredientVerdict, Rejection, Splitting, Undo
-from workbench.log.statuses import said
 from workbench.measurement.value import Measurement
 from workbench.sheets.applying import SheetOutcome
 from workbench.wording import about_decisions
@@ -27,7 +29,8 @@ def outcome_in(submitted: Outcome | SheetOutcome) -> Outcome:
     return submitted
 
 
-def of_draft(submitted: Outcome | SheetOutcome, measurement: Measurement, weight: float) -> Shown:
+def of_draft(submitted: Outcome | SheetOutcome, sitting: Sitting) -> Shown:
+    measurement, names = sitting.measurement, sitting.names
     outcome = outcome_in(submitted)
     found, records, ledger = effect(outcome, measurement), outcome.records, outcome.ledger
     sentences = about_decisions.effects(found, outcome)
@@ -35,14 +38,16 @@ def of_draft(submitted: Outcome | SheetOutcome, measurement: Measurement, weight
     if isinstance(submitted, SheetOutcome):
         sentences.insert(0, about_decisions.applied(submitted, dry_run=True))
     else:
-        families = _families(found, outcome, measurement, weight)
+        families = _families(found, outcome, measurement, sitting.weight)
     decided_on = {each.subject for each in found.eases if each.about == "product"}
     others_eased = [each for each in found.eased_products if each.barcode not in decided_on]
+    names.read(each.barcode for each in others_eased[:_LISTED])
+    names.read_for(records[:_LISTED])
     return {
         "effects": [*sentences, *about_decisions.review(outcome, True)],
-        "warnings": [*found.warnings, *_still_suspect(outcome)],
+        "warnings": [told(each, measurement.settings) for each in (*found.warnings, *_still_suspect(outcome))],
         "lines": [
-            {"said": said(ledger, ledger.history.about(each)), "proposed": bool(each.proposed_to)}
+            {"said": names.said(ledger, ledger.history.about(each)), "proposed": bool(each.proposed_to)}
             for each in records[:_LISTED]
         ],
         "count": len(records),
@@ -50,10 +55,32 @@ def of_draft(submitted: Outcome | SheetOutcome, measurement: Measurement, weight
         "proposed": len(outcome.proposals),
         "eases": [_easing(each, outcome) for each in found.eases[:_LISTED]],
         "easings": len(found.eases),
-        "products": [asdict(each) for each in others_eased[:_LISTED]],
+        "products": [asdict(each) | {"name": names.of(each.barcode)} for each in others_eased[:_LISTED]],
+        "eased_products": len({each.barcode for each in others_eased}),
+        "eased_answers": len(others_eased),
         "families": families,
+        "kept": _kept(outcome),
         "mark": guard.mark(outcome),
     }
+
+
+def _kept(outcome: Outcome) -> Shown:
+    """What the boxes of a verdict's draft show until they are typed in: whatever all its verdicts will then have."""
+    records = [each for each in outcome.records if isinstance(each.act, IngredientVerdict)]
+    acts = [each.act for each in records if isinstance(each.act, IngredientVerdict)]
+    verdicts = {}
+    for condition in {act.condition for act in acts}:
+        own = [act for act in acts if act.condition == condition]
+        verdicts[condition] = {
+            "reason": _if_alike(act.reason for act in own),
+            "portion": _if_alike(act.portion for act in own),
+        }
+    return {"source": _if_alike(each.source for each in records), "verdicts": verdicts}
+
+
+def _if_alike(texts: Iterable[str]) -> str:
+    distinct = set(texts)
+    return distinct.pop() if len(distinct) == 1 else ""
 
 
 def _still_suspect(outcome: Outcome) -> list[str]:
@@ -72,7 +99,7 @@ def _still_suspect(outcome: Outcome) -> list[str]:
 
 def _easing(found: Easing, outcome: Outcome) -> Shown:
     return asdict(found) | {
-        "name": cautions.subject_in_words(found, outcome.approved.knowledge.taxonomy),
+        "name": cautions.subject_in_words(found, outcome.approved.knowledge.taxonomy, outcome.products),
         "after": about_decisions.after_in_words(found.after, found.ignored, found.about),
     }
 
@@ -101,31 +128,31 @@ def _families(found: Preview, outcome: Outcome, measurement: Measurement, weight
     return families
 
 
-def of_save(outcome: Outcome, condition: str) -> Shown:
+def of_save(outcome: Outcome, sitting: Sitting) -> Shown:
     """`saved` is what an undo would name, and `subject` the row that one brings back."""
     if not outcome.records:
         return {"message": "Nothing was saved, since it would change nothing."}
     about = concerned(outcome)
     shown: Shown = {
-        "message": " ".join([_summary(outcome), *about_decisions.review(outcome)]),
+        "message": " ".join([_summary(outcome, sitting), *about_decisions.review(outcome, with_id=False)]),
         "subject": next(iter(about[-1].tags), about[-1].ingredient or about[-1].barcode or about[-1].rule),
     }
     if isinstance(outcome.records[0].act, Control):
         return shown
-    return shown | {"saved": outcome.id, "further": _further(outcome, condition)}
+    return shown | {"saved": outcome.id, "further": _further(outcome, sitting.measurement.condition)}
 
 
-def _summary(outcome: Outcome) -> str:
+def _summary(outcome: Outcome, sitting: Sitting) -> str:
     records, proposed = outcome.records, len(outcome.proposals)
     if 0 < proposed < len(records):
         return "Saved."
     done = "Proposed" if proposed else _DONE.get(type(records[0].act), "Saved")
     if len(records) > 1:
         return f"{done}. {figures.counted(len(records), 'decision')}."
-    return f"{done}. {said(outcome.ledger, outcome.ledger.history.about(records[0]))}."
+    return f"{done}. {sitting.names.said(outcome.ledger, outcome.ledger.history.about(records[0]))}."
 
 
-def _further(outcome: Outcome, condition: str) -> Shown | None:
+def _further(outcome: Outcome, condition: str | None) -> Shown | None:
     """The ingredient that was just named or judged, if it still lacks a verdict."""
     act, knowledge = outcome.records[0].act, outcome.ledger.knowledge
     if len(outcome.records) > 1 or outcome.proposals or not isinstance(act, (Alias, Addition, IngredientVerdict)):

@@ -8,12 +8,12 @@ from workbench import barcodes
 from workbench.analysis.names import labels
 from workbench.curation import products
 from workbench.curation.products import JudgedTag, Product, ProductDoubt
-from workbench.deciding.requests import Curator
 from workbench.desk.decision_details import lines
 from workbench.desk.details import why, with_name
+from workbench.desk.markup import unmarked
+from workbench.desk.sitting import Sitting
 from workbench.knowledge.products import product_key
 from workbench.knowledge.state import Knowledge
-from workbench.log.subjects import Subject, Topic
 from workbench.measurement.value import Measurement
 
 Detail = dict[str, Any]
@@ -25,12 +25,12 @@ _ADVICE = {
 }
 
 
-def of_product(barcode: str, measurement: Measurement, curator: Curator) -> Detail:
+def of_product(barcode: str, sitting: Sitting) -> Detail:
     """Every condition is shown, whichever is in view."""
+    measurement = sitting.measurement
     [found] = products.product(barcode, measurement.for_condition(None))
-    knowledge, key = measurement.knowledge, product_key(barcode)
-    subjects = [Subject(Topic.PRODUCT, key), *(Subject(Topic.ANSWER, key, name) for name in measurement.conditions)]
-    records = [record for subject in subjects for record in measurement.ledger.on(subject)]
+    knowledge = measurement.knowledge
+    records = measurement.ledger.on_product(found.barcode, measurement.conditions)
     facts = {"Declares": found.allergens, "May contain": found.traces, "Claims": found.claims}
     return {
         "kind": "product",
@@ -48,11 +48,11 @@ def of_product(barcode: str, measurement: Measurement, curator: Curator) -> Deta
         ],
         "correction": {
             "added": [with_name(each, knowledge) for each in found.added],
-            "removed": found.removed,
+            "removed": [with_name(each, knowledge) for each in found.removed],
             "incomplete": found.incomplete,
         },
         "tags": [_tag(each, measurement) for each in found.tags],
-        "decisions": lines(records, measurement, curator),
+        "decisions": lines(records, sitting),
     }
 
 
@@ -60,7 +60,9 @@ def marked(text: str, spans: Iterable[tuple[int, int]]) -> list[Detail]:
     """The text in runs. The page cannot cut it itself, as JavaScript counts an emoji as two characters."""
     doubted = {place for start, end in spans for place in range(start, end)}
     runs = groupby(range(len(text)), key=lambda place: place in doubted)
-    return [{"words": "".join(text[place] for place in run), "doubted": is_doubted} for is_doubted, run in runs]
+    return [
+        {"words": unmarked("".join(text[place] for place in run)), "doubted": is_doubted} for is_doubted, run in runs
+    ]
 
 
 def _tag(tag: JudgedTag, measurement: Measurement) -> Detail:
@@ -81,7 +83,7 @@ def _doubt(doubt: ProductDoubt, knowledge: Knowledge) -> Detail:
     missing = None
     if doubt.ingredient and doubt.kind in ("declared", "text", "implied"):
         missing = with_name(doubt.ingredient, knowledge)
-    return {"condition": doubt.condition, "detail": doubt.detail, "missing": missing}
+    return {"condition": doubt.condition, "detail": unmarked(doubt.detail), "missing": missing}
 
 
 def _also(found: Product, condition: str, knowledge: Knowledge) -> str:

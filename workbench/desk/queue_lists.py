@@ -1,4 +1,4 @@
-"""The tabs that show a queue, and the plan."""
+"""The lists that show a queue."""
 
 from collections.abc import Sequence
 
@@ -6,42 +6,42 @@ import numpy as np
 import polars as pl
 
 from workbench import figures
-from workbench.analysis.names import labels
-from workbench.analysis.plan import Plan
-from workbench.desk.listing import Listing, Row, matches, row
+from workbench.desk import searching
+from workbench.desk.listing import Listing, Row, row
+from workbench.desk.markup import unmarked
+from workbench.desk.names import ProductNames
 from workbench.desk.session import View
-from workbench.language.tags import SPELT_OUT, plain, split_tag, unaccented
-from workbench.log.kinds import OnProduct
+from workbench.language.tags import split_tag, unaccented
 from workbench.measurement import order
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
-from workbench.notices import some
-from workbench.wording import about_plan, titles
+from workbench.wording import titles
 from workbench.wording.tables import for_table
 
 _ABOUT_GAPS = "Score is seed (the popularity that came with the catalog) plus weight × live (our own lookups)."
 _ABOUT_DOUBTS = "Something on the label tells against the answer that its list of ingredients gives."
 _FIGURES = ("products", "seed", "live", "score", "only_gap")
-_ACCENTS = "[\u0300-\u036f]"
 
 
-def searched(measurement: Measurement, view: View) -> pl.DataFrame:
-    """The whole queue of the tab, as far as it matches the search."""
-    rows = measurement.queue(view.tab, view.weight, limit=None)
+def searched(measurement: Measurement, view: View, names: ProductNames) -> pl.DataFrame:
+    """The whole queue of the list, as far as it matches the search."""
+    rows = measurement.queue(view.list, view.weight, limit=None)
     if not view.search.strip():
         return rows
-    if view.tab in GAP_QUEUES:
+    if view.list in GAP_QUEUES:
         return rows.filter(pl.Series(_matching(measurement, rows["tag"], view)))
+    if view.list == "doubts":
+        texts = [" ".join(each) for each in rows.select("product_name", "condition", "detail").fill_null("").rows()]
+    else:
+        names.read(rows.filter(pl.col("problem") != "absent")["barcode"])
+        texts = [_name(barcode, problem, names) for barcode, problem in rows.select("barcode", "problem").rows()]
     digits = "".join(view.search.split()).lstrip("0")
-    found = rows["barcode"].str.contains(digits, literal=True)
-    if view.tab == "doubts":
-        texts = rows.select("product_name", "condition", "kind", "detail").fill_null("").iter_rows()
-        found |= pl.Series([matches(view.search, *each) for each in texts], dtype=pl.Boolean)
-    return rows.filter(found)
+    found = searching.holds_words(searching.folded(pl.lit(pl.Series(texts, dtype=pl.String))), view.search)
+    return rows.filter(found | pl.col("barcode").str.contains(digits, literal=True))
 
 
 def gaps(measurement: Measurement, view: View) -> Listing:
-    standings = measurement.standings(view.tab, GAP_QUEUES)
+    standings = measurement.standings(view.list, GAP_QUEUES)
     if not view.search.strip():
 
         def top(start: int, stop: int) -> list[Row]:
@@ -70,48 +70,61 @@ def _among(keys: Sequence[str], tags: pl.Series) -> set[str]:
 
 
 def _gap_rows(ranked: pl.DataFrame, measurement: Measurement, view: View) -> list[Row]:
-    table = for_table(measurement, view.tab, measurement.with_only_gap(ranked, view.weight), view.weight)
+    table = for_table(measurement, view.list, measurement.with_only_gap(ranked, view.weight), view.weight)
+    in_view = [measurement.condition] if measurement.condition else measurement.conditions
     rows = []
     for line in table.iter_rows(named=True):
         line |= {column: figures.number(line[column]) for column in _FIGURES}
-        line |= row("gap", line["tag"], line["name"], queue=view.tab, remark=line["tag"])
+        line |= row("gap", line["tag"], line["name"], queue=view.list, remark=line["tag"])
         if line["tag"] in measurement.proposed:
             line["status"] = "proposed"
+        if view.list == "unscored":
+            line["suspect"] = measurement.knowledge.why_waiting(line["tag"], in_view)
         rows.append(line)
     return rows
 
 
 def _matching(measurement: Measurement, tags: pl.Series, view: View) -> np.ndarray:
     search = view.search.strip().lower()
-    bare = tags.str.to_lowercase().str.normalize("NFKD").str.replace_all(_ACCENTS, "").str.replace_many(SPELT_OUT)
-    found = bare.str.contains(unaccented(search), literal=True)
+    found = pl.col("folded").str.contains(unaccented(search), literal=True)
     language, _ = split_tag(search)
-    words = plain(search).split()
-    if words and not language:
-        found |= pl.select(pl.all_horizontal(bare.str.contains(word, literal=True) for word in words)).to_series()
-    if view.tab == "unscored":
-        found |= tags.is_in(measurement.knowledge.taxonomy.search(search))
-    return found.to_numpy()
+    if not language:
+        found |= searching.holds_words(pl.col("folded"), search)
+    if view.list == "unscored":
+        found |= pl.col("tag").is_in(measurement.knowledge.taxonomy.search(search))
+    rows = tags.to_frame("tag").with_columns(folded=searching.folded(pl.col("tag")))
+    return rows.select(found).to_series().to_numpy()
 
 
-def products(measurement: Measurement, view: View) -> Listing:
-    found = searched(measurement, view)
+def products(measurement: Measurement, view: View, names: ProductNames) -> Listing:
+    found = searched(measurement, view, names)
 
     def rows(start: int, stop: int) -> list[Row]:
-        return [
-            row(
-                "product", barcode, barcode, rank=rank, live=figures.number(live), problem=titles.BUCKET_TITLES[problem]
-            )
-            for rank, barcode, live, problem in found.select("rank", "barcode", "live", "problem")[start:stop].rows()
-        ]
+        page = found[start:stop]
+        names.read(page.filter(pl.col("problem") != "absent")["barcode"])
+        shown = []
+        for rank, barcode, live, problem in page.select("rank", "barcode", "live", "problem").rows():
+            name = _name(barcode, problem, names)
+            line = row("product", barcode, name, rank=rank, remark="" if name == barcode else barcode)
+            shown.append(line | {"live": figures.number(live), "problem": titles.BUCKET_TITLES[problem]})
+        return shown
 
-    return Listing(found.height, rows, "These need work in the catalog.")
+    return Listing(found.height, rows, "These need work in the catalog.", lambda keys: _among(keys, found["barcode"]))
 
 
-def doubts(measurement: Measurement, view: View) -> Listing:
+def _name(barcode: str, problem: str, names: ProductNames) -> str:
+    return barcode if problem == "absent" else names.of(barcode)
+
+
+def doubts(measurement: Measurement, view: View, names: ProductNames) -> Listing:
     if view.search.strip():
-        found = searched(measurement, view)
-        return Listing(found.height, lambda start, stop: _doubt_rows(found[start:stop], measurement), _ABOUT_DOUBTS)
+        found = searched(measurement, view, names)
+        return Listing(
+            found.height,
+            lambda start, stop: _doubt_rows(found[start:stop], measurement),
+            _ABOUT_DOUBTS,
+            lambda keys: _among(keys, found["barcode"]),
+        )
 
     def top(start: int, stop: int) -> list[Row]:
         return _doubt_rows(measurement.queue("doubts", view.weight, stop)[start:], measurement)
@@ -120,39 +133,13 @@ def doubts(measurement: Measurement, view: View) -> Listing:
 
 
 def _doubt_rows(found: pl.DataFrame, measurement: Measurement) -> list[Row]:
-    waiting = measurement.ledger.history.waiting.values()
-    proposed = {record.act.barcode for record in waiting if isinstance(record.act, OnProduct)}
+    proposed = measurement.ledger.proposed_answers(measurement.conditions)
     rows = []
     for line in found.iter_rows(named=True):
-        barcode = line["barcode"]
-        shown = row("product", barcode, line["product_name"] or barcode, line["condition"], remark=line["detail"])
+        barcode, condition = line["barcode"], line["condition"]
+        shown = row("product", barcode, line["product_name"] or barcode, condition, remark=unmarked(line["detail"]))
         shown |= {"rank": line["rank"], "score": figures.number(line["score"])}
-        if barcode in proposed:
+        if (barcode, condition) in proposed:
             shown["status"] = "proposed"
         rows.append(shown)
     return rows
-
-
-def plan(found: Plan, measurement: Measurement, view: View) -> Listing:
-    """The steps that are still to do."""
-    gaps = measurement.gaps.filter(pl.col("tag").is_in(found.steps["closes"].explode().implode()))
-    still_open = set(gaps["tag"]) - set(measurement.ledger.hidden()) - measurement.proposed
-    rows = [
-        _step(step, measurement)
-        for step in found.steps.iter_rows(named=True)
-        if still_open.intersection(step["closes"])
-    ]
-    about = [f"{found.steps.height - len(rows):,} of {found.steps.height:,} done.", about_plan.plan(found)]
-    if (view.families or view.avoid_settles) and not view.condition:
-        about.append("Both switches need a condition.")
-    return Listing.of(rows, view.search, " ".join(about))
-
-
-def _step(step: Row, measurement: Measurement) -> Row:
-    tag, unlocks = step["tag"], figures.number(step["unlocks"])
-    why = f"Step {step['step']} unlocks a demand of {unlocks}"
-    if step["goes_with"]:
-        why += f", with {some(labels(measurement, step['goes_with']))}"
-    shown = row("gap", tag, measurement.knowledge.taxonomy.label(tag), queue=step["queue"], remark=tag, why=f"{why}.")
-    scope = "family" if step["family"] else "self"
-    return shown | {"step": step["step"], "scope": scope, "closes": len(step["closes"]), "unlocks": unlocks}

@@ -1,6 +1,8 @@
 """What the desk's page can ask for, whether it is served alone or is a widget. static/types.d.ts has the answers."""
 
+import base64
 import threading
+import time
 import traceback
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
@@ -12,17 +14,21 @@ from typing import Any
 from workbench import months, notices, theme
 from workbench.deciding import undoing
 from workbench.deciding.requests import Curator
-from workbench.desk import decision_details, details, downloads, header, lists, previews, remedies
-from workbench.desk.asked import Asked, submit_asked
+from workbench.desk import decision_details, details, downloads, header, lists, log_lists, previews
+from workbench.desk.asked import Asked, Submission
 from workbench.desk.guard import Guard, Stale, Unconfirmed
 from workbench.desk.product_details import of_product
+from workbench.desk.searching import barcode_in
 from workbench.desk.session import OTHER_VERSION, Desk, View
+from workbench.desk.sitting import Sitting
+from workbench.desk.telling import told
+from workbench.desk.uploads import Upload
 from workbench.errors import UsageError, WorkbenchError
-from workbench.log import statuses
 from workbench.wording import about_sources
 
 Reply = dict[str, Any]
 _FOUND = 8
+_PRODUCTS_FOUND = 5
 _UNDOABLE = 20
 _ANSWERS_KEPT = {"save": 1000, "export": 1}
 _DEFERRAL = timedelta(days=30)
@@ -48,7 +54,7 @@ class Dispatcher:
                 # Waiting for it would take up a thread here, and one of the browser's few connections.
                 return {"key": key, "pending": True}
             self._under_way.add(key)
-        answer = {"key": key, **remedies.for_a_curator(self._answer(message))}
+        answer = {"key": key, **self._answer(message)}
         with self._lock:
             self._under_way.remove(key)
             kept[key] = answer
@@ -68,7 +74,7 @@ class Dispatcher:
         except Unconfirmed as refusal:
             return {"error": str(refusal), "refused": "unconfirmed"}
         except WorkbenchError as error:
-            return {"error": str(error)}
+            return {"error": told(error, self._desk.measurement.settings)}
         except Exception as error:
             # The page waits for an answer, so even a bug must give one.
             notices.log.error("The desk could not answer. %s", traceback.format_exc())
@@ -84,6 +90,7 @@ class Requests:
         self._state = desk.seen(view)
         self._measurement = self._state.measurement
         self._curator = Curator.of(self._measurement.settings, view.curator)
+        self._sitting = Sitting(self._measurement, view.weight, self._curator, desk.names)
 
     def poll(self) -> Reply:
         return {"version": self._state.version}
@@ -106,37 +113,35 @@ class Requests:
         desk.last_view = view
         listing = lists.listing(desk, state, view)
         return {
-            **header.frame(desk, state.measurement),
+            **header.frame(desk, state.measurement, self._curator),
             **listing.page(view.page),
             "version": state.version,
-            "tab": view.tab,
+            "name": view.list,
             "unlisted": sorted(set(ticked) - listing.among(ticked)) if ticked else [],
             "undo": self._undo(mine),
-            "downloads": downloads.offered(view.tab),
+            "downloads": downloads.offered(view.list),
         }
 
     def summary(self) -> Reply:
         desk, state, view = self._desk, self._state, self._view
-        key = "summary", state.version, view.condition, view.avoid_settles
+        key = "summary", state.version, view.condition
         return desk.derived.get(key, lambda: header.summary(desk, state, view))
 
     def select(self, tag: str, kind: str = "gap") -> Reply:
-        measurement = self._measurement
+        sitting = self._sitting
         match kind:
             case "gap":
-                detail = details.of_gap(tag, measurement, self._desk.suggester, self._curator)
+                detail = details.of_gap(tag, sitting, self._desk)
             case "rule":
-                detail = details.of_rule(tag, measurement, self._desk.suggester, self._curator)
+                detail = details.of_rule(tag, sitting, self._desk)
             case "product":
-                detail = of_product(tag, measurement, self._curator)
+                detail = of_product(tag, sitting)
             case "traces":
-                detail = details.of_traces(measurement, self._curator)
+                detail = details.of_traces(sitting)
             case "conflict":
-                detail = decision_details.of_conflict(
-                    tag, lists.conflicts(self._desk, self._state), measurement, self._curator
-                )
+                detail = decision_details.of_conflict(tag, log_lists.conflicts(self._desk, self._state), sitting)
             case _:
-                detail = decision_details.of_decision(tag, measurement, self._curator)
+                detail = decision_details.of_decision(tag, sitting)
         return detail | {"tag": tag, "version": self._state.version}
 
     def evidence(self, tag: str) -> Reply:
@@ -145,33 +150,46 @@ class Requests:
     def find(self, text: str) -> Reply:
         knowledge = self._measurement.knowledge
         found = [details.entry(key, knowledge) for key in knowledge.taxonomy.search(text)[:_FOUND]]
-        return {"found": found, "barcode": lists.barcode_in(text)}
+        names, barcode = self._desk.names, barcode_in(text)
+        products = [(barcode, names.of(barcode))] if barcode else names.search(text)[:_PRODUCTS_FOUND]
+        return {"found": found, "products": [{"id": code, "name": name} for code, name in products]}
+
+    def upload(self, name: str, content: str, modified: float | None = None) -> Reply:
+        """A sheet, in base 64. A draft then names it by the key."""
+        return {"upload": self._desk.hold(Upload(name, base64.b64decode(content), modified or time.time()))}
 
     def preview(self, asked: Asked) -> Reply:
         measurement = self._measurement
+        submission = Submission(asked, self._desk, measurement, self._curator)
         with notices.collected() as warnings, notices.silenced():
-            submitted = submit_asked(asked, measurement, self._curator)
-        shown = previews.of_draft(submitted, measurement, self._view.weight)
-        return shown | {"warnings": [*warnings, *shown["warnings"]]}
+            submitted = submission.tried()
+        shown = previews.of_draft(submitted, self._sitting)
+        spellings = [tag for tags in submission.variants().values() for tag in tags]
+        variants = [details.with_name(tag, measurement.knowledge) for tag in spellings]
+        of_reading = [told(each, measurement.settings) for each in warnings]
+        return shown | {"warnings": [*of_reading, *shown["warnings"]], "variants": variants}
 
     def save(self, asked: Asked, version: str, confirmed: str | None = None) -> Reply:
         """`version` is that of the state which the curator saw, and `confirmed` the mark of the easings they read."""
-        guard = Guard(self._desk.ledger_at(version), confirmed)
+        guard = Guard(self._desk.ledger_at(version), confirmed, self._desk.names)
         with self._desk.saving(self._view) as measurement, notices.silenced():
-            outcome = previews.outcome_in(submit_asked(asked, measurement, self._curator, guard))
+            outcome = previews.outcome_in(Submission(asked, self._desk, measurement, self._curator).saved(guard))
             self._desk.saved(outcome)
-        return previews.of_save(outcome, self._view.condition)
+        return previews.of_save(outcome, self._sitting)
 
     def refresh(self) -> Reply:
         self._desk.refresh()
-        return {"message": f"Refreshed. {about_sources.scans(self._desk.measurement.scans)}"}
+        scans = self._desk.measurement.scans
+        if scans.status != "ok":
+            return {"message": "Refreshed, with no lookups."}
+        return {"message": f"Refreshed. {about_sources.scans(scans)}"}
 
     def export(self, full: bool) -> Reply:
         with notices.silenced():
             return downloads.export(self._desk.measurement.settings, full)
 
     def download(self, kind: str) -> Reply:
-        return downloads.queue(self._measurement, self._view, kind)
+        return downloads.queue(self._desk, self._measurement, self._view, kind)
 
     def sheet(self, kind: str, keys: Sequence[str] = ()) -> Reply:
         return downloads.sheet(self._desk, self._state, self._view, kind, keys)
@@ -182,7 +200,7 @@ class Requests:
         for key in reversed(mine):
             records = undoing.undoable(ledger, key)
             if records:
-                return {"key": key, "said": statuses.said(ledger, records[-1]), "size": len(records)}
+                return {"key": key, "said": self._desk.names.said(ledger, records[-1]), "size": len(records)}
         return None
 
 

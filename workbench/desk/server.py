@@ -14,11 +14,13 @@ from tornado import netutil
 from tornado.httpserver import HTTPServer
 
 from workbench import notices
-from workbench.desk import admission, handlers, remedies, ticket
+from workbench.desk import admission, handlers, ticket
 from workbench.desk.requests import Dispatcher
 from workbench.desk.session import Desk
+from workbench.desk.telling import told
 from workbench.errors import UsageError, WorkbenchError
 from workbench.measurement.value import Measurement
+from workbench.settings import Settings
 
 HOST = "127.0.0.1"
 _LARGEST_MESSAGE = 40_000_000
@@ -38,23 +40,25 @@ def serve(measurement: Measurement, port: int, browser: bool) -> None:
         _run(site, listener)
 
 
-def serve_on_socket(measure: Callable[[], Measurement], path: Path) -> None:
+def serve_on_socket(measure: Callable[[], Measurement], settings: Settings, path: Path) -> None:
     """It listens before it measures, so that the wait and any failure show in the browser: nobody sees its terminal."""
     if sys.platform == "win32":
-        raise UsageError("Windows has no private sockets. Leave out --socket.")
+        raise UsageError("Windows has no private sockets.", command="Leave out --socket.")
     try:
         listener = netutil.bind_unix_socket(str(path), mode=0o600, backlog=_BACKLOG)
     except (OSError, ValueError) as error:
-        raise WorkbenchError(f"Cannot listen on {path}: {error}. Choose another --socket.") from None
+        raise WorkbenchError(f"Cannot listen on {path}: {error}.", command="Choose another --socket.") from None
     with listener:
-        _run(handlers.Site(_Opening(measure), token=None), listener)
+        _run(handlers.Site(_FirstRequest(measure, settings), token=None), listener)
 
 
 def listening(port: int) -> socket.socket:
     try:
         return socket.create_server((HOST, port), backlog=_BACKLOG)
     except OSError as error:
-        raise WorkbenchError(f"Cannot listen on port {port}: {error.strerror}. Choose another --port.") from None
+        raise WorkbenchError(
+            f"Cannot listen on port {port}: {error.strerror}.", command="Choose another --port."
+        ) from None
 
 
 def _run(site: handlers.Site, listener: socket.socket) -> None:
@@ -67,11 +71,11 @@ def _run(site: handlers.Site, listener: socket.socket) -> None:
         asyncio.run(forever())
 
 
-class _Opening:
+class _FirstRequest:
     """Measures when a page first asks for something. After a failure, the next request tries again."""
 
-    def __init__(self, measure: Callable[[], Measurement]) -> None:
-        self._measure = measure
+    def __init__(self, measure: Callable[[], Measurement], settings: Settings) -> None:
+        self._measure, self._settings = measure, settings
         self._dispatch: Dispatcher | None = None
         self._lock = threading.Lock()
 
@@ -83,7 +87,7 @@ class _Opening:
                 self._dispatch = self._dispatch or _dispatcher(self._measure())
             except WorkbenchError as error:
                 notices.log.error(str(error))
-                return remedies.for_a_curator({"error": f"The desk could not open. {error}"})
+                return {"error": f"The desk could not open. {told(error, self._settings)}"}
         return self._dispatch(message)
 
 

@@ -1,6 +1,7 @@
 """What every tab of a desk shares: the measurement, kept up with the log and the files. There is no page in it."""
 
 import hashlib
+import secrets
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator, Mapping
@@ -11,34 +12,36 @@ from typing import Any, TypeVar
 from workbench import notices
 from workbench.analysis.defaults import BUDGET
 from workbench.analysis.plan import Plan, plan
+from workbench.curation import explain
 from workbench.deciding.outcome import Outcome
-from workbench.deciding.products import Products
-from workbench.desk import hub, news, versions
+from workbench.desk import hub, news, tabs, versions
+from workbench.desk.names import ProductNames
+from workbench.desk.telling import told
+from workbench.desk.uploads import Upload
 from workbench.errors import UsageError, WorkbenchError
 from workbench.knowledge.rules import condition_name
+from workbench.log.kinds import Record
 from workbench.log.ledger import Ledger
 from workbench.measurement.value import Measurement
 from workbench.settings import checked_count, with_values
 from workbench.suggestions import Suggester
 
 T = TypeVar("T")
-TABS = ("unnamed", "unscored", "products", "doubts", "suspects", "rules", "deferred", "plan", "review", "history")
 OTHER_VERSION = "The page and the workbench differ in version. Close this tab, and open the desk again."
 
 
 @dataclass(frozen=True)
 class View:
-    """What one tab is looking at. The page keeps it, and sends it with every request."""
+    """What one page is looking at. The page keeps it, and sends it with every request."""
 
     weight: float
     condition: str
     curator: str
-    avoid_settles: bool
-    tab: str = "unnamed"
+    # One of tabs.LISTS.
+    list: str = "plan"
     search: str = ""
     page: int = 0
     budget: int = BUDGET
-    families: bool = True
     # A plan stays as it was made while it is worked down. Another number asks for a new one.
     round: int = 0
 
@@ -68,6 +71,10 @@ class Recent:
                 self._values.popitem(last=False)
         return value
 
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            self._values.pop(key, None)
+
 
 class Desk:
     def __init__(self, measurement: Measurement) -> None:
@@ -76,14 +83,17 @@ class Desk:
         self.signed_in = hub.signed_in()
         # What is worked out from a state, for as long as tabs ask for it.
         self.derived = Recent(32)
-        # What changes from outside have eased since the last refresh, and why the files cannot be read now.
-        self.news: tuple[str, ...] = ()
+        # Since the last refresh: what changes from outside have eased unreviewed, and the reviews that have come in.
+        self.cautions: tuple[str, ...] = ()
+        self.reviews: tuple[Record, ...] = ()
+        # Why the files cannot be read now.
         self.fault = ""
-        # The labels of the products that people have answered, for finding conflicts. A refresh reads them again.
-        self.answered = Products(measurement.settings, measurement.catalog)
+        self.names = ProductNames(measurement)
         self._plans = Recent(16)
+        self._variants = Recent(256)
+        self._uploads = Recent(4)
         self._ledgers = Recent(200)
-        self._suggesters = Recent(1)
+        self._suggester: Suggester | None = None
         self._changing, self._learning = threading.RLock(), threading.Lock()
         self._become(measurement)
         self.last_view = self.view({})
@@ -106,17 +116,31 @@ class Desk:
     def suggester(self) -> Suggester:
         knowledge = self.measurement.knowledge
         with self._learning:
-            # The suggester keeps its mentions alive, so no others can come to have their id.
-            return self._suggesters.get(
-                id(knowledge.mentions), lambda: Suggester(knowledge.taxonomy, knowledge.mentions)
-            )
+            if self._suggester is None or not self._suggester.still_fits(knowledge.taxonomy):
+                self._suggester = Suggester(knowledge.taxonomy, knowledge.mentions)
+            return self._suggester
+
+    def variants(self, word: str, measurement: Measurement) -> list[str]:
+        """A word's other spellings. The page asks for them with its details, its draft and its save."""
+        return self._variants.get((self.version, word), lambda: explain.variants(measurement, word))
+
+    def hold(self, upload: Upload) -> str:
+        key = secrets.token_hex(8)
+        self._uploads.get(key, lambda: upload)
+        return key
+
+    def upload(self, key: str) -> Upload:
+        def gone() -> Upload:
+            raise WorkbenchError("The desk no longer holds this sheet.", remedy="Press “Apply a sheet” again.")
+
+        return self._uploads.get(key, gone)
 
     def view(self, given: Mapping[str, Any]) -> View:
         known = {item.name for item in fields(View)}
-        if not given.keys() <= known or given.get("tab", View.tab) not in TABS:
+        if not given.keys() <= known or given.get("list", View.list) not in tabs.LISTS:
             raise UsageError(OTHER_VERSION)
         settings = self.measurement.settings
-        usual = View(settings.weight, self.measurement.condition or "", "", settings.avoid_settles)
+        usual = View(settings.weight, self.measurement.condition or "", "")
         view = replace(usual, **given)
         checked = with_values(settings, weight=view.weight, curator=self.signed_in or view.curator or None)
         return replace(
@@ -131,22 +155,17 @@ class Desk:
     def seen(self, view: View) -> State:
         """With the measurement as this view scores it. Its condition may have no verdict yet."""
         state = self._state
+        return self.derived.get(
+            (state.version, view.condition),
+            lambda: State(state.version, state.measurement.scored_for(view.condition or None)),
+        )
 
-        def scored() -> State:
-            settings = replace(
-                state.measurement.settings,
-                condition=view.condition or None,
-                avoid_settles=view.avoid_settles,
-            )
-            return State(state.version, replace(state.measurement, settings=settings))
-
-        return self.derived.get((state.version, view.condition, view.avoid_settles), scored)
-
-    def plan(self, view: View) -> Plan:
-        key = view.budget, view.weight, view.condition, view.avoid_settles, view.families, view.round
-        families = view.families and bool(view.condition)
+    def plan(self, view: View, afresh: bool = False) -> Plan:
+        key = view.budget, view.weight, view.condition, view.round
+        if afresh:
+            self._plans.forget(key)
         measurement = self.seen(view).measurement
-        return self._plans.get(key, lambda: plan(measurement, view.budget, None, view.weight, families=families))
+        return self._plans.get(key, lambda: plan(measurement, view.budget, None, view.weight, every_condition=True))
 
     def ledger_at(self, version: str) -> Ledger | None:
         """The state that a page showed, if it is remembered or can be made again."""
@@ -167,7 +186,7 @@ class Desk:
                 measurement = self._under(ledger)
             except WorkbenchError as error:
                 # A file may be half written. It is read again at the next request.
-                fault = str(error)
+                fault = told(error, measurement.settings)
             if measurement is not self.measurement or fault != self.fault:
                 self.fault = fault
                 self._become(measurement)
@@ -187,15 +206,16 @@ class Desk:
         with notices.silenced():
             fresh = self.measurement.refresh()
         with self._changing:
-            self.news = ()
-            self.answered = Products(fresh.settings, fresh.catalog)
+            self.cautions, self.reviews = (), ()
+            self.names = ProductNames(fresh)
             self._become(fresh.under(self._under(self.measurement.ledger.caught_up()).ledger))
 
     def _under(self, ledger: Ledger) -> Measurement:
         """For a change from outside. Nobody here has confirmed what it eases, so that is announced."""
         before = self.measurement
         after = before.under(ledger)
-        self.news = tuple(dict.fromkeys([*self.news, *news.of_change(before, after, self.answered)]))
+        self.cautions = tuple(dict.fromkeys([*self.cautions, *news.of_change(before, after)]))
+        self.reviews += tuple(filter(news.is_review, news.added(before.ledger, ledger)))
         return after
 
     def _become(self, measurement: Measurement) -> None:

@@ -6,6 +6,7 @@ from workbench.errors import WorkbenchError
 from workbench.knowledge.caution import CAUTIOUS, Verdict
 from workbench.log import faults, kinds
 from workbench.log.ledger import Ledger
+from workbench.notices import Message
 
 _SHOWN = 20
 
@@ -33,7 +34,14 @@ def stop_at_any(ledger: Ledger, *, refusal: str) -> None:
                 "Mend its name, say what the name means, or set the rule aside."
             )
     if len(found) > _SHOWN:
-        found = [*found[:_SHOWN], f"... and {len(found) - _SHOWN:,} more, which `workbench check` counts."]
+        found = [
+            *found[:_SHOWN],
+            Message(
+                f"... and {len(found) - _SHOWN:,} more.",
+                remedy="Mend these first.",
+                command="`workbench check` counts them all.",
+            ),
+        ]
     if found:
         raise WorkbenchError(f"{refusal}, since this could hide a limit or an avoid:", *found)
 

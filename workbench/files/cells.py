@@ -10,6 +10,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from workbench import limits
+from workbench.errors import WorkbenchError
 from workbench.files import text
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
@@ -40,7 +41,7 @@ _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _OTHER_SPELLINGS = {"sept": "sep"}
 
 
-class CellError(ValueError):
+class CellError(WorkbenchError, ValueError):
     """What is wrong with one value. The reader adds the file and the line."""
 
 
@@ -62,7 +63,7 @@ def plain(value: str) -> str:
 
 def decoded(value: str) -> str:
     if text.has_bad_byte(value):
-        raise CellError(f"{shown(value)} holds a byte that is not valid in this encoding. {text.ENCODING_HINT}")
+        raise CellError(text.of_encoding(f"{shown(value)} holds a byte that is not valid in this encoding."))
     return value
 
 

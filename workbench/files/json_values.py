@@ -153,9 +153,9 @@ def _refusal(error: Exception, path: Path, line: int) -> WorkbenchError:
         return WorkbenchError(
             f"{path}, line {line}: JSON nesting is deeper than the limit of {limits.JSON_DEPTH} levels. Check the file."
         )
-    cause, hint = str(error), "Mend it, or export it again."
+    cause = str(error)
     if isinstance(error, json.JSONDecodeError):
         line, cause = line + error.lineno - 1, error.msg
         if text.has_bad_byte(near := error.doc[error.pos : error.pos + 2]) or "\0" in near:
-            hint = text.ENCODING_HINT
-    return WorkbenchError(f"{path}, line {line}: not valid JSON ({cause}). {hint}")
+            return WorkbenchError(text.of_encoding(f"{path}, line {line}: not valid JSON ({cause})."))
+    return WorkbenchError(f"{path}, line {line}: not valid JSON ({cause}).", remedy="Mend it, or export it again.")

@@ -12,6 +12,7 @@ from pathlib import Path
 from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.files import text
+from workbench.notices import Message
 
 KINDS = (".csv", ".tsv", ".xlsx")
 WORKBOOK_KINDS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -54,9 +55,9 @@ class Layout:
                 found[name] = names.index(name)
         return found
 
-    def missing(self, path: Path | str, found: Iterable[str], extra: str = "") -> WorkbenchError:
+    def missing(self, path: Path | str, found: Iterable[str]) -> WorkbenchError:
         lacking = [self.columns[column][0] for column in self.required if column not in found]
-        return WorkbenchError(f"{path} has no {' or '.join(lacking)} column. {self.hint}{extra}")
+        return WorkbenchError(Message(self.hint).after(f"{path} has no {' or '.join(lacking)} column."))
 
     def fits(self, header: Iterable[str]) -> bool:
         return set(self.required) <= self.locate(header).keys()
@@ -141,7 +142,7 @@ def read(path: Path, encoding: str, layout: Layout) -> Table:
     nearest = max((layout.locate(header) for _, _, header in candidates), key=len)
     _, first_line = head[0]
     if "\0" in first_line or text.has_bad_byte(first_line):
-        raise layout.missing(path, nearest, f" {text.ENCODING_HINT}")
+        raise WorkbenchError(text.of_encoding(layout.missing(path, nearest).message))
     raise layout.missing(path, nearest)
 
 

@@ -17,10 +17,16 @@ from typing import TextIO
 from workbench import limits
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files import rights
+from workbench.notices import Message
 
 _BAD_BYTE = re.compile("[\ud800-\udfff]")
 _BOM = "\ufeff"
-ENCODING_HINT = "Save the file as UTF-8, or name its encoding with --encoding, such as cp1252 or utf-16."
+
+
+def of_encoding(cause: str) -> Message:
+    """With the advice for a file that is in another encoding."""
+    command = "Or name its encoding with --encoding, such as cp1252 or utf-16."
+    return Message(cause, remedy="Save the file as UTF-8.", command=command)
 
 
 def kind(path: Path) -> str:
@@ -59,7 +65,7 @@ def reading(path: Path) -> Iterator[None]:
     except OSError as error:
         raise WorkbenchError(f"Cannot read {path}: {error.strerror or error}. Check the path and its rights.") from None
     except UnicodeError as error:
-        raise WorkbenchError(f"Cannot decode {path}: {error}. {ENCODING_HINT}") from None
+        raise WorkbenchError(of_encoding(f"Cannot decode {path}: {error}.")) from None
 
 
 @contextmanager
@@ -134,7 +140,7 @@ def mended(text: str) -> str:
 
 
 def undecodable(where: str, text: str) -> WorkbenchError:
-    return WorkbenchError(f"{where}: {text[:80]!r} holds a byte that is not valid in this encoding. {ENCODING_HINT}")
+    return WorkbenchError(of_encoding(f"{where}: {text[:80]!r} holds a byte that is not valid in this encoding."))
 
 
 @contextmanager

@@ -96,7 +96,9 @@ def build(frames: Mapping[str, pl.DataFrame], choices: Mapping[str, Sequence[str
         styles = _styles(book, is_form=bool(choices))
         for name, frame in frames.items():
             if frame.height > _MAX_ROWS:
-                raise WorkbenchError(f"A sheet holds {_MAX_ROWS:,} rows at most. Lower --limit, or save as .csv.")
+                raise WorkbenchError(
+                    f"A sheet holds {_MAX_ROWS:,} rows at most.", remedy="Save it as .csv.", command="Or lower --limit."
+                )
             sheet = book.add_worksheet(name)
             for place, column in enumerate(frame):
                 _write_column(sheet, place, column, styles, to_fill=column.name in (choices or {}))

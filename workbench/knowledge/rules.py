@@ -107,7 +107,7 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> list[Rule]:
             try:
                 rules.append(_rule({column: cells.plain(value) for column, value in row.items()}, where))
             except cells.CellError as error:
-                raise WorkbenchError(f"{where}: {error}") from None
+                raise WorkbenchError(error.message.after(f"{where}:")) from None
     return rules
 
 

@@ -171,8 +171,8 @@ def warn_of_problems(taxonomy: Taxonomy) -> None:
         kinds = Counter(problem.kind for problem in taxonomy.problems)
         found = ", ".join(f"{kind}: {count:,}" for kind, count in kinds.items())
         notices.warn(
-            f"The taxonomy has {counted(len(taxonomy.problems), 'problem')} ({found}), and the rest was loaded. "
-            "`workbench lint` lists them."
+            f"The taxonomy has {counted(len(taxonomy.problems), 'problem')} ({found}), and the rest was loaded.",
+            command="`workbench lint` lists them.",
         )
 
 

@@ -162,4 +162,6 @@ def _read_decided(own: Any, path: Path, into: Drafts) -> None:
         for tag in _texts(own.get("disputed")):
             into.decided[tag] = DISPUTED
     except (AttributeError, LookupError, TypeError, ValueError):
-        raise WorkbenchError(f"{path}: its {OWN_KEY!r} key is damaged. Run `workbench export` again.") from None
+        raise WorkbenchError(
+            f"{path}: its {OWN_KEY!r} key is damaged.", command="Run `workbench export` again."
+        ) from None

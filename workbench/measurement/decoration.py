@@ -75,5 +75,5 @@ def _optional(
         with measurement.catalog.transaction() as view:
             return read(Queries(view, measurement.scope))
     except WorkbenchError as error:
-        notices.warn(f"Going on without the {what}. {error}")
+        notices.warn(error.message.after(f"Going on without the {what}."))
         return empty

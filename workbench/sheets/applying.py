@@ -15,12 +15,11 @@ from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator, Decide, Draft
 from workbench.deciding.submit import submit
 from workbench.errors import WorkbenchError
-from workbench.files.cells import CellError
 from workbench.log.kinds import Record
 from workbench.log.ledger import Ledger
 from workbench.log.statuses import Status
 from workbench.measurement.value import Measurement
-from workbench.notices import some
+from workbench.notices import Message, some
 from workbench.sheets import filled as sheet_files
 from workbench.sheets.filled import Row, Sheet
 from workbench.sheets.rows import RowReader
@@ -79,13 +78,13 @@ def submit_sheet(
     reader = RowReader(sheet.rows, ledger.knowledge, condition)
     drafts: list[Draft] = []
     row_of_draft: list[Row] = []
-    faults: dict[int, str] = {}
+    faults: dict[int, Message] = {}
     remarks: list[str] = []
     for row in sheet.rows:
         try:
             own = reader.drafts(row)
-        except (CellError, WorkbenchError) as error:
-            faults[row.line] = str(error)
+        except WorkbenchError as error:
+            faults[row.line] = error.message
             continue
         drafts += own
         row_of_draft += [row for _ in own]
@@ -130,10 +129,10 @@ def _counted(sheet: Sheet, outcome: Outcome, row_of_draft: Sequence[Row]) -> She
     return SheetOutcome(outcome, len(saved), len(proposed), skipped)
 
 
-def _bad_rows(sheet: Sheet, faults: dict[int, str]) -> WorkbenchError:
+def _bad_rows(sheet: Sheet, faults: dict[int, Message]) -> WorkbenchError:
     listed = list(sheet.misshapen)
     for row in sheet.rows:
         if row.line in faults:
-            listed.append(f"Line {row.line} ({row['tag'][:_LONGEST_TAG_SHOWN]}): {faults[row.line]}")
+            listed.append(faults[row.line].after(f"Line {row.line} ({row['tag'][:_LONGEST_TAG_SHOWN]}):"))
     heading = f"Nothing was saved. Mend {sheet.name}, in which {len(listed):,} of the rows cannot be applied:"
     return WorkbenchError(heading, *listed)

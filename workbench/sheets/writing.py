@@ -43,7 +43,9 @@ def sheet(
         raise UsageError("This sheet needs a measurement. Only those of rules and suspects do not.")
     ledger, chosen = arguments.known(measurement, settings)
     if path.exists() and _has_work(path, chosen, ledger):
-        raise WorkbenchError(f"{path} is not an empty sheet, and its contents would be lost. Choose another --out.")
+        raise WorkbenchError(
+            f"{path} is not an empty sheet, and its contents would be lost.", command="Choose another --out."
+        )
 
     if queue == "rules":
         return text.write(path, list_sheets.of_rules(ledger, unplaced_names(ledger.knowledge)[:limit], kind))
@@ -66,7 +68,7 @@ def _check_arguments(kind: str, queue: str | None, limit: int | None, budget: in
     if limit is not None and budget is not None:
         raise UsageError("A sheet is either a queue's top, by --limit, or a plan, by --budget.")
     if budget is not None and queue and queue not in GAP_QUEUES:
-        raise UsageError(f"A plan is of gaps, and not of {queue}. Use --limit.")
+        raise UsageError(f"A plan is of gaps, and not of {queue}.", command="Use --limit.")
     if limit is not None:
         checked_count("limit", limit)
 

@@ -31,7 +31,9 @@ def audit(**settings: Any) -> list[Check]:
     """Check a live counter against the privacy notice. It only reads."""
     chosen = resolve(**settings)
     if not chosen.scans or not is_url(chosen.scans):
-        raise UsageError("The audit checks a live counter. Give --scans redis://host:port, or set WORKBENCH_SCANS.")
+        raise UsageError(
+            "The audit checks a live counter.", command="Give --scans redis://host:port, or set WORKBENCH_SCANS."
+        )
     window = months.window(chosen.month or months.current())
     try:
         redis_link.within(chosen.scans, chosen.scans_timeout, _reach)

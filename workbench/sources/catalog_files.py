@@ -21,10 +21,10 @@ Records = Iterable[tuple[int, Mapping[str, Any]]]
 _JSON_KINDS = (".json", ".jsonl", ".ndjson")
 _COPIED = ["barcode", "ingredients_tags", "unique_scans_n", "status"]
 _BULK_SCHEMA = {**catalog.FILE_SCHEMA, "place": pl.UInt32}
-_HINT = (
+_HINT = notices.Message(
     "A catalog needs barcode (or code) and ingredients_tags. Open Food Facts' full CSV export, its JSONL dump, its "
-    "Parquet export and its API have both; a download from its search page does not. "
-    "If yours has other names, give them with --column, as in --column barcode=ean."
+    "Parquet export and its API have both; a download from its search page does not.",
+    command="If yours has other names, give them with --column, as in --column barcode=ean.",
 )
 
 
@@ -179,7 +179,7 @@ class ProductFile:
                     row[own] = row[own] or _tags(spare, record.get(spare))
                 yield line, tuple(row[name] for name in catalog.FILE_SCHEMA)
             except cells.CellError as error:
-                raise WorkbenchError(f"{self.path}, line {line}: {error}") from None
+                raise WorkbenchError(error.message.after(f"{self.path}, line {line}:")) from None
 
     def _table(self) -> tables.Table:
         table = tables.read(self.path, self.encoding, self.layout)
@@ -220,7 +220,7 @@ def _tags(column: str, value: Any) -> list[str]:
     try:
         return cells.tags(value)
     except cells.CellError as error:
-        raise cells.CellError(f"in {column}, {error}") from None
+        raise cells.CellError(error.message.after(f"in {column},")) from None
 
 
 def _prose(value: Any) -> str | None:

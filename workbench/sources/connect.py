@@ -13,13 +13,16 @@ from workbench.sources.scans import Scans, outage
 
 def catalog(settings: Settings) -> Catalog:
     if settings.catalog is None:
-        raise UsageError("No catalog was given. Add --catalog, or give no source at all to see the demo.")
+        raise UsageError("No catalog was given.", command="Add --catalog, or give no source at all to see the demo.")
     if not is_url(settings.catalog):
         from workbench.sources.replay import FileCatalog
 
         return FileCatalog(Path(settings.catalog), settings)
     if re.match(r"(?!postgres)[\w+]+://", settings.catalog):
-        raise UsageError("--catalog must be a file or a postgresql:// URL. Download any other URL first.")
+        raise UsageError(
+            "The catalog must be a file or a postgresql:// URL.",
+            command="Download any other URL first, and give --catalog the file.",
+        )
     from workbench.sources.postgres import PostgresCatalog
 
     return PostgresCatalog(settings.catalog, settings)
@@ -40,7 +43,8 @@ def scans(settings: Settings) -> Scans:
         notices.warn(outage(found))
     if found.over_cap:
         notices.warn(
-            f"The cap of {settings.scan_cap:,} barcodes left out {found.over_cap:,} lookups. Raise it with --scan-cap."
+            f"The cap of {settings.scan_cap:,} barcodes left out {found.over_cap:,} lookups.",
+            command="Raise it with --scan-cap.",
         )
     if found.invalid:
         notices.warn(f"Lookups that are not of a barcode (4 to 24 digits) were left out: {found.invalid:,}.")

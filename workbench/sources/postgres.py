@@ -35,6 +35,7 @@ _KEYED = """select exists (select from pg_index join pg_class on pg_class.oid = 
         and indpred is null and (relkind = 'p' or not relhassubclass))"""
 _COLUMNS = """select attname, format_type(atttypid, null) from pg_attribute
     where attrelid = $1::regclass and attnum > 0 and not attisdropped"""
+# Each is for whoever runs the database or the workbench.
 _REMEDIES = {
     "42P01": "Name the table with --table.",
     "3F000": "Name the table with --table.",
@@ -131,7 +132,7 @@ class PostgresCatalog:
             for spelling in (password, quote(password, safe="")):
                 cause = re.sub(rf"(?<!\w){re.escape(spelling)}(?!\w)", "***", cause)
         remedy = _REMEDIES.get(error.sqlstate or "", "Check the server, the URL and the table's columns.")
-        return WorkbenchError(f"Cannot read the {self.description}: {' '.join(cause.split())}. {remedy}")
+        return WorkbenchError(f"Cannot read the {self.description}: {' '.join(cause.split())}.", command=remedy)
 
 
 @dataclass(frozen=True)

@@ -258,5 +258,7 @@ def _within_tag_limit(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _within(rows: pl.DataFrame, bound: int, what: str) -> pl.DataFrame:
     if rows.height > bound:
-        raise WorkbenchError(f"The catalog has more than the limit of {bound:,} {what}. Check it, or use --country.")
+        raise WorkbenchError(
+            f"The catalog has more than the limit of {bound:,} {what}.", command="Check it, or use --country."
+        )
     return rows

@@ -27,7 +27,7 @@ def read(path: Path, encoding: str, month: str | None, cap: int) -> Scans:
         try:
             rows.append((as_month(row["month"]), cells.barcode(row["barcode"]), as_count(row["count"])))
         except cells.CellError as error:
-            raise WorkbenchError(f"{path}, line {line}: {error}") from None
+            raise WorkbenchError(error.message.after(f"{path}, line {line}:")) from None
     entries = pl.DataFrame(rows, schema={"month": pl.String, "barcode": pl.String, "count": pl.Float64}, orient="row")
     held = sorted(entries["month"].unique())
     window = months.window(month or (held[-1] if held else months.current()))

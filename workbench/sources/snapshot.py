@@ -16,11 +16,15 @@ def snapshot(out: str | Path, **settings: Any) -> Path:
     if path.suffix.lower() != ".parquet":
         raise UsageError(f"A snapshot is a Parquet file, so {path} must end in .parquet.")
     if chosen.catalog and not is_url(chosen.catalog) and Path(chosen.catalog).resolve() == path.resolve():
-        raise WorkbenchError(f"{path} is the catalog itself, and would lose its other columns. Choose another --out.")
+        raise WorkbenchError(
+            f"{path} is the catalog itself, and would lose its other columns.", command="Choose another --out."
+        )
     catalog = connect.catalog(chosen)
     with text.replacing(path) as draft:
         catalog.snapshot(draft)
     if chosen.country:
         # Without the other countries' rows, coverage would call their lookups absent.
-        notices.warn(f"A snapshot holds every country, not only {chosen.country}. Give --country when you replay it.")
+        notices.warn(
+            f"A snapshot holds every country, not only {chosen.country}.", command="Give --country when you replay it."
+        )
     return path

@@ -65,6 +65,14 @@ class Suggester:
             found = self._allergens_kept(found, word)
         return [replace(each, confidence=round(each.confidence, 4)) for each in found[:limit]]
 
+    def still_fits(self, now: Taxonomy) -> bool:
+        """It can take in new decisions, but not forget one that it has learnt, as an undo requires."""
+        learnt = self._taxonomy
+        if now.files is not learnt.files:
+            return False
+        changed = now.differing(learnt)
+        return not any(tag in learnt.decided or tag in learnt.splits or tag in learnt.entries for tag in changed)
+
     def for_rule(self, spelled: str, knowledge: Knowledge | None = None, limit: int = 3) -> list[Suggestion]:
         """The places for a rule's name as it was typed, however weak, the most confident first."""
         now = knowledge.taxonomy if knowledge else self._taxonomy
@@ -145,7 +153,8 @@ class Suggester:
         confidence = _PROBABLY_NOTHING if parsed.aside or len(text) == 1 else _SURE
         found = [Suggestion(None, "ignore", confidence, f"{parsed.wording}, not an ingredient")]
         if parsed.traces:
-            found += self._splitter.traces(language or "en", parsed.traces)
+            # Ignoring "may contain almonds" would lose the almonds, so the warning goes first.
+            found = ahead_of(self._splitter.traces(language or "en", parsed.traces), found)
         if parsed.aside and not parsed.run_on and not parsed.absent:
             mentioned = scaled(self._for_ingredient(language, parsed.aside, limit), _ASIDE)
             found += with_remark(mentioned, "; it may not be in the product")

@@ -25,7 +25,8 @@ def effects(found: Preview, outcome: Outcome) -> list[str]:
         return completing(found)
     sentences = []
     if isinstance(act, kinds.Naming) and act.tags[1:]:
-        sentences.append(f"It also covers {some(act.tags[1:])}.")
+        variants = [f"“{outcome.approved.knowledge.taxonomy.label(tag)}”" for tag in act.tags[1:]]
+        sentences.append(f"It also covers {some(variants)}.")
     if not isinstance(act, (kinds.OnProduct, kinds.TraceVerdict, kinds.SettingAside)):
         sentences += completing(found)
     return sentences + _what_it_then_is(act, found, outcome)
@@ -100,8 +101,8 @@ def easing_row(found: Easing) -> dict[str, str | int | None]:
     }
 
 
-def review(outcome: Outcome, dry_run: bool = False) -> list[str]:
-    """Which of its lines wait, and for whom."""
+def review(outcome: Outcome, dry_run: bool = False, with_id: bool = True) -> list[str]:
+    """Which of its lines wait, and for whom. The id is what a reviewer types in a terminal."""
     proposals = outcome.proposals
     if not proposals:
         return []
@@ -109,6 +110,7 @@ def review(outcome: Outcome, dry_run: bool = False) -> list[str]:
     others = " or ".join(name for name in first.proposed_to if not same_person(name, first.curator))
     if not others:
         return ["It needs review, and its author is the only reviewer. The settings must name another."]
+    what = outcome.id if with_id else "it"
     at_once = len(outcome.records) - len(proposals)
     if at_once and dry_run:
         return [
@@ -117,12 +119,11 @@ def review(outcome: Outcome, dry_run: bool = False) -> list[str]:
         ]
     if at_once:
         return [
-            f"{at_once:,} applied, {len(proposals):,} proposed. "
-            f"What is proposed waits until {others} approves {outcome.id}."
+            f"{at_once:,} applied, {len(proposals):,} proposed. What is proposed waits until {others} approves {what}."
         ]
     if dry_run:
         return [f"It would wait as a proposal, for {others} to review."]
-    return [f"It waits as a proposal, and changes nothing until {others} approves {outcome.id}."]
+    return [f"It waits as a proposal, and changes nothing until {others} approves {what}."]
 
 
 def applied(found: SheetOutcome, dry_run: bool) -> str:

@@ -27,12 +27,12 @@ function draftOnRows(desk, choice) {
   const { detail, memory, ticks } = desk;
   if (ticks.inPlay) {
     const { subject, keys, tags, alone } = aboutRows(ticks.rows);
-    const asked = { tags, alone, condition: ticks.rows[0].condition, ...choice };
+    const asked = { tags, alone, ...covering(desk), ...choice };
     desk.drafts.open(TICKED, { asked, subject, rows: keys, version: memory.tickedAt ?? desk.list.version });
   } else if (memory.selected && (detail?.kind === "word" || detail?.kind === "ingredient")) {
-    const { key, condition } = memory.selected;
+    const { key } = memory.selected;
     const tag = detail.kind === "ingredient" ? detail.ingredient : detail.tag;
-    const asked = { tags: [tag], variants: coveredVariants(desk), condition, ...choice };
+    const asked = { tags: [tag], ...covering(desk), ...choice };
     desk.drafts.open(key, { asked, subject: `“${detail.name}”`, rows: [key], version: detail.version });
   }
 }
@@ -47,20 +47,18 @@ function draftOnProduct(desk, product, choice) {
   desk.drafts.open(key, { asked, subject: `“${product.name}”`, rows, version: product.version });
 }
 
-/** @param {Desk} desk */
-function coveredVariants({ detail, memory }) {
-  if (detail?.kind !== "word") return [];
-  return detail.variants.filter((tag) => !memory.leftOut[detail.tag]?.includes(tag));
+/** A decision on a word covers its other spellings. A rule's name has none. @param {Desk} desk */
+function covering(desk) {
+  const [row] = chosenRows(desk);
+  return { withVariants: subjectKind(desk) === "word" && row.kind === "gap", leftOut: desk.memory.leftOut };
 }
 
-/** Whether a decision on the selected word covers this spelling too. @param {Desk} desk @param {string} variant @param {boolean} on */
+/** Whether a decision on a word covers this spelling too. @param {Desk} desk @param {string} variant @param {boolean} on */
 export function coverVariant(desk, variant, on) {
-  const word = desk.detail?.tag ?? "";
-  const leftOut = new Set(desk.memory.leftOut[word]);
-  if (on) leftOut.delete(variant);
-  else leftOut.add(variant);
-  desk.memory.leftOut[word] = [...leftOut];
-  if (ownDraft(desk)) desk.drafts.amend({ variants: coveredVariants(desk) });
+  const leftOut = desk.memory.leftOut.filter((each) => each !== variant);
+  if (!on) leftOut.push(variant);
+  desk.memory.leftOut = leftOut;
+  if (ownDraft(desk)) desk.drafts.amend({ leftOut });
   else desk.draw();
 }
 
@@ -145,46 +143,66 @@ export async function giveVerdict(desk, verdict) {
   if (kind === "product") return giveAnswer(desk, verdict);
   if (kind === "word") return desk.stop("A word needs a name before it can have a verdict.");
   if (kind !== "ingredient") return desk.stop("Choose an ingredient or a product first.");
-  const earlier = ownDraft(desk)?.verdicts ?? {};
-  const conditions = Object.keys(earlier);
-  if (!conditions.length) conditions.push(usualCondition(desk));
-  draftVerdicts(desk, Object.fromEntries(conditions.map((name) => [name, { ...earlier[name], verdict }])));
+  const earlier = ownDraft(desk);
+  const keyed = earlier?.keyed ?? [usualCondition(desk)];
+  const verdicts = { ...earlier?.verdicts };
+  if (!earlier?.keyed) {
+    // What is left was drafted under another condition. It stays only if something was written for it.
+    for (const [name, own] of Object.entries(verdicts)) if (!own.reason && !own.portion) delete verdicts[name];
+  }
+  for (const name of keyed) verdicts[name] = { ...verdicts[name], verdict };
+  draftVerdicts(desk, verdicts, keyed);
 }
 
 /** One condition's verdict, beside those that are drafted already. @param {Desk} desk @param {string} condition @param {string} verdict "" for none */
 export function setVerdict(desk, condition, verdict) {
-  const verdicts = { ...ownDraft(desk)?.verdicts };
+  draftVerdicts(desk, withVerdict(ownDraft(desk), condition, verdict), [condition]);
+}
+
+/** @param {Asked | undefined} asked @param {string} condition @param {string} verdict "" for none */
+export function withVerdict(asked, condition, verdict) {
+  const verdicts = { ...asked?.verdicts };
   if (verdict) verdicts[condition] = { ...verdicts[condition], verdict };
   else delete verdicts[condition];
-  draftVerdicts(desk, verdicts);
+  return verdicts;
 }
 
 /** The drafted verdict, for every other condition too. @param {Desk} desk */
 export function everyCondition(desk) {
-  const verdicts = ownDraft(desk)?.verdicts ?? {};
-  const [first] = Object.values(verdicts);
-  if (!first) return desk.stop("Choose a verdict first.");
+  const drafted = ownDraft(desk);
+  const [first] = Object.values(drafted?.verdicts ?? {});
+  if (!first || drafted?.action !== "verdict") return desk.stop("Choose a verdict first.");
   const others = desk.list.conditions.map((name) => [name, { verdict: first.verdict }]);
-  draftVerdicts(desk, { ...Object.fromEntries(others), ...verdicts });
+  const verdicts = { ...Object.fromEntries(others), ...drafted.verdicts };
+  draftVerdicts(desk, verdicts, Object.keys(verdicts));
 }
 
-/** @param {Desk} desk @param {Record<string, DraftedVerdict>} verdicts */
-function draftVerdicts(desk, verdicts) {
+/** @param {Desk} desk @param {Record<string, DraftedVerdict>} verdicts @param {string[]} keyed */
+function draftVerdicts(desk, verdicts, keyed) {
   const earlier = ownDraft(desk);
   // A kind that was ticked for one verdict is not thereby ticked for another.
   const ticks = Object.entries(earlier?.ticks ?? {})
     .filter(([name]) => earlier?.verdicts?.[name]?.verdict === verdicts[name]?.verdict);
-  const usualScope = chosenRows(desk).every((row) => row.scope === "self") ? "self" : "family";
-  const choice = { action: "verdict", verdicts, scope: earlier?.scope ?? usualScope, ticks: Object.fromEntries(ticks) };
-  if (earlier?.verdicts) draftOnRows(desk, { ...choice, alone: earlier.alone });
+  const scope = earlier?.scope ?? usualScope(desk, keyed);
+  const choice = { action: "verdict", verdicts, keyed, scope, ticks: Object.fromEntries(ticks) };
+  if (earlier?.verdicts) draftOnRows(desk, { ...choice, alone: earlier.alone, newCondition: earlier.newCondition });
   else draftOnRows(desk, choice);
 }
 
-/** That of the row or of the view; otherwise the first for which something is still to decide. @param {Desk} desk */
+/** That of the verdict that is replaced, or else that of the plan's step. @param {Desk} desk @param {string[]} conditions */
+function usualScope(desk, conditions) {
+  const { detail, ticks } = desk;
+  const standing = detail?.kind === "ingredient" && !ticks.inPlay ? detail.verdicts : [];
+  const replaced = standing.find((each) => conditions.includes(each.condition) && each.verdict && !each.ancestor);
+  if (replaced?.scope) return replaced.scope;
+  return chosenRows(desk).every((row) => row.scope === "self") ? "self" : "family";
+}
+
+/** That of the view or of the row; otherwise the first for which something is still to decide. @param {Desk} desk */
 function usualCondition(desk) {
   const { detail, list, view } = desk;
   const [row] = chosenRows(desk);
-  const chosen = row?.condition || view.condition;
+  const chosen = view.condition || row?.condition || desk.list.rows.find((each) => each.key === row?.key)?.lacking?.[0];
   if (chosen) return chosen;
   let open;
   if (detail?.kind === "ingredient") open = detail.verdicts.find((each) => !each.verdict);
@@ -196,14 +214,14 @@ function usualCondition(desk) {
 export function giveAnswer(desk, answer) {
   const { detail } = desk;
   if (detail?.kind !== "product" || !detail.decidable) return desk.stop("Choose a product that the app serves.");
-  const condition = ownDraft(desk)?.condition ?? usualCondition(desk);
-  draftOnProduct(desk, detail, { action: "answer", answer, condition });
+  const condition = ownDraft(desk)?.keyed?.[0] ?? usualCondition(desk);
+  draftOnProduct(desk, detail, { action: "answer", answer, condition, keyed: [condition] });
   if (!desk.drafts.current?.source) desk.focusOn(".draft .source");
 }
 
 /**
- * A correction replaces the one that stands, so it starts from that. Opened with no change, it adds what is doubted.
- * @param {Desk} desk @param {{add?: Entry, remove?: string, incomplete?: boolean}} change
+ * A correction starts from the one that stands. Opened with no change, it adds what is doubted.
+ * @param {Desk} desk @param {{add?: Entry, remove?: Named, incomplete?: boolean}} change
  */
 export async function correct(desk, { add, remove, incomplete }) {
   await desk.ready();
@@ -211,28 +229,29 @@ export async function correct(desk, { add, remove, incomplete }) {
   if (detail?.kind !== "product" || !detail.decidable) return desk.stop("Choose a product that the app serves.");
   const drafted = ownDraft(desk);
   const earlier = drafted?.action === "product" ? drafted : detail.correction;
+  const began = drafted?.began ?? detail.correction;
   let added = including(earlier.added ?? [], add);
   if (!add && !remove && !incomplete) {
     const condition = desk.memory.selected?.condition;
     const doubts = detail.doubts.filter((doubt) => !condition || doubt.condition === condition);
     for (const doubt of doubts) added = including(added, doubt.missing);
   }
-  const removed = new Set(earlier.removed);
-  if (remove) removed.add(remove);
-  const correction = { added, removed: [...removed], incomplete: incomplete ?? earlier.incomplete };
-  draftOnProduct(desk, detail, { action: "product", ...correction });
+  const removed = including(earlier.removed ?? [], remove);
+  const correction = { added, removed, incomplete: incomplete ?? earlier.incomplete };
+  draftOnProduct(desk, detail, { action: "product", began, ...correction });
   desk.finder.seek("");
 }
 
-/** The word goes from this one product, and what is found next takes its place. @param {Desk} desk @param {string} word */
+/** The word goes from this one product, and what is found next takes its place. @param {Desk} desk @param {Named} word */
 export async function giveMeaning(desk, word) {
   await correct(desk, { remove: word });
   desk.focusOn(".find");
 }
 
-/** @param {Desk} desk @param {string} condition @param {string} verdict */
+/** Beside those that are drafted already. @param {Desk} desk @param {string} condition @param {string} verdict "" for none */
 export function giveTraceVerdict(desk, condition, verdict) {
-  const asked = { action: "traces", condition, verdict };
+  const asked = { action: "traces", verdicts: withVerdict(ownDraft(desk), condition, verdict) };
+  if (!Object.keys(asked.verdicts).length) return desk.drafts.close();
   const version = desk.detail?.version ?? desk.list.version;
   desk.drafts.open(desk.memory.selected?.key ?? "", { asked, subject: "", rows: [], version });
 }

@@ -1,4 +1,5 @@
 // One tab of the desk: what it is looking at, and how each move changes that. Every change ends by drawing it all.
+import { Digits } from "./digits.js";
 import { Drafts } from "./drafts.js";
 import { counted, render } from "./elements.js";
 import { Finder } from "./finder.js";
@@ -14,8 +15,8 @@ import { latest, Turns } from "./turns.js";
 const LABELS_DELAY = 200;
 // The summary takes longer than the list, so it waits until no key does.
 const SUMMARY_DELAY = 100;
-const CHANGES_THE_LIST = ["tab", "search", "page"];
-const CHANGES_THE_PLAN = ["weight", "condition", "avoid_settles", "families", "budget", "round"];
+const CHANGES_THE_LIST = ["list", "search", "page"];
+const CHANGES_THE_PLAN = ["weight", "condition", "budget", "round"];
 
 export class Desk {
   root = document.createElement("div");
@@ -31,7 +32,7 @@ export class Desk {
   /** @type {Evidence | null} */
   evidence = null;
   /** @type {Summary} */
-  summary = { headline: "", buckets: [], counts: {} };
+  summary = { headline: "", bars: [], counts: {} };
   /** @type {Status} */
   status = { text: "Opening the desk. A large catalog can take a minute." };
 
@@ -41,6 +42,7 @@ export class Desk {
   hold = null;
   turns = new Turns((error) => this.stop(`Something went wrong: ${error}. Reload the page.`));
   drafts = new Drafts(this);
+  digits = new Digits(this);
   ticks = new Ticks(this);
   finder = new Finder(this);
   /** Where the selection goes when the list next arrives. @type {"first" | "anchor" | null} */
@@ -137,8 +139,9 @@ export class Desk {
     this.draw();
   }
 
-  /** Something was not done, so the keys that wait do nothing. @param {string} why */
+  /** Something was not done, so the keys that wait do nothing, nor do those that follow them at once. @param {string} why */
   stop(why) {
+    if (this.turns.keysWaiting) this.hold = new Hold(this.turns.lastKeyWaiting);
     const dropped = this.turns.dropKeys();
     if (dropped > 0) this.warn(`${why} ${counted(dropped, "key")} typed after that did nothing.`);
     else this.warn(why);
@@ -167,20 +170,20 @@ export class Desk {
   /** @param {Partial<View>} changes */
   change(changes) {
     const changed = (/** @type {string[]} */ names) => names.some((name) => name in changes);
-    const replans = (changes.tab ?? this.view.tab) === "plan" && changed(["tab", ...CHANGES_THE_PLAN]);
+    const replans = (changes.list ?? this.view.list) === "plan" && changed(["list", ...CHANGES_THE_PLAN]);
     if (replans || changed(CHANGES_THE_LIST)) {
       this.memory.view = { ...this.view, page: 0 };
       this.#reselect = "first";
     } else if (changed(["condition"]) && !this.memory.trail.length) this.#reselect ??= "anchor";
     this.memory.view = { ...this.view, ...changes };
-    if (changed(["tab"])) this.ticks.clear();
-    if (changed(["condition"])) this.drafts.leave();
+    if (changed(["list"])) this.ticks.clear();
+    if (changed(["condition"])) this.drafts.leaveCondition();
     if (replans) this.say("Planning…");
-    else if (changed(["tab", "condition"])) this.say("");
+    else if (changed(["list", "condition"])) this.say("");
     else this.draw();
     this.#looking = this.#look().then(() => {
       if (this.status.text === "Planning…") this.say("");
-      if (changed(["condition", "curator", "avoid_settles"])) this.#show(this.memory.selected);
+      if (changed(["condition", "curator"])) this.#show(this.memory.selected);
     });
   }
 
@@ -292,6 +295,7 @@ export class Desk {
   /** @param {Place | null} place */
   #show(place) {
     if (place?.key !== this.memory.selected?.key) {
+      this.digits.clear();
       this.detail = this.evidence = null;
       this.finder.clear();
     }

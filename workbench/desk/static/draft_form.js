@@ -1,7 +1,7 @@
 // The draft in view: what it says, its last details, what it would do, and the confirmation of an easing.
-import { everyCondition, keepBoth, switchPlacing } from "./choices.js";
+import { everyCondition, keepBoth, switchPlacing, withVerdict } from "./choices.js";
 import { button, dropDown, h, textBox, tick } from "./elements.js";
-import { verdictButtons } from "./gap.js";
+import { variants, verdictButtons } from "./gap.js";
 import { family } from "./members.js";
 import { effects } from "./review.js";
 
@@ -14,13 +14,19 @@ export function draftForm(desk) {
   const { current: draft, effect } = drafts;
   if (!draft || !drafts.isShown) return null;
   const { action } = draft.asked;
-  const source = textBox("Source", draft.source, (source) => drafts.annotate({ source }), {
-    class: "source grow",
-    placeholder: action === "answer" ? "Source, such as the pack" : "Source",
-  });
+  const source = textBox(
+    "Source",
+    draft.source ?? effect?.kept?.source ?? "",
+    (source) => drafts.annotate({ source }),
+    {
+      class: "source grow",
+      placeholder: action === "answer" ? "Source, such as the pack" : "Source",
+    },
+  );
   const note = textBox("Note", draft.note, (note) => drafts.annotate({ note }), { class: "grow" });
   const outcome = effect
     ? [
+      desk.ticks.inPlay && variants(desk, effect.variants ?? []),
       h(".effects", { "aria-live": "polite" }, effects(desk, effect)),
       effect.families?.map((each) => family(desk, each)),
     ]
@@ -48,6 +54,7 @@ export function draftForm(desk) {
 /** @param {Draft} draft */
 function sentence({ subject, asked }) {
   const parts = asked.parts?.map((part) => `“${part.name}”`).join(" and ") || "…";
+  const verdicts = Object.entries(asked.verdicts ?? {}).map(([name, { verdict }]) => `${verdict} for ${name || "…"}`);
   switch (asked.action) {
     case "alias":
       return `${subject} is another name for “${asked.name}”.`;
@@ -62,18 +69,14 @@ function sentence({ subject, asked }) {
       return `${subject} is no ingredient, so its rule is set aside.`;
     case "defer":
       return `${subject} is to wait.`;
-    case "verdict": {
-      const verdicts = Object.entries(asked.verdicts ?? {}).map(([name, { verdict }]) =>
-        `${verdict} for ${name || "…"}`
-      );
+    case "verdict":
       return `${subject} is ${verdicts.join(", ") || "…"}.`;
-    }
     case "answer":
       return `${subject} is ${asked.answer} for ${asked.condition}, whatever its tags say.`;
     case "product":
       return `${subject} is corrected, for every condition.`;
     case "traces":
-      return `A trace is ${asked.verdict} for ${asked.condition}.`;
+      return `A trace is ${verdicts.join(", ")}.`;
   }
 }
 
@@ -133,15 +136,13 @@ function fields(desk, asked) {
         tick("It is a warning: “may contain”", Boolean(asked.traces), (traces) => amend({ traces })),
         h("p.note", {}, "Add a part with its number, or find it with F."),
       ];
-    case "product": {
-      const removed = (asked.removed ?? []).map((tag) => ({ id: tag, name: tag }));
+    case "product":
       return [
         removable("Also contains", asked.added ?? [], (added) => amend({ added })),
-        removable("Does not contain", removed, (kept) => amend({ removed: kept.map((each) => each.id) })),
+        removable("Does not contain", asked.removed ?? [], (removed) => amend({ removed })),
         tick("Its label is incomplete", Boolean(asked.incomplete), (incomplete) => amend({ incomplete })),
         h("p.note", {}, "Find a missing ingredient with F."),
       ];
-    }
     case "answer": {
       const conditions = [...new Set([...desk.list.conditions, asked.condition ?? ""])].map((name) => [name]);
       const answers = [["ok"], ["limit"], ["unknown"], ["avoid"]];
@@ -150,7 +151,12 @@ function fields(desk, asked) {
         {},
         dropDown("The answer", answers, asked.answer ?? "", (answer) => amend({ answer })),
         "for",
-        dropDown("Condition of the answer", conditions, asked.condition ?? "", (condition) => amend({ condition })),
+        dropDown(
+          "Condition of the answer",
+          conditions,
+          asked.condition ?? "",
+          (condition) => amend({ condition, keyed: [condition] }),
+        ),
       );
     }
     case "verdict":
@@ -175,24 +181,30 @@ function verdictFields(desk, asked) {
   const conditions = [...new Set([...desk.list.conditions, desk.view.condition])].filter(Boolean);
   const scoped = (/** @type {boolean} */ on) => desk.drafts.amend({ scope: on ? "family" : "self", alone: [] });
   const every = button("For every condition", desk.inTurn(() => everyCondition(desk)), { shortcut: "E" });
+  const known = desk.list.conditions;
+  const [unknown] = Object.keys(verdicts).filter((name) => known.length > 0 && !known.includes(name));
+  const insisted = (/** @type {boolean} */ newCondition) => desk.drafts.amend({ newCondition });
+  const wasRefused = Boolean(asked.newCondition || desk.drafts.effect?.error);
   return [
+    unknown && wasRefused && tick(`“${unknown}” is a new condition`, Boolean(asked.newCondition), insisted),
     conditions.length ? conditions.map((name) => verdictLine(desk, asked, name)) : firstCondition(desk, verdicts),
     h(".controls", {}, tick("and its kinds", asked.scope === "family", scoped), conditions.length > 1 && every),
   ];
 }
 
 /** @param {Desk} desk @param {Asked} asked @param {string} condition */
-function verdictLine(desk, { verdicts = {}, ticks }, condition) {
+function verdictLine(desk, asked, condition) {
+  const { verdicts = {}, ticks } = asked;
   const own = verdicts[condition];
   const chosen = (/** @type {string} */ verdict) => {
-    const changed = { ...verdicts, [condition]: { ...own, verdict } };
-    if (!verdict) delete changed[condition];
-    desk.drafts.amend({ verdicts: changed, ticks: { ...ticks, [condition]: {} } });
+    const changed = withVerdict(asked, condition, verdict);
+    desk.drafts.amend({ verdicts: changed, keyed: [condition], ticks: { ...ticks, [condition]: {} } });
   };
   const remark = (/** @type {string} */ title, /** @type {"reason" | "portion"} */ field) => {
     const typed = (/** @type {string} */ text) =>
       desk.drafts.amend({ verdicts: { ...verdicts, [condition]: { ...own, [field]: text } } });
-    return textBox(`${title} for ${condition}`, own[field] ?? "", typed, { class: "grow", placeholder: title });
+    const kept = desk.drafts.effect?.kept?.verdicts[condition]?.[field];
+    return textBox(`${title} for ${condition}`, own[field] ?? kept ?? "", typed, { class: "grow", placeholder: title });
   };
   return h(
     ".controls.verdict",
@@ -206,6 +218,6 @@ function verdictLine(desk, { verdicts = {}, ticks }, condition) {
 /** With no rules at all, the first condition is named here. @param {Desk} desk @param {Record<string, DraftedVerdict>} verdicts */
 function firstCondition(desk, verdicts) {
   const [[name, own]] = Object.entries(verdicts);
-  const typed = (/** @type {string} */ text) => desk.drafts.amend({ verdicts: { [text]: own } });
+  const typed = (/** @type {string} */ text) => desk.drafts.amend({ verdicts: { [text]: own }, keyed: [text] });
   return h("label", {}, "for ", textBox("Condition of the verdict", name, typed, { placeholder: "Condition" }));
 }

@@ -58,7 +58,7 @@ export class Drafts {
   open(key, made) {
     const { drafts } = this.#desk.memory;
     delete drafts[LOOSE];
-    const { note = "", source = "" } = drafts[key] ?? {};
+    const { note = "", source } = drafts[key] ?? {};
     drafts[key] = { note, source, ...made };
     this.#desk.hold = null;
     if (this.#desk.status.failed) this.#desk.status = { text: "" };
@@ -80,8 +80,8 @@ export class Drafts {
   /** @param {{note?: string, source?: string}} words */
   annotate(words) {
     Object.assign(this.current ?? {}, words);
-    // Only an answer's preview depends on them: it warns while there is no source.
-    if (this.current?.asked.action === "answer") this.preview();
+    // A preview warns of an answer that has no source, and of a verdict that loses its source.
+    if ("source" in words) this.preview();
     this.#desk.draw();
   }
 
@@ -102,6 +102,12 @@ export class Drafts {
       if (draft && !isWrittenIn(draft)) delete drafts[place.key];
     }
     this.#question = this.#desk.hold = null;
+  }
+
+  /** After a change of condition, the keys O, L and A are for the one that is now shown, whatever draft is left. */
+  leaveCondition() {
+    this.leave();
+    for (const draft of Object.values(this.#desk.memory.drafts)) delete draft.asked.keyed;
   }
 
   /** The batch's draft is always for the rows that are ticked and listed now. */
@@ -139,7 +145,7 @@ export class Drafts {
     const desk = this.#desk;
     const version = desk.detail?.version ?? desk.list.version;
     const rows = asked.action === "undo" ? [] : [desk.memory.anchor];
-    const draft = { asked, title, subject: "", version, rows, note, source: "" };
+    const draft = { asked, title, subject: "", version, rows, note };
     desk.memory.drafts[LOOSE] = draft;
     this.#unseen = draft;
     const refusal = await this.save();
@@ -199,6 +205,8 @@ export class Drafts {
     desk.focus();
     if (draft.rows.length) {
       const place = rows.findIndex((row) => row.key === desk.memory.anchor);
+      // A step of the plan that still lacks a verdict for another condition is the next thing to do.
+      if (rows[place]?.lacking?.length) return desk.select(rows[place]);
       desk.select(rows.slice(place).find((row) => !draft.rows.includes(row.key)) ?? rows.at(-1));
       return;
     }

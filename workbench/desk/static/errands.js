@@ -31,6 +31,9 @@ export async function upload(desk, file) {
     reader.readAsDataURL(file);
   });
   const [, content = ""] = String(reader.result).split(",");
-  const asked = { action: "sheet", name: file.name, content, modified: file.lastModified / 1000 };
+  /** @type {Answer<{upload: string}>} */
+  const held = await desk.ask("upload", { name: file.name, content, modified: file.lastModified / 1000 });
+  if (held.error) return desk.stop(held.error);
+  const asked = { action: "sheet", key: held.upload };
   desk.drafts.open(LOOSE, { asked, title: `Apply ${file.name}?`, subject: "", rows: [], version: desk.list.version });
 }

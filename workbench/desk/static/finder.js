@@ -1,4 +1,4 @@
-// The box that finds an ingredient by any of its names, or a product by its barcode.
+// The box that finds an ingredient by any of its names, or a product by its name or its barcode.
 import { addPart, correct, ownDraft, place, subjectKind, take } from "./choices.js";
 import { button, dotted, h, textBox } from "./elements.js";
 import { latest } from "./turns.js";
@@ -44,6 +44,16 @@ export class Finder {
     this.#desk.draw();
   });
 
+  /** Enter in the box goes to the first that was found. A barcode is one product, which opens at once. */
+  async enter() {
+    await this.#searching;
+    const [product] = this.found?.products ?? [];
+    const isBarcode = product?.id === this.#desk.memory.sought.replace(/[\s-]/g, "");
+    if (!isBarcode) return this.step(1);
+    this.#desk.focus();
+    this.#desk.visit("product", product.id, product.name);
+  }
+
   /** Up or down what was found. Above the first is the box. @param {number} by */
   async step(by) {
     await this.#searching;
@@ -68,7 +78,7 @@ export function finder(desk, beside) {
     class: "find grow",
     placeholder: "Find an ingredient  F",
   });
-  const isEmpty = found && !found.found.length && !found.barcode;
+  const isEmpty = found && !found.found.length && !found.products.length;
   return h(
     ".deciding",
     {},
@@ -77,16 +87,16 @@ export function finder(desk, beside) {
       ".finder.found",
       {},
       found?.found.map((entry) => choice(desk, entry)),
-      found?.barcode && productChoice(desk, found.barcode),
-      isEmpty && h("p.note", {}, "No ingredient has that name."),
+      found?.products.map((each) => productChoice(desk, each)),
+      isEmpty && h("p.note", {}, "No ingredient or product has that name."),
     ),
   );
 }
 
-/** @param {Desk} desk @param {string} barcode */
-function productChoice(desk, barcode) {
-  const open = button("Open", desk.inTurn(() => desk.visit("product", barcode)));
-  return h(".choice", {}, h("b.grow", {}, `The product ${barcode}`), open);
+/** @param {Desk} desk @param {Named} product */
+function productChoice(desk, { id, name }) {
+  const open = button("Open", desk.inTurn(() => desk.visit("product", id, name)));
+  return h(".choice.of-product", {}, h(".grow", {}, h("b", {}, name), h("span.note", {}, ` the product ${id}`)), open);
 }
 
 /** An ingredient that was suggested or found, with what can be done with it. @param {Desk} desk @param {Entry} entry */
@@ -101,16 +111,17 @@ export function choice(desk, entry, shortcut = "") {
     h(
       ".grow",
       {},
-      h("b", {}, entry.name ?? "Not an ingredient"),
+      h("b", {}, entry.traces && "May contain ", entry.name ?? "Not an ingredient"),
       " ",
       parents && h("span.note", {}, `under ${parents} `),
       cautions.slice(0, CAUTIONS_SHOWN).map(([name, verdict]) =>
         h("span.badge", { "data-is": verdict }, `${verdict} for ${name}`)
       ),
+      cautions.length > CAUTIONS_SHOWN && h("span.note", {}, `and ${cautions.length - CAUTIONS_SHOWN} more`),
+      entry.warnings?.map((text) => h(".warning", {}, text)),
       h(".note", {}, about),
     ),
     buttonsFor(desk, entry, shortcut),
-    entry.warnings?.map((text) => h(".warning", {}, text)),
   );
 }
 
@@ -122,7 +133,7 @@ function buttonsFor(desk, entry, shortcut) {
   if (kind === "product") return [button("Add to it", desk.inTurn(() => correct(desk, { add: entry }))), open];
   if (kind !== "word") return open;
   const asSuggested = desk.inTurn(() => take(desk, entry));
-  if (entry.action === "split") return button("Split", asSuggested, hinted);
+  if (entry.action === "split") return button(entry.traces ? "A warning" : "Split", asSuggested, hinted);
   if (!entry.id) return button("Ignore", asSuggested, hinted);
   const part = desk.inTurn(() => addPart(desk, entry));
   if (ownDraft(desk)?.action === "split") return button("Add as a part", part, hinted);

@@ -63,22 +63,30 @@ function decisionButtons(desk) {
   return [button("Not an ingredient", ignoring, { shortcut: "I" }), splitting, deferring];
 }
 
-/** @param {Desk} desk @param {Word} detail */
+/** A long shot has no number key, and is folded away. @param {Desk} desk @param {Word} detail */
 function word(desk, detail) {
-  const leftOut = desk.memory.leftOut[detail.tag] ?? [];
-  const variants = detail.variants.map((tag) =>
-    tick(tag, !leftOut.includes(tag), (on) => desk.turns.take(() => coverVariant(desk, tag, on)))
-  );
+  const likely = detail.suggestions.filter((entry) => entry.likely);
+  const longShots = detail.suggestions.filter((entry) => !entry.likely).map((entry) => choice(desk, entry));
   return [
-    variants.length > 0 && h("p.wide.variants", {}, h("span.note", {}, "The decision also covers "), variants),
+    variants(desk, detail.variants),
     finder(desk, decisionButtons(desk)),
     h(
       ".suggestions",
       { hidden: Boolean(desk.finder.found) },
-      detail.suggestions.map((entry, place) => choice(desk, entry, String(place + 1))),
-      !detail.suggestions.length && h("p.note", {}, "Nothing in the taxonomy is close."),
+      likely.map((entry, place) => choice(desk, entry, String(place + 1))),
+      !likely.length && h("p", {}, "No ingredient is likely. Read the labels below, and find it with F."),
+      longShots.length > 0 && h("details", {}, h("summary", {}, counted(longShots.length, "long shot")), longShots),
     ),
   ];
+}
+
+/** The other spellings that a decision on a word covers, unless they are unticked. @param {Desk} desk @param {Named[]} found */
+export function variants(desk, found) {
+  const boxes = found.map(({ id, name }) => {
+    const changed = (/** @type {boolean} */ on) => desk.turns.take(() => coverVariant(desk, id, on));
+    return tick(name, !desk.memory.leftOut.includes(id), changed, { title: id });
+  });
+  return boxes.length > 0 && h("p.wide.variants", {}, h("span.note", {}, "The decision also covers "), boxes);
 }
 
 /** @param {Desk} desk @param {Ingredient} detail */
@@ -92,7 +100,7 @@ function ingredient(desk, detail) {
   return [
     finder(desk, decisionButtons(desk)),
     rows.length > 0 && h(".verdicts", {}, table(["for", "verdict", "because", "give it"], rows)),
-    h("p.note.wide", {}, `${detail.state} Stored as ${detail.spellings.join(", ") || "nothing yet"}.`),
+    !rows.length && h("p.note.wide", {}, detail.state),
     relatives(desk, detail),
   ];
 }
@@ -158,7 +166,7 @@ export function labels(desk) {
 /** @param {Desk} desk @param {Evidence["products"][number]} row */
 function label(desk, row) {
   const name = row.product_name ?? row.barcode;
-  const word = desk.detail?.kind === "word" && desk.detail.tag;
+  const word = desk.detail?.kind === "word" && { id: desk.detail.tag, name: desk.detail.name };
   const onlyHere = word && button(
     "Its meaning here…",
     desk.inTurn(() => {

@@ -14,7 +14,7 @@ export function listen(desk, listener) {
   function act(key, event) {
     const element = desk.focused;
     if (!isTheBrowsers(element, key)) {
-      if (Object.hasOwn(actions, key) && desk.admits(key, event.timeStamp)) return actions[key]();
+      if (Object.hasOwn(actions, key) && desk.admits(key, event.timeStamp)) return actions[key](event.timeStamp);
     } else if (element instanceof HTMLButtonElement) turns.press(element);
     else typeInto(element, event.key);
   }
@@ -44,6 +44,7 @@ export function listen(desk, listener) {
     if (byMouse && event.target === desk.focused && !takesText(desk.focused)) desk.focus();
   });
   root.addEventListener("click", (event) => {
+    if (event.detail > 0) desk.digits.clear();
     const clickedButton = event.detail > 0 && desk.focused?.matches("button, summary");
     if (clickedButton || !root.contains(desk.focused)) desk.focus();
   });

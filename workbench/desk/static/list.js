@@ -1,6 +1,7 @@
-// The rows of the tab in view.
+// The rows of the list in view.
 import { badge, button, counted, h, number } from "./elements.js";
 import { errand } from "./errands.js";
+import { boxToLeave, changeInTurn } from "./top.js";
 
 /** @typedef {{key: string, title: string, classes: string, help?: string}} Column */
 
@@ -21,13 +22,14 @@ const GAPS = [
   column("only_gap", "only gap", "n.least", "The demand that this row alone keeps from an answer"),
 ];
 const DECISIONS = [column("name", "decision"), column("who", "who"), column("date", "date", "n.minor")];
+const DEFERRED = [column("name", "name"), column("who", "who", "minor"), column("until", "until", "n")];
 /** @type {Record<string, Column[]>} */
 const COLUMNS = {
   unnamed: GAPS,
   unscored: GAPS,
   products: [
     column("rank", "#", "n"),
-    column("name", "barcode"),
+    column("name", "product"),
     column("problem", "problem"),
     column("live", "lookups", "n.live"),
   ],
@@ -37,23 +39,41 @@ const COLUMNS = {
     column("condition", "for", "whole"),
     column("score", "score", "n.score.minor"),
   ],
-  suspects: [column("name", "suspect"), column("condition", "for", "whole"), column("verdict", "now")],
   rules: [column("name", "rule on"), column("says", "says")],
-  deferred: [column("name", "name"), column("who", "who", "minor"), column("until", "until", "n")],
+  "deferred-unnamed": DEFERRED,
+  "deferred-unscored": DEFERRED,
   plan: [
-    column("step", "step", "n"),
-    column("name", "name"),
-    column("closes", "closes", "n"),
-    column("unlocks", "unlocks", "n.score"),
+    column("name", "what to do"),
+    column("products", "products", "n", "The products that get an answer, once the steps above are done too"),
+    column("unlocks", "their score", "n.score.minor", "Their popularity, plus weight × our own lookups"),
   ],
   review: DECISIONS,
   history: DECISIONS,
 };
 
+/** The lists of the open tab. One that is empty is not offered. @param {Desk} desk */
+export function filters(desk) {
+  const { view, summary } = desk;
+  const tab = desk.list.tabs.find((each) => each.lists.some(([name]) => name === view.list));
+  const offered = tab?.lists.filter(([name], place) => place === 0 || name === view.list || summary.counts[name]) ?? [];
+  if (offered.length < 2) return null;
+  const buttons = offered.map(([name, title]) =>
+    button(
+      [title, h("span.note", {}, ` ${number(summary.counts[name] ?? 0)}`)],
+      () => changeInTurn(desk, { list: name }),
+      {
+        class: "chip",
+        "aria-pressed": String(name === view.list),
+      },
+    )
+  );
+  return h(".filters", {}, buttons);
+}
+
 /** @param {Desk} desk */
 export function rowList(desk) {
   const { list, ticks } = desk;
-  const columns = COLUMNS[list.tab];
+  const columns = COLUMNS[list.name];
   const tickable = list.rows.filter((row) => row.queue);
   const allTicked = tickable.every((row) => ticks.has(row));
   const tickAll = tickBox(desk, "Tick every row of this page", allTicked, (on) => ticks.set(tickable, on));
@@ -124,15 +144,14 @@ function cell(row, key) {
       );
     case "rank":
       return [row.move && h("span.move", { title: "Its move against the usual weight" }, row.move, " "), row.rank];
-    case "verdict":
-      return row.condition && badge(row.verdict);
     case "name":
       return [
         h("span.name", {}, row.name),
         " ",
         row.scope === "family" && badge("family"),
+        row.suspect && badge("suspect"),
         row.status && badge(row.status),
-        row.remark && h("span.id", {}, row.remark),
+        h("span.id", {}, row.suspect || row.remark),
       ];
     default:
       return row[key];
@@ -150,11 +169,21 @@ export function pager(desk) {
     {},
     turning("Previous", -1),
     turning("Next", 1),
-    h("span.note.grow", {}, `Page ${page + 1} of ${number(pages)}, ${counted(total, "row")}`),
+    h("span.note.grow", { title: counted(total, "row") }, `Page ${page + 1} of ${number(pages)}`),
+    desk.list.name === "plan" && planning(desk),
     downloads.includes("sheet") && button("Sheet to fill in", sheet),
     downloads.includes("queue") && [
       button("CSV", () => errand(desk, "download", { kind: ".csv" })),
       button("Excel", () => errand(desk, "download", { kind: ".xlsx" })),
     ],
   );
+}
+
+/** @param {Desk} desk */
+function planning(desk) {
+  const typed = (/** @type {string} */ text) => desk.change({ budget: Number(text) });
+  return [
+    h("label", {}, boxToLeave(desk, "Budget", desk.view.budget, typed, { type: "number", min: 0, step: 1 }), " steps"),
+    button("Plan again", () => changeInTurn(desk, { round: Date.now() })),
+  ];
 }

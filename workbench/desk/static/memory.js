@@ -10,7 +10,7 @@ export function blankMemory(view, mine) {
     anchor: "",
     trail: [],
     ticked: [],
-    leftOut: {},
+    leftOut: [],
     drafts: {},
     reviews: {},
     sought: "",
@@ -28,10 +28,8 @@ export function recall(desk) {
 
 /** @param {string} desk @param {Memory} memory */
 export function remember(desk, memory) {
-  // A sheet is large, and can hold barcodes with their demand.
-  const drafts = Object.entries(memory.drafts).filter(([, draft]) => draft.asked.action !== "sheet");
   try {
-    sessionStorage.setItem(storageKey(desk), JSON.stringify({ ...memory, drafts: Object.fromEntries(drafts) }));
+    sessionStorage.setItem(storageKey(desk), JSON.stringify(memory));
   } catch {
     // A browser that stores nothing starts afresh after a reload.
   }
@@ -56,5 +54,5 @@ export function successor(key, before, now) {
 
 /** @param {string} desk */
 function storageKey(desk) {
-  return `workbench-desk-1-${desk}`;
+  return `workbench-desk-2-${desk}`;
 }

@@ -61,10 +61,10 @@ function answer(desk, detail, { condition, answer, why }) {
 function corrections(desk, { tag, name, state }) {
   if (state === "added") return null;
   if (state === "unnamed") {
-    const meaning = desk.inTurn(() => giveMeaning(desk, tag));
+    const meaning = desk.inTurn(() => giveMeaning(desk, { id: tag, name }));
     return button("Means…", meaning, { class: "link aside", "aria-label": `What ${name} means here` });
   }
-  const removing = desk.inTurn(() => correct(desk, { remove: tag }));
+  const removing = desk.inTurn(() => correct(desk, { remove: { id: tag, name } }));
   return button("Not on it", removing, { class: "link aside", "aria-label": `${name} is not on it` });
 }
 
@@ -72,11 +72,8 @@ function corrections(desk, { tag, name, state }) {
 export function traceVerdicts(desk, detail) {
   const drafted = ownDraft(desk);
   const rows = detail.verdicts.map((each) => {
-    const current = drafted?.condition === each.condition ? drafted.verdict : "";
-    const chosen = (/** @type {string} */ verdict) => {
-      if (verdict) giveTraceVerdict(desk, each.condition, verdict);
-      else desk.drafts.close();
-    };
+    const current = drafted?.verdicts?.[each.condition]?.verdict;
+    const chosen = (/** @type {string} */ verdict) => giveTraceVerdict(desk, each.condition, verdict);
     return [
       each.condition,
       badge(each.verdict),

@@ -1,5 +1,5 @@
 // Decisions that are in the log: who made each and why, what a proposal would do, and the sides of a conflict.
-import { badge, button, dotted, h, number, table, textBox } from "./elements.js";
+import { badge, button, counted, dotted, h, number, table, textBox } from "./elements.js";
 
 /** @param {Desk} desk @param {Kind} kind @param {string} tag @param {string} name */
 export function link(desk, kind, tag, name) {
@@ -38,7 +38,7 @@ export function effects(desk, effect) {
     each.lookups !== null && number(each.lookups),
   ]);
   const products = effect.products.map((each) => [
-    link(desk, "product", each.barcode, each.barcode),
+    link(desk, "product", each.barcode, each.name),
     each.condition,
     [badge(each.before), " → ", badge(each.after)],
     number(each.lookups),
@@ -51,7 +51,11 @@ export function effects(desk, effect) {
       table(["looks safer", "for", "change", "lookups"], eases, ["lookups"]),
       andMore(effect.easings - eases.length),
     ],
-    products.length > 0 && table(["product", "for", "its answer", "lookups"], products, ["lookups"]),
+    products.length > 0 && [
+      h("h3", {}, `${counted(effect.eased_products, "looked-up product")} would look safer`),
+      table(["product", "for", "its answer", "lookups"], products, ["lookups"]),
+      andMore(effect.eased_answers - products.length),
+    ],
     lines.length > 1 && [h("ul", {}, lines), andMore(effect.count - lines.length)],
   ];
 }
@@ -90,6 +94,7 @@ export function proposal(desk, detail) {
     h(".controls", {}, approve, button("Reject", judging("reject", "Reject this?"), { disabled: isBarred }), why),
     isBarred && h("p.note", {}, detail.barred),
     detail.decisions.map((line) => logged(desk, line)),
+    andMore(detail.unlisted),
     detail.barcode && h("p", {}, link(desk, "product", detail.barcode, "Read the product's label")),
     h("h3", {}, "If it is approved"),
     effects(desk, detail.effect),
@@ -103,7 +108,7 @@ export function conflict(desk, { name, about, decisions, rule }) {
   return [
     h("h2", {}, name),
     h("p", {}, about),
-    decisions.map((line) => logged(desk, line, keeping({ action: "again", key: line.id }, `Keep ${line.said}.`))),
+    decisions.map((line) => logged(desk, line, keeping({ action: "again", key: line.id }, `Keep this: ${line.said}.`))),
     rule && h(
       ".choice",
       {},

@@ -3,7 +3,7 @@ import { draftForm } from "./draft_form.js";
 import { button, counted, h } from "./elements.js";
 import { finder } from "./finder.js";
 import { gap, labels } from "./gap.js";
-import { pager, rowList } from "./list.js";
+import { filters, pager, rowList } from "./list.js";
 import { product, traceVerdicts } from "./product.js";
 import { conflict, decision, proposal } from "./review.js";
 import { top } from "./top.js";
@@ -24,7 +24,8 @@ export function screen(desk) {
     isOpen && top(desk),
     state !== "up" && h("p.banner.lost", { role: "alert" }, CONNECTION[state]),
     status(desk),
-    isOpen && h(".panes", {}, h(".rows", {}, rowList(desk), pager(desk)), detailPane(desk), draftForm(desk)),
+    isOpen &&
+    h(".panes", {}, h(".rows", {}, filters(desk), rowList(desk), pager(desk)), detailPane(desk), draftForm(desk)),
     isOpen && footer(desk.list),
   ];
 }

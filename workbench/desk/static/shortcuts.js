@@ -1,9 +1,9 @@
 // What each key does.
-import { addPart, correct, defer, everyCondition, giveVerdict, ignore, switchPlacing, take } from "./choices.js";
+import { addPart, correct, defer, everyCondition, giveVerdict, ignore, switchPlacing } from "./choices.js";
 
-/** @param {Desk} desk @returns {Record<string, () => unknown>} by key, in lower case */
+/** @param {Desk} desk @returns {Record<string, Shortcut>} by key, in lower case */
 export function shortcuts(desk) {
-  const { finder } = desk;
+  const { digits, finder } = desk;
 
   /** @param {number} by */
   function upOrDown(by) {
@@ -18,12 +18,8 @@ export function shortcuts(desk) {
     return desk.turnPage(by);
   }
 
-  return {
-    1: () => takeSuggestion(desk, 1),
-    2: () => takeSuggestion(desk, 2),
-    3: () => takeSuggestion(desk, 3),
-    4: () => takeSuggestion(desk, 4),
-    5: () => takeSuggestion(desk, 5),
+  /** @type {Record<string, Shortcut>} */
+  const keys = {
     arrowdown: () => upOrDown(1),
     arrowup: () => upOrDown(-1),
     arrowright: () => leftOrRight(1),
@@ -47,16 +43,19 @@ export function shortcuts(desk) {
     escape: () => cancel(desk),
     enter: () => enter(desk),
   };
-}
-
-/** @param {Desk} desk @param {number} place */
-async function takeSuggestion(desk, place) {
-  await desk.ready();
-  if (desk.ticks.inPlay) return desk.stop("Find the ingredient for the ticked rows, with F.");
-  const { detail } = desk;
-  const suggestion = detail?.kind === "word" && detail.suggestions[place - 1];
-  if (!suggestion) return desk.stop(`There is no suggestion ${place} here.`);
-  await take(desk, suggestion);
+  // Any other key ends a run of digits.
+  for (const [key, act] of Object.entries(keys)) {
+    keys[key] = (time) => {
+      if (digits.waiting && key === "enter") return digits.open();
+      const dropsDigits = digits.waiting;
+      digits.clear();
+      if (dropsDigits) desk.say("");
+      if (!(dropsDigits && key === "escape")) return act(time);
+    };
+  }
+  for (const digit of "0123456789") keys[digit] = (time) => digits.press(digit, time);
+  keys.backspace = () => digits.erase();
+  return keys;
 }
 
 /** @param {Desk} desk */
@@ -84,9 +83,9 @@ function cancel(desk) {
 
 /** @param {Desk} desk */
 function enter(desk) {
-  if (desk.finder.hasFocus && desk.memory.sought.trim()) return desk.finder.step(1);
+  if (desk.finder.hasFocus && desk.memory.sought.trim()) return desk.finder.enter();
   // Leaving a box is what makes its value count.
-  if (desk.focused?.matches("header input:not([type=checkbox], [type=range]), .why")) {
+  if (desk.focused?.matches("header input:not([type=range]), .pager input, .why")) {
     desk.focus();
     return desk.ready();
   }

@@ -1,5 +1,5 @@
 // The top of the desk: what the app can answer, the tabs, and the controls of the view.
-import { button, dropDown, h, number, textBox, tick } from "./elements.js";
+import { button, dropDown, h, number, textBox } from "./elements.js";
 import { errand, upload } from "./errands.js";
 
 // No condition can have this name.
@@ -7,11 +7,11 @@ const ANOTHER = "\n";
 
 /** @param {Desk} desk */
 export function top(desk) {
-  const { view } = desk;
-  const search = textBox("Search the queue", view.search, (search) => desk.change({ search }), {
+  const { view, list } = desk;
+  const search = textBox("Search the list", view.search, (search) => desk.change({ search }), {
     type: "search",
     class: "search",
-    placeholder: "Search, or a barcode  /",
+    placeholder: "A name or a barcode  /",
   });
   const traces = button("Traces", desk.inTurn(() => desk.visit("traces", " traces", "Traces")), {
     title: "What “may contain” means for each condition",
@@ -19,16 +19,20 @@ export function top(desk) {
   return h(
     "header",
     {},
-    h(".title", {}, coverage(desk.summary), actions(desk)),
-    desk.list.banners.map((text) => h("p.banner", { role: "alert" }, text)),
-    h(".tabs", { role: "tablist" }, desk.list.tabs.map((each) => tab(desk, each))),
-    h(".controls.toolbar", {}, search, conditions(desk), traces, weight(desk), settledSwitch(desk), who(desk)),
-    view.tab === "plan" && planning(desk),
+    h(".title", {}, answers(desk), actions(desk)),
+    list.banners.map((text) => h("p.banner", { role: "alert" }, text)),
+    list.news.map((text) => h("p.news", {}, text)),
+    h(
+      ".toolbar",
+      {},
+      h(".tabs", { role: "tablist" }, list.tabs.map((each) => tab(desk, each))),
+      h(".controls", {}, search, conditions(desk), traces, weight(desk)),
+    ),
   );
 }
 
 /** @param {Desk} desk @param {Partial<View>} changes */
-function changeInTurn(desk, changes) {
+export function changeInTurn(desk, changes) {
   desk.turns.take(() => desk.change(changes));
 }
 
@@ -36,7 +40,7 @@ function changeInTurn(desk, changes) {
  * A box whose value counts once it is left.
  * @param {Desk} desk @param {string} label @param {string | number} value @param {(text: string) => void} commit
  */
-function boxToLeave(desk, label, value, commit, properties = {}) {
+export function boxToLeave(desk, label, value, commit, properties = {}) {
   const onChange = (/** @type {FieldEvent} */ { currentTarget: box }) => {
     const [text, problem] = [box.value.trim(), box.validationMessage];
     delete desk.typed[label];
@@ -47,18 +51,22 @@ function boxToLeave(desk, label, value, commit, properties = {}) {
   return textBox(label, desk.typed[label] ?? String(value), typing, { required: true, onChange, ...properties });
 }
 
-/** @param {Summary} summary */
-function coverage({ headline, buckets }) {
-  const bar = buckets.map(([bucket, , count]) => h("i", { "data-bucket": bucket, style: `flex:${count}` }));
-  const legend = buckets.map(([bucket, title, count]) =>
-    h("span", {}, h("i.swatch", { "data-bucket": bucket }), `${title} ${number(count)}`)
-  );
-  return h(
-    ".summary",
-    {},
-    h("h1.headline", {}, headline),
-    buckets.length > 0 && [h(".stack", {}, bar), h(".legend.note", {}, legend)],
-  );
+/** One bar for each condition. Its name chooses the condition, and a second click lets it go. @param {Desk} desk */
+function answers(desk) {
+  const { headline, bars } = desk.summary;
+  const legend = bars[0]?.parts.map(({ answer }) => h("span", {}, h("i.swatch", { "data-answer": answer }), answer));
+  const lines = bars.map(({ condition, answered, parts }) => {
+    const isChosen = condition === desk.view.condition;
+    const choose = () => changeInTurn(desk, { condition: isChosen ? "" : condition });
+    const inWords = parts.map((part) => `${part.percent} ${part.answer}`).join(", ");
+    const stretches = parts.map((part) => h("i", { "data-answer": part.answer, style: `width:${part.share * 100}%` }));
+    return [
+      button(condition, choose, { class: "link", "aria-pressed": String(isChosen) }),
+      h(".stack", { role: "img", "aria-label": inWords, title: inWords }, stretches),
+      h("span.answered", {}, h("b", {}, answered), " answered"),
+    ];
+  });
+  return h(".summary", {}, h(".legend", {}, h("h1.headline", {}, headline), legend), h(".bars", {}, lines));
 }
 
 /** @param {Desk} desk */
@@ -72,6 +80,7 @@ function actions(desk) {
   return h(
     ".controls",
     {},
+    who(desk),
     undoButton(desk),
     button("Apply a sheet", () => desk.focusOn("[type=file]")?.click()),
     button("Refresh counts", () => errand(desk, "refresh")),
@@ -91,12 +100,14 @@ function undoButton(desk) {
   return button(label, desk.inTurn(() => desk.drafts.undo(undo.key)), { ...look, title: what });
 }
 
-/** @param {Desk} desk @param {List["tabs"][number]} tab */
-function tab(desk, [name, title]) {
-  const count = desk.summary.counts[name];
-  const label = [title, count !== undefined && h("span.note", {}, ` ${number(count)}`)];
-  const choose = () => changeInTurn(desk, { tab: name, search: "" });
-  return button(label, choose, { role: "tab", "aria-selected": String(name === desk.view.tab) });
+/** It counts the rows of its first list. @param {Desk} desk @param {Tab} tab */
+function tab(desk, { title, lists }) {
+  const [[first]] = lists;
+  const count = desk.summary.counts[first];
+  const label = [title, count > 0 && h("span.note", {}, ` ${number(count)}`)];
+  const isOpen = lists.some(([name]) => name === desk.view.list);
+  const choose = () => changeInTurn(desk, { list: first, search: "" });
+  return button(label, choose, { role: "tab", "aria-selected": String(isOpen) });
 }
 
 /** @param {Desk} desk */
@@ -104,7 +115,7 @@ function conditions(desk) {
   const NEW = "New condition";
   const isAdding = NEW in desk.typed;
   const names = [...new Set([...desk.list.conditions, desk.view.condition])].filter(Boolean);
-  const options = [["", "Any condition"], ...names.map((name) => [name]), [ANOTHER, "Add a condition…"]];
+  const options = [["", "Every condition"], ...names.map((name) => [name]), [ANOTHER, "Add a condition…"]];
   const chosen = (/** @type {string} */ condition) => {
     if (condition === ANOTHER) {
       desk.typed[NEW] = "";
@@ -129,7 +140,7 @@ function weight(desk) {
   const slide = (/** @type {FieldEvent} */ event) => {
     const weight = steps[event.currentTarget.valueAsNumber];
     // A plan takes a moment, so it waits until the slider is let go.
-    if (desk.view.tab === "plan" && event.type === "input") {
+    if (desk.view.list === "plan" && event.type === "input") {
       desk.typed.slider = String(weight);
       desk.draw();
     } else {
@@ -149,14 +160,6 @@ function weight(desk) {
   );
 }
 
-/** It is turned on at the plan, and is then shown on every tab, since it acts on them all. @param {Desk} desk */
-function settledSwitch(desk) {
-  const { avoid_settles: isOn, tab } = desk.view;
-  if (!isOn && tab !== "plan") return null;
-  const changed = (/** @type {boolean} */ on) => changeInTurn(desk, { avoid_settles: on });
-  return tick("Pass over products that already hold an avoid", isOn, changed);
-}
-
 /** @param {Desk} desk */
 function who(desk) {
   const { curator } = desk.view;
@@ -164,16 +167,4 @@ function who(desk) {
   const rename = (/** @type {string} */ name) => desk.turns.take(() => desk.rename(name));
   const box = boxToLeave(desk, "Your name", curator, rename, { class: "curator", pattern: ".*\\S.*" });
   return h("label.who", {}, "You are ", box);
-}
-
-/** @param {Desk} desk */
-function planning(desk) {
-  const typed = (/** @type {string} */ text) => desk.change({ budget: Number(text) });
-  return h(
-    ".controls.planning",
-    {},
-    h("label", {}, boxToLeave(desk, "Budget", desk.view.budget, typed, { type: "number", min: 0, step: 1 }), " steps"),
-    tick("Family steps", desk.view.families, (families) => changeInTurn(desk, { families })),
-    button("Plan again", () => changeInTurn(desk, { round: Date.now() })),
-  );
 }

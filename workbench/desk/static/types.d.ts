@@ -6,18 +6,19 @@ type Child = Drawn | string | number | boolean | null | undefined | Child[];
 type FieldEvent = Event & { currentTarget: HTMLInputElement };
 type Answer<T> = T & { error?: string };
 type ByCondition = Record<string, string>;
+/** What a key does, given the time at which it was pressed. */
+type Shortcut = (time: number) => unknown;
 type Kind = "gap" | "rule" | "product" | "decision" | "conflict" | "traces";
 
 interface View {
   weight: number;
   condition: string;
   curator: string;
-  avoid_settles: boolean;
-  tab: string;
+  /** One of those that desk/tabs.py names. */
+  list: string;
   search: string;
   page: number;
   budget: number;
-  families: boolean;
   round: number;
 }
 
@@ -44,8 +45,8 @@ interface Memory {
   ticked: Place[];
   /** The version of the list when its first row was ticked. */
   tickedAt?: string;
-  /** For each word, the spelling variants that a decision is not to cover. */
-  leftOut: Record<string, string[]>;
+  /** The spelling variants that a decision on a word is not to cover. */
+  leftOut: string[];
   drafts: Record<string, Draft>;
   /** For each proposal, the reason that a reviewer has typed. */
   reviews: Record<string, string>;
@@ -66,7 +67,8 @@ interface NewDraft {
 
 interface Draft extends NewDraft {
   note: string;
-  source: string;
+  /** Until it is typed, a verdict keeps the source of the one that it replaces. So it is with a reason and a portion. */
+  source?: string;
   everyMember?: boolean;
 }
 
@@ -91,20 +93,31 @@ interface Row extends Place {
   status?: string;
   remark?: string;
   why?: string;
-  verdict?: string | null;
+  /** Why an ingredient is a suspect. */
+  suspect?: string | null;
+  /** Of a step of the plan: the conditions for which it still needs a verdict. */
+  lacking?: string[];
   seed_part?: number;
   live_part?: number;
   [column: string]: Child;
 }
 
+interface Tab {
+  title: string;
+  /** Each list's name and title. */
+  lists: [string, string][];
+}
+
 interface List {
   version: string;
-  tab: string;
+  name: string;
   banners: string[];
+  /** What has become of this curator's proposals. */
+  news: string[];
   warnings: string[];
   sources: string;
   demo: string;
-  tabs: [string, string][];
+  tabs: Tab[];
   conditions: string[];
   undo: { key: string; said: string; size: number } | null;
   rows: Row[];
@@ -119,8 +132,8 @@ interface List {
 
 interface Summary {
   headline: string;
-  buckets: [string, string, number][];
-  /** Of the rows of each tab. */
+  bars: { condition: string; answered: string; parts: { answer: string; share: number; percent: string }[] }[];
+  /** Of the rows of each list. */
   counts: Record<string, number>;
 }
 
@@ -137,13 +150,16 @@ interface Entry extends Partial<Named> {
   parts?: Named[];
   traces?: boolean;
   confidence?: number;
+  /** Only a likely suggestion has a number key. */
+  likely?: boolean;
   reason?: string;
   warnings?: string[];
 }
 
 interface Found {
   found: Entry[];
-  barcode: string | null;
+  /** By their barcodes. */
+  products: Named[];
 }
 
 interface Logged {
@@ -166,6 +182,7 @@ interface Why {
   verdict: string | null;
   origin?: string;
   ancestor?: Named | null;
+  scope?: string;
   source?: string;
   reason?: string;
   portion?: string;
@@ -182,7 +199,7 @@ interface Word extends Shown {
   kind: "word";
   suspect: string[];
   suggestions: Entry[];
-  variants: string[];
+  variants: Named[];
 }
 
 interface Ingredient extends Shown {
@@ -191,7 +208,6 @@ interface Ingredient extends Shown {
   state: string;
   suspect: string[];
   verdicts: Why[];
-  spellings: string[];
   relatives: { relation: string; ingredient: string; name: string; condition: string | null; verdict: string | null }[];
 }
 
@@ -230,6 +246,8 @@ interface Decision extends Shown {
 interface Proposal extends Shown {
   kind: "proposal";
   effect: Answer<Effect>;
+  /** How many of its decisions are not among those shown. */
+  unlisted: number;
   barred: string | null;
   barcode: string | null;
 }
@@ -269,8 +287,10 @@ interface DraftedVerdict {
 interface Asked {
   action: string;
   tags?: string[];
-  variants?: string[];
-  /** Of a decision, a batch or a proposal. */
+  /** Whether it covers its words' other spellings, but for those left out. */
+  withVariants?: boolean;
+  leftOut?: string[];
+  /** Of a decision, a batch, a proposal or an uploaded sheet. */
   key?: string;
   id?: string;
   name?: string;
@@ -281,22 +301,24 @@ interface Asked {
   traces?: boolean;
   until?: string;
   verdicts?: Record<string, DraftedVerdict>;
+  /** The conditions to which the keys O, L and A go. */
+  keyed?: string[];
+  /** Its condition is new, however like a known one it looks. */
+  newCondition?: boolean;
   scope?: string;
   /** The tags that get the verdict without their kinds, whatever the scope. */
   alone?: string[];
   /** For each condition, the kinds that the curator has ticked or unticked. */
   ticks?: Record<string, Record<string, boolean>>;
   condition?: string;
-  verdict?: string;
   barcode?: string;
   fingerprint?: string;
   added?: Named[];
-  removed?: string[];
+  removed?: Named[];
   incomplete?: boolean;
+  /** The correction that stood when the draft was opened. */
+  began?: Product["correction"];
   answer?: string;
-  /** Of a sheet: its bytes in base 64, and when it was saved, in seconds. */
-  content?: string;
-  modified?: number;
 }
 
 interface Member extends Named {
@@ -333,9 +355,15 @@ interface Effect {
     reason: string;
   }[];
   easings: number;
-  products: { barcode: string; condition: string; before: string; after: string; lookups: number }[];
+  /** Of these, only the first few are listed. A product can ease for several conditions. */
+  eased_products: number;
+  eased_answers: number;
+  variants?: Named[];
+  products: { barcode: string; name: string; condition: string; before: string; after: string; lookups: number }[];
   mark: string;
   families?: Family[];
+  /** What a verdict's boxes show until they are typed in. */
+  kept?: { source: string; verdicts: Record<string, { reason: string; portion: string }> };
 }
 
 interface Further {

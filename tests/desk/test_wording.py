@@ -1,0 +1,116 @@
+"""A curator reads names and plain words: no id where a name will do, and no path, flag or markup."""
+
+import json
+
+import pytest
+
+import workbench
+from tests.answers import pantry
+from tests.desk.tabs import Tab, desk_on, verdict
+from tests.worlds import THIS, bakery, product, write
+from workbench import Decision
+
+
+@pytest.fixture
+def shop():
+    world = pantry.world(
+        [
+            product(1001, ["en:rice"], 9, product_name="Crème biscuits", ingredients_text="Rice, _wheat_, _milk_"),
+            product(1002, [], 8, product_name="Bare crackers"),
+            product(1003, ["en:rice", "en:puzzle"], 7, product_name="Plain cakes", ingredients_text="Rice, _puzzle_"),
+        ]
+    )
+    return world.files() | {"scans": write("some.csv", f"month,barcode,count\n{THIS},1002,5\n{THIS},1001,3\n")}
+
+
+def names(tab, **view):
+    tab.view |= view
+    return [row["name"] for row in tab.look()["rows"]]
+
+
+def test_no_flag_or_folder_reaches_the_page(tmp_path):
+    files = bakery().files()
+    rules = write(tmp_path / "private/rules.csv", files["rules"].read_text())
+    tab = desk_on(files | {"rules": rules}, scan_cap=1, decisions=tmp_path / "private/log.jsonl")
+    refused = tab.preview(asked=tab.uploaded("tag,action\nfr:blé-dur,ignore\n", encoding="cp1252"))["error"]
+    assert "Save the file as UTF-8" in refused
+    write(rules, "condition,ingredient,verdict\ngluten,en:salt,fine\n")
+    shown = tab.look()
+    assert "The cap of 1" in shown["warnings"][0]
+    assert "rules.csv, line 2" in shown["banners"][0]
+    everything = json.dumps([shown, refused, tab.export(full=True)])
+    assert [each for each in ("--", "`workbench", "private", "/tmp") if each in everything] == []
+
+
+def test_a_label_is_shown_without_its_markup(shop):
+    tab = desk_on(shop)
+    tab.view["list"] = "doubts"
+    shown = tab.select(tag="1001", kind="product")
+    [carrier] = tab.evidence(tag="en:puzzle")["products"]
+    assert "".join(run["words"] for run in shown["text"]) == "Rice, wheat, milk"
+    assert carrier["before"] + carrier["word"] + carrier["after"] == "Rice, puzzle"
+    assert "_" not in json.dumps([shown["doubts"], [row["remark"] for row in tab.look()["rows"]]])
+
+
+def test_a_product_is_shown_and_found_by_its_name_everywhere(shop):
+    tab = desk_on(shop, reviewers=["judge"], curator="author")
+    assert names(tab, list="products") == names(tab, search="CRACKERS") == ["Bare crackers"]
+    assert names(tab, list="doubts", search="plain") == names(tab, list="plan") == ["Plain cakes"]
+    assert tab.find(text="creme")["products"] == [{"id": "1001", "name": "Crème biscuits"}]
+
+    answer = {"action": "answer", "barcode": "1001", "answer": "ok", "condition": "coeliac", "source": "the pack"}
+    assert "1001" not in json.dumps([tab.preview(asked=answer)[part] for part in ("warnings", "effects", "lines")])
+    saved = tab.do(confirm=True, **answer)
+    assert saved["saved"] not in saved["message"]
+    said = ["“Crème biscuits” is ok for coeliac"]
+    assert names(tab, list="review", search="creme") == names(tab, list="history") == said
+    assert names(tab, search="1001")[:1] == said
+
+
+def test_an_ingredient_that_needs_no_work_is_found_by_its_name(shop):
+    assert names(desk_on(shop), list="unscored", search="wheat")[0] == "wheat"
+
+
+def test_a_proposed_answer_marks_its_own_row_once(shop):
+    tab = desk_on(shop, reviewers=["judge"], curator="author")
+    for _ in range(2):
+        tab.do(confirm=True, action="answer", barcode="1001", answer="ok", condition="coeliac", source="the pack")
+    tab.view["list"] = "doubts"
+    statuses = {row["condition"]: row.get("status") for row in tab.look()["rows"] if row["tag"] == "1001"}
+    assert (statuses["coeliac"], statuses["lactose"]) == ("proposed", None)
+    assert len(tab.tags(list="review")) == 1
+
+
+@pytest.mark.parametrize(("review", "verb"), [(workbench.approve, "approved"), (workbench.reject, "rejected")])
+def test_a_review_from_another_desk_is_ordinary_news_for_its_author(review, verb):
+    files = bakery().files()
+    tab = desk_on(files, reviewers=["judge"], curator="author")
+    key = tab.do(confirm=True, action="ignore", tags=["de:roggenschrot"])["saved"]
+    review(key, curator="judge", **files)
+    shown = tab.look()
+    assert shown["banners"] == []
+    assert shown["news"] == [f"judge {verb} your proposal: “roggenschrot” is not an ingredient."]
+    assert Tab(tab.dispatch, curator="other").look()["news"] == []
+
+    workbench.decide(Decision.give_verdict("en:onion", "ok", "gluten"), curator="hasty", **files)
+    [banner] = tab.look()["banners"]
+    assert banner.startswith("hasty decided something with no review.")
+    assert "roggenschrot" not in banner
+
+
+def test_an_easing_gives_the_total_of_its_products_and_not_only_those_listed():
+    world = pantry.world([product(2000 + n, ["en:rice"], 1, traces_tags=["en:wheat"]) for n in range(58)])
+    scans = write("many.csv", "month,barcode,count\n" + "".join(f"{THIS},{2000 + n},1\n" for n in range(58)))
+    tab = desk_on(world.files() | {"scans": scans})
+    shown = tab.preview(asked={"action": "traces", "verdicts": {"coeliac": {"verdict": "ok"}}})
+    assert (len(shown["products"]), shown["eased_products"]) == (12, 58)
+
+
+def test_what_holds_others_up_comes_before_the_plan():
+    files = bakery().files()
+    write(files["rules"], files["rules"].read_text() + "gluten,Toast soup,ok,\ngluten,Flour (rye),avoid,\n")
+    author = desk_on(files, reviewers=["judge", "author"], curator="author")
+    author.do(confirm=True, **verdict("onion", "ok"))
+    kinds = [row["kind"] for row in Tab(author.dispatch, curator="judge", list="plan").look()["rows"]]
+    assert kinds[:3] == ["decision", "rule", "gap"]
+    assert author.tags(list="plan")[0] == "en:flour-rye"
