@@ -12,6 +12,7 @@ from typing import Any
 from workbench.language.phrasebook import forms_of
 
 FOLDER = Path(__file__).with_name("names")
+LANGUAGES = tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
 # The key of words that are no food, and only hide the names in them.
 NOTHING = "nothing"
 

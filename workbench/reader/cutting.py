@@ -40,6 +40,8 @@ _PAD = "\u200b"
 # Python and polars both run this expression. The line break stands between its two groups.
 WRAPPED_LINE = r"(,[^\n.,;]*)\n( *[^A-ZÀ-Þ \n;]| *[A-ZÀ-Þ]{2})"
 _PIECE = re.compile(r"(?P<mark>[.,:;\n()])(?P<printed>[^.,:;\n()]*)")
+# The vowel signs of Indian scripts and of Thai tell words apart, as letters do.
+_SPELLING_MARK = re.compile("[\u0900-\u0eff]")
 # These stand between two things, so "soy & milk" is no soy milk.
 _JOINING_SIGNS = "&/+"
 
@@ -110,9 +112,11 @@ class _PlainCharacters(dict[int, str]):
         category = unicodedata.category(character)
         if character in _JOINING_SIGNS:
             self[code] = " and "
-        elif category == "Cf" or category.startswith("M"):
+        elif category == "Cf" or (category.startswith("M") and not _SPELLING_MARK.match(character)):
             # It is invisible, as a soft hyphen is, or an accent.
             self[code] = ""
+        elif category.startswith("M"):
+            self[code] = character
         elif character.isalpha() or character.isdecimal():
             self[code] = plain(character) or " "
         else:

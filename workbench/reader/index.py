@@ -23,7 +23,7 @@ EVERY_LANGUAGE: Languages = (1 << _LAST_BIT + 1) - 1
 # The fewest letters of a word that shows a label to be in one of our languages, and in another.
 _PROVING, _PROVING_ANOTHER = 4, 5
 _SMALL_WORDS = ("denial.before", "grammar.and_or", "grammar.linking", "grammar.with", "label.filler", "traces.may")
-_CYRILLIC_OR_GREEK_ENDING = re.compile(r"(?<=...)(?:[ая]ми|[ое]го|[ыи][хм]|[оe]м|[аеиоуыэюяьі]{1,2}|[αεηιου]{1,2}σ?)$")
+_CYRILLIC_OR_GREEK_ENDING = re.compile(r"(?<=...)(?:[ая]ми|[ое]го|[ыи][хм]|[ое]м|[аеиоуыэюяьі]{1,2}|[αεηιου]{1,2}σ?)$")
 # Scripts that are written without spaces.
 UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u9fff]")
 
@@ -51,7 +51,7 @@ class NameIndex:
         self, names: Sequence[tuple[str, str, str]], treatments: Collection[str], entry_of: Callable[[str], str | None]
     ) -> None:
         """`names` are each a language, a name and its entry. `entry_of` finds the entry that has an English name."""
-        self._bits = _bits_for(language for language, _, _ in names)
+        self._bits = _bits_for([*(language for language, _, _ in names), *everyday.LANGUAGES])
         self.by_word: dict[str, Meanings] = {}
         self.by_stem: dict[str, Meanings] = {}
         # The names of several words; and for their first two stems, how many words they have.
@@ -64,8 +64,11 @@ class NameIndex:
         for language, name, entry in names:
             role = Role.TREATMENT if entry in treatments else Role.NAME
             self._add(name, Meaning(role, entry), self.bit(language))
+        for language in everyday.LANGUAGES:
+            for name, meaning in _everyday_names(language, entry_of):
+                self._add(name, meaning, self.bit(language))
         for language, bit in OUR_BITS.items():
-            for name, meaning in _our_words(language, entry_of):
+            for name, meaning in _treatments_and_filler(language):
                 self._add(name, meaning, bit)
             for word in phrasebook.spelt_out("text.common", language):
                 self._note_use(word, stem_of(word), bit)
@@ -121,7 +124,7 @@ def stems_of(text: str) -> Stems:
     return tuple(map(stem_of, plain_words(text).split()))
 
 
-def _our_words(language: str, entry_of: Callable[[str], str | None]) -> Iterator[tuple[str, Meaning]]:
+def _everyday_names(language: str, entry_of: Callable[[str], str | None]) -> Iterator[tuple[str, Meaning]]:
     def entry(key: str) -> str:
         return next(filter(None, map(entry_of, everyday.english_names(key))), "")
 
@@ -129,6 +132,9 @@ def _our_words(language: str, entry_of: Callable[[str], str | None]) -> Iterator
         yield from ((name, Meaning(Role.NAME, entry(key), everyday=key)) for name in names)
     for key, names in everyday.certain_names(language).items():
         yield from ((name, Meaning(Role.NAME, entry(key))) for name in names)
+
+
+def _treatments_and_filler(language: str) -> Iterator[tuple[str, Meaning]]:
     for key in phrasebook.lists(language):
         table, _, own = key.partition(".")
         if table == "treatments":

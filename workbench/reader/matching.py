@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from workbench.language import phrasebook
-from workbench.reader.index import FILLER, OUR_LANGUAGES, Meaning, Stems, stems_of
+from workbench.reader.index import FILLER, OUR_LANGUAGES, Meaning, NameIndex, Stems, stems_of
 from workbench.reader.stretches import Fit, Role
 from workbench.reader.words import DISTINCTIVE, TELLING, Match, WordReader, WordSense, moved
 
@@ -110,17 +110,17 @@ def without_leaning(names: list[Match], phrase: str, reader: WordReader) -> list
     leaning = set()
     for before, after in pairwise(names):
         if before.start < after.start < before.end:
-            if _is_namesake(before, phrase, reader) and _is_a_form(phrase[before.end : after.end]):
+            if is_namesake(before, phrase, reader.index) and _is_a_form(phrase[before.end : after.end]):
                 leaning.add((after.start, after.end))
-            if _is_namesake(after, phrase, reader) and _is_a_form(phrase[before.start : after.start]):
+            if is_namesake(after, phrase, reader.index) and _is_a_form(phrase[before.start : after.start]):
                 leaning.add((before.start, before.end))
     return [name for name in names if (name.start, name.end) not in leaning]
 
 
-def _is_namesake(name: Match, phrase: str, reader: WordReader) -> bool:
+def is_namesake(name: Match, phrase: str, index: NameIndex) -> bool:
     """Whether our own lists have a name, as they have those that mean something else than their words."""
     stems = stems_of(phrase[name.start : name.end])
-    meanings = reader.index.by_stems.get(stems) or reader.index.by_stem.get("".join(stems)) or {}
+    meanings = index.by_stems.get(stems) or index.by_stem.get("".join(stems)) or {}
     return any(meaning.everyday for meaning in meanings)
 
 

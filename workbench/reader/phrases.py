@@ -8,9 +8,9 @@ from typing import NamedTuple
 from workbench.language import phrasebook
 from workbench.reader.index import OUR_BITS, UNSPACED
 from workbench.reader.matching import DecidedNames, Words, find, longest, without_leaning
-from workbench.reader.scopes import Shape
+from workbench.reader.scopes import PhraseShape
 from workbench.reader.stretches import Role, Standing
-from workbench.reader.wording import NO_WORDING, ROLE_OF, STANDING_IN, Scope, Wording, denied, wording_in
+from workbench.reader.wording import NO_WORDING, ROLE_OF, STANDING_IN, Wording, WordingScope, denied, wording_in
 from workbench.reader.words import Match, WordReader
 
 _LANGUAGE_OF = {bit: language for language, bit in OUR_BITS.items()}
@@ -32,7 +32,7 @@ class Phrase(NamedTuple):
     # Every treatment and filler, those that lie in a name too.
     others: list[Match]
     wording: Wording
-    shape: Shape
+    shape: PhraseShape
     words_read: int
     words_unread: int
 
@@ -69,7 +69,7 @@ def read_phrase(
 
     # By the files alone, so that no decision changes how a label's phrases hang together.
     only_names = _has_only_names(words, in_files, wording.openers[-1].end if wording.openers else 0)
-    if wording.scope_at(len(phrase)) == Scope.DENIAL and not only_names:
+    if wording.scope_at(len(phrase)) == WordingScope.DENIAL and not only_names:
         wording = wording._replace(openers=())
 
     names = _names([match for match in matches if match.meaning.role == Role.NAME], phrase, wording, reader)
@@ -78,13 +78,13 @@ def read_phrase(
     return Phrase(words, names, others, wording, shape, *_counts(words, matches, wording))
 
 
-def standing_of(own: Standing | None, scope: Scope, is_alone_in_brackets: bool) -> Standing:
+def standing_of(own: Standing | None, scope: WordingScope, is_alone_in_brackets: bool) -> Standing:
     """For a name to which its own phrase may give a standing, where that phrase starts in some scope."""
-    if own == Standing.ABSENT and scope == Scope.DISOWNED:
+    if own == Standing.ABSENT and scope == WordingScope.DISOWNED:
         return Standing.TRACE
     if own is not None:
         return own
-    if scope == Scope.RECIPE and is_alone_in_brackets:
+    if scope == WordingScope.RECIPE and is_alone_in_brackets:
         return Standing.DECLARED
     return STANDING_IN[scope]
 
@@ -111,7 +111,7 @@ def _names(matches: list[Match], phrase: str, wording: Wording, reader: WordRead
     names = [Named(match, _own_standing(match, wording)) for match in present]
     for match in longest(list(absent)):
         if not any(match.start < other.end and other.start < match.end for other in present):
-            is_disowned = wording.scope_at(match.end) == Scope.DISOWNED
+            is_disowned = wording.scope_at(match.end) == WordingScope.DISOWNED
             names.append(Named(match, Standing.TRACE if is_disowned else Standing.ABSENT))
     return sorted(names, key=lambda named: named.match)
 
@@ -129,16 +129,16 @@ def _own_standing(match: Match, wording: Wording) -> Standing | None:
     return None if scope is None else STANDING_IN[scope]
 
 
-def _shape(phrase: str, words: Words, wording: Wording, only_names: bool) -> Shape:
+def _shape(phrase: str, words: Words, wording: Wording, only_names: bool) -> PhraseShape:
     if not phrase:
-        return Shape(None, is_empty=True, only_names=True, hangs=False, closes=False)
+        return PhraseShape(None, is_empty=True, only_names=True, hangs=False, closes=False)
     last_word = words.plain[-1]
     ends_in_wording = bool(wording.openers) and wording.openers[-1].end == len(phrase)
     is_closing_verb = last_word in phrasebook.word_set("text.closing")
     # "Kann enthalten: Milch" has its list after the verb.
     closes = is_closing_verb and len(words.plain) > 1 and words.plain[-2] not in phrasebook.word_set("text.unfinished")
     hangs = not closes and (ends_in_wording or is_closing_verb or last_word in _joining())
-    return Shape(wording.scope_at(len(phrase)), False, only_names, hangs, closes)
+    return PhraseShape(wording.scope_at(len(phrase)), False, only_names, hangs, closes)
 
 
 def _has_only_names(words: Words, matches: Sequence[Match], start: int) -> bool:

@@ -7,13 +7,13 @@ from workbench.language.tags import split_tag
 from workbench.reader.cutting import Piece, Punctuation, ends_in_brackets, mended, origins, pieces_of, plain_words
 from workbench.reader.index import Languages, NameIndex
 from workbench.reader.languages import languages_of
-from workbench.reader.matching import DecidedNames, DecidedWord
+from workbench.reader.matching import DecidedNames, DecidedWord, Words, find
 from workbench.reader.phrases import Phrase, read_phrase, standing_of
 from workbench.reader.scopes import scopes
-from workbench.reader.stretches import Reading, Standing, Stretch
+from workbench.reader.stretches import Reading, Role, Standing, Stretch
 from workbench.reader.tiling import tiled
-from workbench.reader.wording import Scope
-from workbench.reader.words import WordReader
+from workbench.reader.wording import WordingScope
+from workbench.reader.words import Match, WordReader, moved
 
 _LANGUAGE_SETS_KEPT = 200
 _LETTERS_KEPT = 500_000
@@ -91,6 +91,16 @@ class Reader:
         word_reader = self._word_reader(languages, borrow=True, without=None)
         return read_phrase(plain, word_reader, self._decided, may_have_wording=may_have_wording)
 
+    def every_name(self, plain: str, language: str | None) -> list[Match]:
+        """Every name of the files in some plain words, before the longest are chosen, and whatever is denied."""
+        languages = self.index.bit(language) | languages_of([plain], self.index)
+        word_reader = self._word_reader(languages, borrow=True, without=None)
+        words = Words.of(plain, word_reader)
+        matches = find(words, word_reader)
+        for word, start in zip(words.plain, words.starts, strict=True):
+            matches += moved(word_reader.parts_of(word), start)
+        return [match for match in dict.fromkeys(matches) if match.meaning.role == Role.NAME]
+
     def _word_reader(self, languages: Languages, borrow: bool, without: str | None) -> WordReader:
         if without:
             return WordReader(self.index, languages, borrow, without)
@@ -102,13 +112,13 @@ class Reader:
         return found
 
 
-def _standings(phrase: Phrase, scope: Scope, is_between_brackets: bool) -> list[Standing]:
+def _standings(phrase: Phrase, scope: WordingScope, is_between_brackets: bool) -> list[Standing]:
     return [standing_of(named.standing, scope, is_between_brackets and phrase.is_one_name) for named in phrase.names]
 
 
-def _declares_something_unread(phrase: Phrase, scope: Scope) -> bool:
+def _declares_something_unread(phrase: Phrase, scope: WordingScope) -> bool:
     scope_at_its_end = scope if phrase.shape.opens is None else phrase.shape.opens
-    return phrase.is_foreign and scope_at_its_end == Scope.DECLARATION
+    return phrase.is_foreign and scope_at_its_end == WordingScope.DECLARATION
 
 
 def _is_between_brackets(pieces: Sequence[Piece], place: int) -> bool:

@@ -9,19 +9,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from workbench.reader.cutting import Punctuation
-from workbench.reader.wording import Scope
+from workbench.reader.wording import WordingScope
 
 _STARTS_A_SENTENCE = (Punctuation.STOP, Punctuation.LINE)
 _BREAKS = (Punctuation.LINE, Punctuation.SEMICOLON)
 # The names in these scopes count for nothing, so they reach no further than is certain.
-_HIDING = (Scope.DENIAL, Scope.ADVICE)
+_HIDING = (WordingScope.DENIAL, WordingScope.ADVICE)
 
 
-class Shape(NamedTuple):
+class PhraseShape(NamedTuple):
     """All that a scope depends on in one phrase."""
 
     # The scope that its last wording opens, if any.
-    opens: Scope | None
+    opens: WordingScope | None
     is_empty: bool
     # Whether it has nothing but names and joining words, after any wording.
     only_names: bool
@@ -31,11 +31,11 @@ class Shape(NamedTuple):
     closes: bool
 
 
-def scopes(phrases: Sequence[tuple[Punctuation, Shape]]) -> list[Scope]:
+def scopes(phrases: Sequence[tuple[Punctuation, PhraseShape]]) -> list[WordingScope]:
     """For each phrase, given with the mark before it, the scope in which it starts."""
-    found = [Scope.RECIPE] * len(phrases)
+    found = [WordingScope.RECIPE] * len(phrases)
     for place, (mark, shape) in enumerate(phrases):
-        if shape.opens is None or shape.opens == Scope.RECIPE:
+        if shape.opens is None or shape.opens == WordingScope.RECIPE:
             continue
         reached = _reached(phrases, place)
         if shape.opens in _HIDING and not (mark in _STARTS_A_SENTENCE and _is_a_list(phrases, reached)):
@@ -46,7 +46,7 @@ def scopes(phrases: Sequence[tuple[Punctuation, Shape]]) -> list[Scope]:
     return found
 
 
-def _reached(phrases: Sequence[tuple[Punctuation, Shape]], opening: int) -> range:
+def _reached(phrases: Sequence[tuple[Punctuation, PhraseShape]], opening: int) -> range:
     """The phrases that start in the scope of one phrase's wording. The last may have wording of its own."""
     _, last = phrases[opening]
     depth = 0
@@ -76,14 +76,14 @@ def _reached(phrases: Sequence[tuple[Punctuation, Shape]], opening: int) -> rang
     return range(opening + 1, place)
 
 
-def _is_an_item(phrases: Sequence[tuple[Punctuation, Shape]], place: int) -> bool:
+def _is_an_item(phrases: Sequence[tuple[Punctuation, PhraseShape]], place: int) -> bool:
     """Whether a phrase is names alone, and no start of a list with commas or of something with a heading."""
     _, shape = phrases[place]
     next_mark = phrases[place + 1][0] if place + 1 < len(phrases) else Punctuation.STOP
     return shape.only_names and next_mark not in (Punctuation.COMMA, Punctuation.COLON)
 
 
-def _is_a_list(phrases: Sequence[tuple[Punctuation, Shape]], reached: range) -> bool:
+def _is_a_list(phrases: Sequence[tuple[Punctuation, PhraseShape]], reached: range) -> bool:
     """Whether these phrases are names with commas between them, and so no recipe that has lost its full stop."""
     _, before = phrases[reached.start - 1]
     for place in reached:

@@ -15,7 +15,7 @@ from workbench.reader.words import Match
 _LONGEST_PHRASE = 2_500
 
 
-class Scope(IntEnum):
+class WordingScope(IntEnum):
     """What the names after some wording are."""
 
     RECIPE = 0
@@ -28,37 +28,37 @@ class Scope(IntEnum):
 
 
 STANDING_IN = {
-    Scope.RECIPE: Standing.INGREDIENT,
-    Scope.DECLARATION: Standing.DECLARED,
-    Scope.WARNING: Standing.TRACE,
-    Scope.DISOWNED: Standing.TRACE,
-    Scope.DENIAL: Standing.ABSENT,
-    Scope.ADVICE: Standing.ASIDE,
+    WordingScope.RECIPE: Standing.INGREDIENT,
+    WordingScope.DECLARATION: Standing.DECLARED,
+    WordingScope.WARNING: Standing.TRACE,
+    WordingScope.DISOWNED: Standing.TRACE,
+    WordingScope.DENIAL: Standing.ABSENT,
+    WordingScope.ADVICE: Standing.ASIDE,
 }
 ROLE_OF = {
-    Scope.RECIPE: Role.FILLER,
-    Scope.DECLARATION: Role.DECLARATION,
-    Scope.WARNING: Role.WARNING,
-    Scope.DISOWNED: Role.WARNING,
-    Scope.DENIAL: Role.DENIAL,
-    Scope.ADVICE: Role.ADVICE,
+    WordingScope.RECIPE: Role.FILLER,
+    WordingScope.DECLARATION: Role.DECLARATION,
+    WordingScope.WARNING: Role.WARNING,
+    WordingScope.DISOWNED: Role.WARNING,
+    WordingScope.DENIAL: Role.DENIAL,
+    WordingScope.ADVICE: Role.ADVICE,
 }
 # The lists that open each scope. Where two overlap, the first is meant: "may contain 2% or less of" leads back to the
 # recipe, and "contains traces of" declares nothing.
 _OPENERS = (
-    (Scope.RECIPE, ("text.recipe",)),
-    (Scope.DISOWNED, ("text.disowned",)),
-    (Scope.WARNING, ("traces.warnings", "text.warnings", "text.unsuitable")),
-    (Scope.DENIAL, ("text.absent",)),
-    (Scope.ADVICE, ("text.serving",)),
-    (Scope.DECLARATION, ("contains.verbs", "text.declared")),
+    (WordingScope.RECIPE, ("text.recipe",)),
+    (WordingScope.DISOWNED, ("text.disowned",)),
+    (WordingScope.WARNING, ("traces.warnings", "text.warnings", "text.unsuitable")),
+    (WordingScope.DENIAL, ("text.absent",)),
+    (WordingScope.ADVICE, ("text.serving",)),
+    (WordingScope.DECLARATION, ("contains.verbs", "text.declared")),
 )
 
 
 class Opener(NamedTuple):
     start: int
     end: int
-    scope: Scope
+    scope: WordingScope
 
 
 class Wording(NamedTuple):
@@ -70,7 +70,7 @@ class Wording(NamedTuple):
     # Advice that holds names and says nothing of them: "suitable for people with a milk allergy".
     asides: Sequence[tuple[int, int]] = ()
 
-    def scope_at(self, place: int) -> Scope | None:
+    def scope_at(self, place: int) -> WordingScope | None:
         """The scope of the last opener that starts before a place."""
         scope = None
         for opener in self.openers:
@@ -90,7 +90,7 @@ def wording_in(phrase: str, language: str | None) -> Wording:
     asides = [aside.span() for aside in phrasebook.pattern("text.asides").finditer(phrase)]
     openers = _openers(phrase, found)
     # "Not suitable for people with a milk allergy" is a warning, and holds the words of an aside.
-    if any(opener.scope in (Scope.WARNING, Scope.DISOWNED) for opener in openers):
+    if any(opener.scope in (WordingScope.WARNING, WordingScope.DISOWNED) for opener in openers):
         asides = []
     found = [denial for denial in found if not _is_part_of_a_warning(denial, openers)]
     return Wording(openers, found, asides)
@@ -103,17 +103,17 @@ def _openers(phrase: str, found: Sequence[Denial]) -> list[Opener]:
             overlaps = any(start < other.end and other.start < end for other in openers)
             # "Does not contain milk" and "contains no added salt" declare nothing.
             is_denied = any(denial.span[0] <= end + 1 and start < denial.span[1] for denial in found)
-            if not overlaps and not (scope == Scope.DECLARATION and is_denied):
+            if not overlaps and not (scope == WordingScope.DECLARATION and is_denied):
                 openers.append(Opener(start, end, scope))
     # What is absent is listed only by a phrase that says nothing else.
     if len(openers) > 1:
-        openers = [opener for opener in openers if opener.scope != Scope.DENIAL]
+        openers = [opener for opener in openers if opener.scope != WordingScope.DENIAL]
     return sorted(openers)
 
 
 def _is_part_of_a_warning(denial: Denial, openers: Sequence[Opener]) -> bool:
     """The "not" of "not suitable for" denies no food."""
-    warnings = (opener for opener in openers if opener.scope in (Scope.WARNING, Scope.DISOWNED))
+    warnings = (opener for opener in openers if opener.scope in (WordingScope.WARNING, WordingScope.DISOWNED))
     return any(opener.start <= denial.span[0] < opener.end for opener in warnings)
 
 

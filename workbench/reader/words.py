@@ -1,7 +1,7 @@
 """What one word means on a label: as it stands, as a form of a name, in another language, or part by part."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -69,6 +69,10 @@ class WordReader:
             found = self._senses[word] = WordSense(stem, tuple(matches), bool(users & self.languages & OUR_LANGUAGES))
         return found
 
+    def parts_of(self, word: str) -> list[Match]:
+        """The meanings inside a word, though it may have one as a whole."""
+        return self._in_parts(word)
+
     def meant(self, meanings: Meanings | None, languages: Languages) -> list[Meaning]:
         """Those of some languages. An everyday name gives way in a language in which the taxonomy has that name."""
         if not meanings:
@@ -93,7 +97,9 @@ class WordReader:
         for meaning, languages in (exact or {}).items():
             if meaning.role == Role.NAME or len(word) < DISTINCTIVE:
                 settled |= languages
-        if len(word) >= DISTINCTIVE or not found:
+        # A short word that has a use of its own only looks like a form of a name.
+        is_own_word = not word.endswith("s") and self.index.users.get(word, NO_LANGUAGE) & self.languages
+        if len(word) >= DISTINCTIVE or not (found or is_own_word):
             for meaning in self.meant(alike, self.languages & ~settled):
                 found.setdefault(meaning, Fit.INFLECTED)
         if not found and self.borrows:
@@ -177,8 +183,8 @@ class WordReader:
         is_at_an_end = start == 0 or is_joint(word[end:])
         own_compounding = self._compounding & self.languages
         if others < SHORTEST_PART:
-            # It may be a form that the stemmer does not know.
-            return self.languages if start == 0 and size >= DISTINCTIVE else NO_LANGUAGE
+            # It may be a form of the name, in a language whose endings the stemmer does not know.
+            return self.languages & ~OUR_LANGUAGES if start == 0 and size >= DISTINCTIVE else NO_LANGUAGE
         if size > DISTINCTIVE:
             return self._of_parts
         if size == DISTINCTIVE:
@@ -211,5 +217,5 @@ class WordReader:
                     yield Match(start, end, meaning, Fit.PART)
 
 
-def moved(matches: tuple[Match, ...], by: int) -> list[Match]:
+def moved(matches: Iterable[Match], by: int) -> list[Match]:
     return [Match(start + by, end + by, meaning, fit) for start, end, meaning, fit in matches]

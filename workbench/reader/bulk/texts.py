@@ -17,9 +17,9 @@ from workbench.reader.index import NO_LANGUAGE, OUR_LANGUAGES
 from workbench.reader.languages import ONE_IN
 from workbench.reader.phrases import standing_of
 from workbench.reader.pipeline import Reader
-from workbench.reader.scopes import Shape, scopes
+from workbench.reader.scopes import PhraseShape, scopes
 from workbench.reader.stretches import Standing
-from workbench.reader.wording import Scope, any_wording
+from workbench.reader.wording import WordingScope, any_wording
 
 _PHRASES_KEPT = 400_000
 _MARKS = list(Punctuation)
@@ -60,7 +60,7 @@ class BulkReader:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._kept = pl.DataFrame(schema=_PHRASES), pl.DataFrame(schema=_NAMES)
-        self._shapes: dict[Shape, int] = {}
+        self._shapes: dict[PhraseShape, int] = {}
 
     def cut(self, texts: pl.Series) -> CutTexts:
         pieces = pieces_of(texts)
@@ -99,7 +99,7 @@ class BulkReader:
             "term",
             "balance",
             stems=pl.concat_str("stems", "owner_stems", separator=" ", ignore_nulls=True),
-            declares_unread=pl.col("is_foreign") & (pl.coalesce("opens", "scope") == Scope.DECLARATION.value),
+            declares_unread=pl.col("is_foreign") & (pl.coalesce("opens", "scope") == WordingScope.DECLARATION.value),
         )
         return ReadTerms(found.select("term", "ingredient", "everyday", "standing", "owners"), terms)
 
@@ -135,7 +135,7 @@ class BulkReader:
         """With the `scope` in which each piece starts, and the one that it `opens`."""
         pieces = pieces.with_row_index("place")
         worded = self._with_shapes(pieces.filter("may_have_wording"), phrases)
-        opening = worded.filter(pl.col("opens") != Scope.RECIPE.value)
+        opening = worded.filter(pl.col("opens") != WordingScope.RECIPE.value)
         # A phrase can open a scope and lead back to the recipe, so any wording at all may declare or warn.
         has_opener = np.zeros(pieces.height, bool)
         has_opener[worded.filter(pl.col("opens").is_not_null())["place"].to_numpy()] = True
@@ -148,7 +148,7 @@ class BulkReader:
         runs = later.group_by("product", maintain_order=True).agg(run=step).select("run")
         distinct = runs.unique()
         distinct = distinct.with_columns(scope=self._scopes(distinct["run"]))
-        scope = np.full(pieces.height, Scope.RECIPE.value, np.int8)
+        scope = np.full(pieces.height, WordingScope.RECIPE.value, np.int8)
         in_order = runs.join(distinct, on="run", how="left", maintain_order="left")
         scope[later["place"].to_numpy()] = in_order["scope"].explode().drop_nulls().to_numpy()
         return pieces.with_columns(scope=pl.Series(scope), has_opener=pl.Series(has_opener))
@@ -229,7 +229,9 @@ def _with_owners(pieces: pl.DataFrame) -> pl.DataFrame:
         owner=owner.forward_fill(),
         is_between_brackets=((mark == _OPEN) & (mark.shift(-1) == _CLOSE)).fill_null(False),
     )
-    only_recipe = (pl.col("scope") == Scope.RECIPE.value) & ~pl.col("has_opener") & ~pl.col("is_between_brackets")
+    only_recipe = (
+        (pl.col("scope") == WordingScope.RECIPE.value) & ~pl.col("has_opener") & ~pl.col("is_between_brackets")
+    )
     return pieces.with_columns(
         only_recipe=only_recipe, owner=pl.when(~only_recipe & (pl.col("owner") != no_owner)).then("owner")
     )
@@ -240,7 +242,7 @@ def _standings() -> pl.DataFrame:
     rows = [
         (own and own.value, scope.value, is_alone, standing_of(own, scope, is_alone).value)
         for own in (None, *Standing)
-        for scope in Scope
+        for scope in WordingScope
         for is_alone in (False, True)
     ]
     schema = {"own": pl.String, "scope": pl.Int8, "is_alone": pl.Boolean, "standing": pl.String}
