@@ -122,7 +122,7 @@ def test_a_written_sheet_has_what_is_needed_to_judge_and_comes_back():
         for row in csv.DictReader(workbench.sheet(measurement, "s.csv").read_text("utf-8-sig").splitlines(True))
     }
     word, family = rows["de:roggenschrot"], rows["en:flavouring"]
-    assert (word["score"], word["action"], word["label"]) == ("25610", "", "de:«roggenschrot», en:salt")
+    assert (word.get("score"), word["action"], word["label"]) == (None, "", "de:«roggenschrot», en:salt")
     assert ("en:rye" in word["suggestions"], "Suspect for gluten" in word["warnings"]) == (True, True)
     assert "barley malt flavouring" in family["warnings"]
     with zipfile.ZipFile(workbench.sheet(measurement, "s.xlsx")) as book:

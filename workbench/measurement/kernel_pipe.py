@@ -35,6 +35,8 @@ def offering(measurement: Measurement) -> Iterator[dict[str, str]]:
     for rack in measurement.racks:
         rack.read_labels()
         rack.answers(measurement.conditions)
+    # Packed here, since other threads go on to fill the measurement's caches, and a failure must reach the caller.
+    packed = pickle.dumps(measurement)
     key, done = secrets.token_bytes(32), threading.Event()
     with socket_folder() as folder, Listener(f"{folder}/pipe" if os.name == "posix" else None, authkey=key) as listener:
 
@@ -42,7 +44,7 @@ def offering(measurement: Measurement) -> Iterator[dict[str, str]]:
             while not done.is_set():
                 with contextlib.suppress(OSError, EOFError, AuthenticationError), listener.accept() as link:
                     if link.recv_bytes() == b"send":
-                        link.send_bytes(pickle.dumps(measurement))
+                        link.send_bytes(packed)
                     else:
                         done.set()
 

@@ -22,7 +22,7 @@ from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.log import loading
 from workbench.log.ledger import Ledger
-from workbench.measurement import doubt_queue, naming, order, reading
+from workbench.measurement import coarse, doubt_queue, naming, order, reading
 from workbench.measurement.judging import SERVED, JudgedRack
 from workbench.measurement.naming import GAP_QUEUES, QUEUES, TAG_QUEUES, TOTALS
 from workbench.measurement.order import Integers, Standings
@@ -56,6 +56,8 @@ class Measurement:
     scan_warnings: tuple[str, ...]
     # The racks as they have been judged. They are the same for every condition, and go with it to a kernel.
     judged: dict[KeptLabels, JudgedRack] = field(default_factory=dict)
+    # Whether its figures are fit to be saved: see `for_saving`.
+    rounds_lookups: bool = False
 
     @property
     def weight(self) -> float:
@@ -133,6 +135,27 @@ class Measurement:
         """Like `for_condition`, but the condition may be a new one, with no verdict yet."""
         return replace(self, settings=replace(self.settings, condition=condition))
 
+    def for_saving(self) -> "Measurement":
+        """The same reading for a report or a notebook: no row, and no figure made from one, gives a product's count.
+
+        Its queues have a column `rounded`, which marks the rows that rest on one or two products.
+        """
+        if self.rounds_lookups:
+            return self
+        return replace(self, rounds_lookups=True)
+
+    def exact(self) -> "Measurement":
+        """The same reading with no lookups rounded."""
+        if self.rounds_lookups:
+            return self._exact
+        return self
+
+    def subtotals(self, lookups: Integers, products: Integers) -> Integers:
+        """Totals of lookups, each of so many products, as this measurement may show them."""
+        if self.rounds_lookups:
+            return coarse.subtotals(lookups, products)
+        return lookups
+
     def refresh(self) -> "Measurement":
         """Read the counter and the decision log again. The seed totals are kept."""
         with notices.collected() as warnings:
@@ -201,7 +224,10 @@ class Measurement:
             if queue != "all":
                 self.need_taxonomy()
                 rows = naming.rows(self.tags, queue).filter(~naming.among(self.ledger.hidden(), pl.col("tag")))
-            self._standings[queue] = Standings(rows.filter(pl.col("products") > 0))
+            rows = rows.filter(pl.col("products") > 0)
+            if self.rounds_lookups:
+                rows = coarse.rows(rows, self._distinct_products(queue, rows))
+            self._standings[queue] = Standings(rows)
         return self._standings[queue]
 
     def carrying(self, queue: str, rows: pl.Series) -> Edges:
@@ -279,6 +305,19 @@ class Measurement:
         return self.shelf.matches.with_columns(bucket=problems.scatter(problems.is_null().arg_true(), self.buckets))
 
     @cached_property
+    def _exact(self) -> "Measurement":
+        return replace(self, rounds_lookups=False)
+
+    def _distinct_products(self, queue: str, rows: pl.DataFrame) -> Integers:
+        """An ingredient's row counts a product once for each spelling. For the looked-up products, we can tell."""
+        products: Integers = rows["products"].to_numpy()
+        if queue != "unscored":
+            return products
+        product, row = self.carrying(queue, rows["tag"])
+        _, distinct_row = distinct(product, row)
+        return products - np.bincount(row, minlength=rows.height) + np.bincount(distinct_row, minlength=rows.height)
+
+    @cached_property
     def _standings(self) -> dict[str, Standings]:
         return {}
 
@@ -324,8 +363,12 @@ class Measurement:
         product, gap = self.shelf_gaps
         alone = np.bincount(product)[product] == 1
         demand = self.shelf.products.select("seed", "live")[product[alone]]
-        totals = demand.with_columns(tag=self.gaps["tag"].gather(gap[alone])).group_by("tag").sum()
-        return {tag: (seed, live) for tag, seed, live in totals.iter_rows()}
+        by_gap = demand.with_columns(tag=self.gaps["tag"].gather(gap[alone])).group_by("tag")
+        totals = by_gap.agg(pl.sum("seed", "live"), products=pl.len())
+        lives = self.subtotals(totals["live"].to_numpy(), totals["products"].to_numpy())
+        return {
+            tag: (seed, live) for tag, seed, live in zip(totals["tag"], totals["seed"], lives.tolist(), strict=True)
+        }
 
     def __repr__(self) -> str:
         return "Measurement()"

@@ -53,10 +53,8 @@ def content(measurement: Measurement, rows: pl.DataFrame, kind: str, suggester: 
     choices = _choices(measurement.conditions, conditions)
     shown = ["tag", "queue", "label", "suggestions", "warnings", "seen"]
     frame = pl.DataFrame(lines, schema=dict.fromkeys([*shown, *choices], pl.String))
-    frame = named(measurement, frame.join(_demand(measurement, rows), on="tag", how="left", maintain_order="left"))
-    frame = frame.select(
-        "name", "tag", "queue", "score", "products", "label", "suggestions", "warnings", *choices, "seen"
-    )
+    frame = named(measurement, frame.join(_products(measurement, rows), on="tag", how="left", maintain_order="left"))
+    frame = frame.select("name", "tag", "queue", "products", "label", "suggestions", "warnings", *choices, "seen")
     return spreadsheets.content({"gaps": with_outage(frame, measurement)}, kind, choices)
 
 
@@ -87,6 +85,8 @@ def _for_a_verdict(measurement: Measurement, key: str, scope: str, conditions: S
     if len(conditions) == 1:
         line["condition"] = conditions[0]
     hints = []
+    if len(conditions) > 1 and (has := knowledge.verdicts(key)):
+        hints.append(f"It is already {verdicts_in_words(has)}.")
     parents = [
         f"{taxonomy.label(up)} ({verdicts_in_words(knowledge.verdicts(up))})" for up in taxonomy.entries[key].parents
     ]
@@ -115,6 +115,7 @@ def _of_its_family(measurement: Measurement, key: str, scope: str, conditions: S
     return warnings
 
 
-def _demand(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
+def _products(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows' order says what comes first. A score would give away the lookups of a word's only product."""
     found = measurement.tags.filter(pl.col("row").is_in(rows["tag"].implode())).group_by(tag="row")
-    return found.agg(pl.sum("products"), score=pl.sum("seed") + pl.sum("live") * float(measurement.weight))
+    return found.agg(pl.sum("products"))
