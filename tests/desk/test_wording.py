@@ -114,3 +114,34 @@ def test_what_holds_others_up_comes_before_the_plan():
     kinds = [row["kind"] for row in Tab(author.dispatch, curator="judge", list="plan").look()["rows"]]
     assert kinds[:3] == ["decision", "rule", "gap"]
     assert author.tags(list="plan")[0] == "en:flour-rye"
+
+
+def test_the_draft_that_places_a_rule_says_what_the_rule_will_cover():
+    files = bakery().files()
+    names = {"Fine flours": "ok", "Buckwheat and flavouring": "limit", "Salt and buckwheat": "ok"}
+    write(files["rules"], files["rules"].read_text() + "".join(f"diet,{name},{own},\n" for name, own in names.items()))
+    tab = desk_on(files)
+    tab.view["list"] = "rules"
+
+    shown = tab.preview(asked={"action": "alias", "tags": ["en:fine-flours"], "id": "en:flour"})
+    assert "“Fine flours” is ok for diet then covers flour, and 4 kinds: rice flour, rye" in shown["effects"][-1]
+    assert "This makes 4 kinds of flour ok for diet." in " ".join(shown["warnings"])
+    shown = tab.preview(asked={"action": "add", "tags": ["en:fine-flours"], "id": "en:flour"})
+    assert (shown["effects"][-1].endswith("then covers fine flours."), shown["warnings"]) == (True, [])
+
+    def split(tag, *parts):
+        return {"action": "split", "tags": [tag], "parts": [{"id": f"en:{part}"} for part in parts]}
+
+    assert "stays unplaced" in tab.preview(asked=split("en:salt-and-buckwheat", "salt", "buckwheat"))["warnings"][0]
+    cautious = split("en:buckwheat-and-flavouring", "buckwheat", "flavouring")
+    assert "then covers buckwheat and flavouring, and 2 kinds" in tab.preview(asked=cautious)["effects"][-1]
+    tab.do(**cautious)
+    assert tab.tags() == ["en:fine-flours", "en:salt-and-buckwheat"]
+
+
+def test_a_cut_off_label_that_is_marked_incomplete_leaves_the_list():
+    cut = product(1001, ["en:rice"], 9, ingredients_text="Rice, salt, fla", allergens_tags=["en:milk"])
+    tab = desk_on(pantry.world([cut]).files())
+    assert tab.tags(list="doubts", condition="lactose") == ["1001"]
+    tab.do(action="product", barcode="1001", incomplete=True)
+    assert tab.tags() == []

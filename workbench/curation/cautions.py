@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Sequence
 
+from workbench.curation import placements
 from workbench.curation.easings import EasedProduct, Easing
 from workbench.deciding import families
 from workbench.deciding.outcome import Outcome
@@ -20,6 +21,7 @@ def of(outcome: Outcome, eases: Sequence[Easing], products: Sequence[EasedProduc
     return (
         *of_easings(eases, outcome.approved.knowledge.taxonomy, outcome.products),
         *_of_products_alone(eases, products, outcome),
+        *placements.warnings(outcome),
         *_of_missed_members(outcome),
         *_of_parents_with_no_verdict(outcome),
         *_of_ancestors_that_stay(outcome),

@@ -65,11 +65,16 @@ def _step(step: Row, lacking: list[str], measurement: Measurement) -> Row:
     tag = step["tag"]
     shown = row("gap", tag, measurement.knowledge.taxonomy.label(tag), queue=step["queue"])
     shown |= {"scope": "family" if step["family"] else "self", "lacking": lacking, "remark": _task(step, lacking)}
-    if step["goes_with"]:
-        shown["why"] = f"Its products also need {some(labels(measurement, step['goes_with']))}."
+    shown["why"] = f"{shown['remark']} {_gain(step, measurement)}"
     if step["products"]:
         shown |= {"products": figures.number(step["products"]), "unlocks": figures.number(step["unlocks"])}
     return shown
+
+
+def _gain(step: Row, measurement: Measurement) -> str:
+    if step["goes_with"]:
+        return f"It answers products together with {some(labels(measurement, step['goes_with']))}."
+    return f"That answers up to {figures.counted(step['products'], 'product')}."
 
 
 def _task(step: Row, lacking: list[str]) -> str:

@@ -208,7 +208,9 @@ class Measurement:
 
     def need_taxonomy(self) -> None:
         if not self.knowledge.base.entries:
-            raise UsageError("Without a taxonomy no tag can be named. Add --taxonomy, or use the queue 'all'.")
+            raise UsageError(
+                "Without a taxonomy no tag can be named.", command="Add --taxonomy, or use the queue 'all'."
+            )
 
     @cached_property
     def tags(self) -> pl.DataFrame:

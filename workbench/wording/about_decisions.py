@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from workbench.curation import placements
 from workbench.curation.easings import Easing
 from workbench.curation.preview import Preview
 from workbench.deciding.outcome import Outcome
@@ -22,14 +23,15 @@ def effects(found: Preview, outcome: Outcome) -> list[str]:
     if isinstance(act, kinds.Deferral) and len(outcome.records) == 1:
         return ["The row is hidden until then, and is still a gap."]
     if len(outcome.records) > 1 and not found.verdicts:
-        return completing(found)
+        return completing(found) + placements.in_words(outcome)
     sentences = []
     if isinstance(act, kinds.Naming) and act.tags[1:]:
         variants = [f"“{outcome.approved.knowledge.taxonomy.label(tag)}”" for tag in act.tags[1:]]
         sentences.append(f"It also covers {some(variants)}.")
     if not isinstance(act, (kinds.OnProduct, kinds.TraceVerdict, kinds.SettingAside)):
         sentences += completing(found)
-    return sentences + _what_it_then_is(act, found, outcome)
+    # A word that places a rule inherits nothing: it brings the verdict with it.
+    return sentences + (placements.in_words(outcome) or _what_it_then_is(act, found, outcome))
 
 
 def _what_it_then_is(act: kinds.Act, found: Preview, outcome: Outcome) -> list[str]:

@@ -25,7 +25,7 @@ export function gap(desk, detail) {
     batch(desk),
     isBatch && finder(desk, decisionButtons(desk)),
     h("h2", {}, detail.name, " ", h("span.id", {}, detail.tag)),
-    why && h("p.wide", {}, why),
+    why && h("p.wide.task", {}, why),
     detail.suspect.map((text) => h("p.warning", {}, text)),
     detail.decisions.length > 0 && h(".decided", {}, detail.decisions.map((each) => logged(desk, each))),
     !isBatch && (detail.kind === "word" ? word(desk, detail) : ingredient(desk, detail)),

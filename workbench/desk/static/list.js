@@ -167,9 +167,8 @@ export function pager(desk) {
   return h(
     ".controls.pager",
     {},
-    turning("Previous", -1),
-    turning("Next", 1),
-    h("span.note.grow", { title: counted(total, "row") }, `Page ${page + 1} of ${number(pages)}`),
+    pages > 1 && [turning("← Page", -1), turning("Page →", 1)],
+    h("span.note.grow", {}, pages > 1 ? `Page ${page + 1} of ${number(pages)}` : counted(total, "row")),
     desk.list.name === "plan" && planning(desk),
     downloads.includes("sheet") && button("Sheet to fill in", sheet),
     downloads.includes("queue") && [
