@@ -20,7 +20,7 @@ class EntryName(NamedTuple):
     spelt: str
 
 
-class Sighting(NamedTuple):
+class Occurrence(NamedTuple):
     name: EntryName
     # The stretch of the name that has the other ingredient, among all of its stretches.
     stretch: Stretch
@@ -35,15 +35,15 @@ def main_name(key: str, taxonomy: Taxonomy) -> EntryName:
     return _name(language or "en", words.replace("-", " "))
 
 
-class Sightings:
+class Occurrences:
     """For the files' taxonomy. It keeps what it has read."""
 
     def __init__(self, files: Taxonomy) -> None:
         self.taxonomy = files
         self._main_readings: dict[str, tuple[Stretch, ...]] = {}
-        self._in_names: dict[str, Mapping[str, list[Sighting]]] = {}
+        self._in_names: dict[str, Mapping[str, list[Occurrence]]] = {}
 
-    def in_main_name(self, key: str) -> list[Sighting]:
+    def in_main_name(self, key: str) -> list[Occurrence]:
         return _affirmed(main_name(key, self.taxonomy), self.main_reading(key))
 
     def main_reading(self, key: str) -> tuple[Stretch, ...]:
@@ -53,16 +53,16 @@ class Sightings:
             self._main_readings[key] = self._read(key, main_name(key, self.taxonomy), borrow)
         return self._main_readings[key]
 
-    def in_names(self, key: str) -> Mapping[str, list[Sighting]]:
+    def in_names(self, key: str) -> Mapping[str, list[Occurrence]]:
         """By ingredient, with those in the main name first."""
         if key not in self._in_names:
             _, *others = self.names(key)
-            found: dict[str, list[Sighting]] = {}
+            found: dict[str, list[Occurrence]] = {}
             in_others = [each for name in others for each in _affirmed(name, self._read(key, name))]
-            for sighting in self.in_main_name(key) + in_others:
-                for other in sighting.stretch.ingredients:
+            for occurrence in self.in_main_name(key) + in_others:
+                for other in occurrence.stretch.ingredients:
                     if other != key:
-                        found.setdefault(other, []).append(sighting)
+                        found.setdefault(other, []).append(occurrence)
             self._in_names[key] = found
         return self._in_names[key]
 
@@ -97,9 +97,9 @@ class Sightings:
         return users
 
 
-def _affirmed(name: EntryName, stretches: tuple[Stretch, ...]) -> list[Sighting]:
+def _affirmed(name: EntryName, stretches: tuple[Stretch, ...]) -> list[Occurrence]:
     named = [each for each in stretches if each.role in (Role.NAME, Role.TREATMENT)]
-    return [Sighting(name, each, stretches) for each in named if each.standing != Standing.ABSENT]
+    return [Occurrence(name, each, stretches) for each in named if each.standing != Standing.ABSENT]
 
 
 def _name(language: str, spelt: str) -> EntryName:
