@@ -96,12 +96,12 @@ def test_every_bad_row_is_named_and_nothing_is_saved(files, cli):
 
 def test_under_review_the_rows_that_ease_and_those_that_build_on_them_wait(files):
     rows = "de:roggenschrot,add,en:salt,\nde:roggen-x,ignore,,\nen:sel,alias,en:salt,\n"
-    rows += "en:rye-x,add,en:buckwheat,\nen:y,alias,en:rye-x,"
+    rows += "en:rye-x,add,en:onion,\nen:rye-x,verdict,,ok\nen:y,alias,en:rye-x,"
     sheet = write("sheet.csv", f"tag,action,target,verdict\nen:buckwheat,verdict,,ok\n{rows}")
     team = files | {"reviewers": ["first", "second"], "condition": "gluten"}
     found = workbench.apply(sheet, curator="first", **team)
-    assert [each.status == "proposed" for each in found.decisions] == [False, False, True, False, True, True]
-    assert counts(workbench.apply(sheet, curator="first", **team)) == (0, 0, 6)
+    assert [each.status == "proposed" for each in found.decisions] == [False, False, True, False, False, True, True]
+    assert counts(workbench.apply(sheet, curator="first", **team)) == (0, 0, 7)
     assert len(workbench.approve(found.decisions[0].batch, curator="second", **team)) == 3
 
 
@@ -135,11 +135,8 @@ def test_a_written_sheet_has_what_is_needed_to_judge_and_comes_back():
     with pytest.raises(WorkbenchError, match="would be lost"):
         workbench.sheet(measurement, "s.xlsx")
     found = workbench.apply("s.xlsx", measurement)
-    assert (found.decisions[0].excepted, found.decisions[1].tags, found.effect.eases) == (
-        ("en:barley-malt-flavouring",),
-        ("=cmd",),
-        (),
-    )
+    assert (found.decisions[1].tags, found.effect.eases) == (("=cmd",), ())
+    assert [each.ingredient for each in found.effect.members if each.after is None] == ["en:barley-malt-flavouring"]
     assert counts(workbench.apply("s.xlsx", measurement)) == (0, 0, 2)
 
 
@@ -206,8 +203,8 @@ def test_a_cell_that_its_action_cannot_use_is_a_bad_row(files, action, column, c
     ("cell", "expected"),
     [("", ("en:rye-flour",)), ("rice flour", ("en:rice-flour", "en:rye-flour")), ("None", ())],
 )
-def test_a_family_verdict_leaves_suspects_out_unless_its_row_says_none(files, cell, expected):
-    sheet = write("s.csv", f"tag,action,verdict,except\nen:flour,verdict,ok,{cell}\n")
+def test_a_family_limit_leaves_suspects_out_unless_its_row_says_none(files, cell, expected):
+    sheet = write("s.csv", f"tag,action,verdict,except\nen:flour,verdict,limit,{cell}\n")
     assert workbench.apply(sheet, condition="gluten", **files).decisions[0].excepted == expected
 
 

@@ -1,6 +1,6 @@
 """Names that only seem to mention another ingredient: a pineapple is no apple, and neither is a "pomme de terre".
 
-A missed suspect costs far more than a false one. So an occurrence stands unless there is a known reason why it misleads.
+A missed suspect costs far more than a false one. So a name counts unless there is a known reason why it misleads.
 That the entry's other names are silent is never enough, since "Apfelmost" is all that tells what cider is made of.
 """
 
