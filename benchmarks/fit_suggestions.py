@@ -15,11 +15,11 @@ from scipy.optimize import minimize
 
 from benchmarks.placements import PLACEMENTS, TAXONOMY_2023, Case, folder_of, make_slips, read_placements
 from workbench.knowledge import taxonomy_files
-from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.suggestions import model
 from workbench.suggestions.evidence import Examiner
 from workbench.suggestions.names import Floats, Numbers
+from workbench.suggestions.sightings import Sightings
 from workbench.suggestions.spelling import read_tag
 
 HIDDEN, RIDGE, HIDDEN_RIDGE, ROUNDS = 12, 0.1, 5.0, 250
@@ -28,7 +28,7 @@ Lessons = tuple[Floats, NDArray[np.bool_], Numbers]
 
 
 def lessons(taxonomy: Taxonomy, cases: list[Case]) -> Lessons:
-    examiner = Examiner(taxonomy, Mentions(taxonomy))
+    examiner = Examiner(taxonomy, Sightings(taxonomy))
     tables, marks = [], []
     for case in cases:
         evidence = examiner.examine(*read_tag(case.tag))

@@ -110,7 +110,7 @@ def test_a_name_with_no_verdict_stands_for_what_it_mentions(label, expected):
         ({"allergens": "fr:sans-lait none fr:aucun celery"}, "ok"),
         ({"allergens": "fr:gs1-t4078-am"}, "unknown unread"),
         ({"text": "Water, sugar. Contains: mlik."}, "unknown unread"),
-        ({"text": "Víz, cukor, tejpor"}, "unknown unread"),
+        ({"text": "Şeker, süt tozu, buğday"}, "unknown unread"),
         ({"text": "น้ำตาลนมผงแป้งสาลี"}, "unknown unread"),
         ({"text": "Vand, sukker."}, "ok"),
         ({"text": "sukker, hvedemel, vand"}, "unknown text"),

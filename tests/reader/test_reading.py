@@ -105,6 +105,7 @@ CASES = {
         "suiker, yoghurt, kaas, tarwezetmeel": "sugar milk milk wheat",
         "Zucker, Erdnüsse, Kokosnüsse, Muskatnuss, Nüssen": "sugar nut",
         "oat milk powder, poudre de lait de coco": "oat coconut-milk",
+        "Buchweizenmehl, Kokosmilchpulver": "buckwheat flour",
         "vegan yogurt cultures, vegan butter": "",
     },
     "where wording ends": {

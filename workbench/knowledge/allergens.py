@@ -26,7 +26,7 @@ class Listed(NamedTuple):
 class Allergens:
     """For one taxonomy, which may have decisions. It keeps what it has worked out."""
 
-    def __init__(self, taxonomy: Taxonomy, mentions: object = None) -> None:
+    def __init__(self, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
         self._named: dict[str, tuple[str, ...]] = {}
         self._made_of: dict[str, frozenset[str]] = {}

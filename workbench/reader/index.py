@@ -84,6 +84,11 @@ class NameIndex:
         """Those of these languages that have a bit of their own."""
         return sum(self._bits.get(language, NO_LANGUAGE) for language in languages)
 
+    def has_everyday_name(self, words: str) -> bool:
+        own = stems_of(words)
+        meanings = self.by_stems.get(own) or self.by_stem.get("".join(own)) or {}
+        return any(meaning.everyday for meaning in meanings)
+
     def proves(self, word: str) -> Languages:
         """The languages that a text with this word is in: "suiker" proves Dutch, but "water" proves nothing."""
         users = self.users.get(word, NO_LANGUAGE)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from workbench.language import phrasebook
-from workbench.reader.index import FILLER, OUR_LANGUAGES, Meaning, NameIndex, Stems, stems_of
+from workbench.reader.index import FILLER, OUR_LANGUAGES, Meaning, Stems, stems_of
 from workbench.reader.stretches import Fit, Role
 from workbench.reader.words import DISTINCTIVE, TELLING, Match, WordReader, WordSense, moved
 
@@ -107,21 +107,16 @@ def longest(matches: Sequence[Match]) -> list[Match]:
 
 def without_leaning(names: list[Match], phrase: str, reader: WordReader) -> list[Match]:
     """In "oat milk powder" there is no milk powder, since oat milk is no milk. "Almond milk chocolate" keeps both."""
+    # Our own lists have the names that mean something else than their words.
+    is_namesake = reader.index.has_everyday_name
     leaning = set()
     for before, after in pairwise(names):
         if before.start < after.start < before.end:
-            if is_namesake(before, phrase, reader.index) and _is_a_form(phrase[before.end : after.end]):
+            if is_namesake(phrase[before.start : before.end]) and _is_a_form(phrase[before.end : after.end]):
                 leaning.add((after.start, after.end))
-            if is_namesake(after, phrase, reader.index) and _is_a_form(phrase[before.start : after.start]):
+            if is_namesake(phrase[after.start : after.end]) and _is_a_form(phrase[before.start : after.start]):
                 leaning.add((before.start, before.end))
     return [name for name in names if (name.start, name.end) not in leaning]
-
-
-def is_namesake(name: Match, phrase: str, index: NameIndex) -> bool:
-    """Whether our own lists have a name, as they have those that mean something else than their words."""
-    stems = stems_of(phrase[name.start : name.end])
-    meanings = index.by_stems.get(stems) or index.by_stem.get("".join(stems)) or {}
-    return any(meaning.everyday for meaning in meanings)
 
 
 def _is_a_form(words: str) -> bool:

@@ -70,8 +70,12 @@ class WordReader:
         return found
 
     def parts_of(self, word: str) -> list[Match]:
-        """The meanings inside a word, though it may have one as a whole."""
-        return self._in_parts(word)
+        """The meanings inside a word, though it may have one as a whole; and those inside its parts."""
+        found = self._in_parts(word)
+        inner = {(match.start, match.end) for match in found if match.end - match.start < len(word)}
+        for start, end in sorted(inner):
+            found = found + moved(self._in_parts(word[start:end]), start)
+        return found
 
     def meant(self, meanings: Meanings | None, languages: Languages) -> list[Meaning]:
         """Those of some languages. An everyday name gives way in a language in which the taxonomy has that name."""
@@ -148,7 +152,7 @@ class WordReader:
         edges = pairwise([(0, 0), *parts, (len(word), len(word))])
         follows_on = [is_joint(word[end:start]) and (end > 0 or start == 0) for (_, end), (start, _) in edges]
         is_covered = all(follows_on)
-        matches = list(self._glued_names(word, parts))
+        matches = [*self._glued_names(word, parts), *self._namesakes(word, parts)]
         for place, (start, end) in enumerate(parts):
             languages = self._trusted_in(word, start, end, is_covered, follows_on[place] and follows_on[place + 1])
             matches += self._exactly(word, start, end, languages)
@@ -207,6 +211,16 @@ class WordReader:
         if is_joint(word[end:]):
             end = len(word)
         return [Match(start, end, meaning, Fit.PART) for meaning in meanings]
+
+    def _namesakes(self, word: str, parts: list[Span]) -> Iterator[Match]:
+        """Our own names that end inside a part: "kokosmilch", though "kokos" and "milchpulver" cover the word best."""
+        begins = 0
+        for start, end in parts:
+            for inside in range(start + SHORTEST_PART, end) if start > 0 else ():
+                meanings = self.index.by_word.get(word[begins:inside], {})
+                if any(meaning.everyday for meaning in meanings):
+                    yield from self._exactly(word, begins, inside, self._of_parts)
+            begins = start
 
     def _glued_names(self, word: str, parts: list[Span]) -> Iterator[Match]:
         """Names of two words, written as one: "cocoabutter"."""

@@ -12,12 +12,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 from scipy import sparse
 
-from workbench.knowledge.mentions import Beaten, Mentions
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.language.vocabulary import HEAD_FIRST, Hit
+from workbench.language.phrasebook import HEAD_FIRST
 from workbench.suggestions.letters import Trigrams
 from workbench.suggestions.lexicon import Lexicon, Word, WordMatch
 from workbench.suggestions.names import Floats, Names, Numbers
+from workbench.suggestions.sightings import Beaten, Sighting, Sightings
 from workbench.suggestions.spelling import sound
 
 _MOST_WORDS = 16
@@ -29,7 +29,7 @@ _ADDITIVE = re.compile(r"\w+:e\d{3}")
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Clues:
     names: Names
     language: str | None
     text: str
@@ -43,7 +43,7 @@ class Evidence:
     # Each has a value for each candidate; `model.SIGNS` says what they are.
     signs: dict[str, Floats]
     # The names in the text, and those that lie in a longer name of something else.
-    hits: list[Hit]
+    hits: list[Sighting]
     beaten: list[Beaten]
 
     def is_named(self, entry: int) -> bool:
@@ -82,8 +82,8 @@ class Evidence:
 
 
 class Examiner:
-    def __init__(self, taxonomy: Taxonomy, mentions: Mentions) -> None:
-        self._taxonomy, self._mentions = taxonomy, mentions
+    def __init__(self, taxonomy: Taxonomy, sightings: Sightings) -> None:
+        self._taxonomy, self._sightings = taxonomy, sightings
         self.names = names = Names(taxonomy)
         self._trigrams = Trigrams(names.sounds)
         self._lexicon = Lexicon(names)
@@ -100,7 +100,7 @@ class Examiner:
             "base": np.ones(len(names.ids)),
         }
 
-    def examine(self, language: str | None, text: str) -> Evidence:
+    def examine(self, language: str | None, text: str) -> Clues:
         """Needs a plain text of at least one word, and a taxonomy of at least one entry."""
         best, own = self.names.best, self.names.in_language(language)
         found, covers = self._trigrams.compare(sound(text))
@@ -121,7 +121,7 @@ class Examiner:
             "children_alike": votes * (1 - likeness),
             "parent_alike": self._parents @ ballots,
         }
-        hits, beaten = self._mentions.found(language or "en", text)
+        hits, beaten = self._sightings.found(language or "en", text)
         named = np.array([self.names.number[hit.ingredient] for hit in hits], np.intp)
         candidates = np.unique(
             np.concatenate([named, *(_top(values, _CANDIDATES_PER_SIGN) for values in signs.values())])
@@ -135,9 +135,11 @@ class Examiner:
         if len(candidates):
             signs |= self._close_look(text, candidates, own.astype(np.float32), meant)
             signs |= self._by_names(language, text, candidates, hits)
-        return Evidence(self.names, language, text, words, spelt, meant, likeness, candidates, signs, hits, beaten)
+        return Clues(self.names, language, text, words, spelt, meant, likeness, candidates, signs, hits, beaten)
 
-    def _by_names(self, language: str | None, text: str, candidates: Numbers, hits: list[Hit]) -> dict[str, Floats]:
+    def _by_names(
+        self, language: str | None, text: str, candidates: Numbers, hits: list[Sighting]
+    ) -> dict[str, Floats]:
         """How each candidate stands to the whole names that the text holds."""
         signs: dict[str, list[float]] = defaultdict(list)
         for entry in candidates.tolist():
@@ -184,7 +186,7 @@ class Examiner:
         }
 
 
-def _share_of(text: str, hits: list[Hit]) -> float:
+def _share_of(text: str, hits: list[Sighting]) -> float:
     letters = {place for hit in hits for place in range(hit.start, hit.end)}
     return len(letters) / len(text)
 

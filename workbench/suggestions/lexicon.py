@@ -1,4 +1,7 @@
-"""What each word of a tag may mean: itself, a near spelling, the parts of a compound, or a translation."""
+"""How much each word of a tag is like the words of each name: as it is spelt, nearly, or in translation.
+
+This only weighs likeness. Which names a tag holds is for the reader to say, in `sightings.py`.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -11,6 +14,7 @@ from rapidfuzz.distance import Indel
 from scipy import sparse
 
 from workbench.language.tags import split_tag
+from workbench.reader.compounds import known_parts
 from workbench.suggestions import translations
 from workbench.suggestions.names import Floats, Names, Numbers
 from workbench.suggestions.spelling import sounded_stem
@@ -144,7 +148,7 @@ class Lexicon:
         """An unknown compound as its known parts: "ahornzucker" is "ahorn" and "zucker"."""
         if self._languages(word) or not word.isalpha() or len(word) > _LONGEST_COMPOUND:
             return [word]
-        parts = self._known_parts(language, word)
+        parts = [word[start:end] for start, end in known_parts(word, lambda part: language in self._languages(part))]
         sizes = [len(part) for part in parts]
         # One letter may be left over, as a joint.
         if len(parts) > 1 and sum(sizes) >= len(word) - 1 and max(sizes) > _SHORTEST_PART:
@@ -152,22 +156,6 @@ class Lexicon:
         # Otherwise it may be a typo, or half known: keep the whole, and a known first or last part beside it.
         ends = [part for part in parts if word.startswith(part) or word.endswith(part)]
         return [word, *(part for part in ends if _SHORTEST_PART < len(part) <= len(word) - _SHORTEST_PART)]
-
-    def _known_parts(self, language: str, word: str) -> list[str]:
-        """The known words that cover it best. Squaring their lengths prefers a few long parts to many short ones."""
-
-        def worth(parts: list[str]) -> int:
-            return sum(len(part) ** 2 for part in parts)
-
-        # For each number of letters from the start.
-        best: list[list[str]] = [[]]
-        for end in range(1, len(word) + 1):
-            options = [best[end - 1]]
-            for start in range(end - _SHORTEST_PART + 1):
-                if language in self._languages(word[start:end]):
-                    options.append([*best[start], word[start:end]])
-            best.append(max(options, key=worth))
-        return best[len(word)]
 
     def _word(self, language: str, text: str) -> Word:
         stem = sounded_stem(text)

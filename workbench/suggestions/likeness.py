@@ -7,10 +7,11 @@ import numpy as np
 from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.suggestions import model
-from workbench.suggestions.evidence import Evidence, Examiner
+from workbench.suggestions.evidence import Clues, Examiner
 from workbench.suggestions.names import Floats
 from workbench.suggestions.reasons import Explainer
 from workbench.suggestions.reservations import Sceptic
+from workbench.suggestions.sightings import Sightings
 from workbench.suggestions.suggestion import Suggestion, at_most
 
 # What is left of the confidence in an entry that a longer name has ruled out.
@@ -20,10 +21,11 @@ _NEAR = 0.2
 
 
 class Likeness:
-    def __init__(self, taxonomy: Taxonomy, mentions: Mentions) -> None:
+    def __init__(self, taxonomy: Taxonomy, mentions: Mentions, sightings: Sightings) -> None:
         self._taxonomy = taxonomy
         self._mentions = mentions
-        self._examiner = Examiner(taxonomy, mentions)
+        self._sightings = sightings
+        self._examiner = Examiner(taxonomy, sightings)
 
     def suggest(self, language: str | None, text: str, limit: int) -> list[Suggestion]:
         if not self._taxonomy.entries:
@@ -37,7 +39,7 @@ class Likeness:
         self._put_named_first(evidence, keys, confidences)
 
         explainer = Explainer(self._taxonomy, evidence)
-        sceptic = Sceptic(self._taxonomy, self._mentions, evidence)
+        sceptic = Sceptic(self._taxonomy, self._sightings, evidence)
         found: list[Suggestion] = []
         # A reservation lowers a confidence, so go on until no later candidate can enter the list.
         for place in np.argsort(-confidences, kind="stable"):
@@ -54,7 +56,7 @@ class Likeness:
         assert first.id is not None
         return at_most(found, sceptic.ceiling(self._examiner.names.number[first.id]))
 
-    def _put_named_first(self, evidence: Evidence, keys: list[str], confidences: Floats) -> None:
+    def _put_named_first(self, evidence: Clues, keys: list[str], confidences: Floats) -> None:
         """Caramelised onion is a kind of onion before it is a vegetable, and only there inherits onion's verdicts."""
         first = int(confidences.argmax())
         if evidence.signs["named"][first]:
@@ -70,10 +72,10 @@ class Likeness:
             best = max(below, key=lambda place: confidences[place])
             confidences[first], confidences[best] = confidences[best], confidences[first]
 
-    def _allowed(self, evidence: Evidence, keys: list[str], confidences: Floats, wanted: int) -> Floats:
+    def _allowed(self, evidence: Clues, keys: list[str], confidences: Floats, wanted: int) -> Floats:
         """The share of its confidence that each keeps. The longest name wins: "Buchweizenstärke" is no wheat starch."""
         taxonomy = self._taxonomy
-        beaten = [*evidence.beaten, *self._mentions.namesakes(evidence.hits)]
+        beaten = [*evidence.beaten, *self._sightings.namesakes(evidence.hits)]
         losers = {pair.inner for pair in beaten}
         said = {hit.ingredient for hit in evidence.hits if hit not in losers}
         # Another name in the text may imply it, as semolina implies wheat. Its family then stays, but not its name.

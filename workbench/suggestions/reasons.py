@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language import phrasebook
 from workbench.language.stems import is_plural
-from workbench.suggestions.evidence import WHOLE_AS_MEANT, WHOLE_AS_SPELT, Evidence
+from workbench.suggestions.evidence import WHOLE_AS_MEANT, WHOLE_AS_SPELT, Clues
 from workbench.suggestions.lexicon import WordMatch
 
 # How strongly a name must hold a word, and a compound of which it also holds a part.
@@ -18,21 +18,21 @@ _LONGEST_QUOTE = 50
 _SHORTEST_WITH_TWO_SLIPS = 8
 
 
-class Explanation(NamedTuple):
+class Rationale(NamedTuple):
     reason: str
     is_synonym: bool = False
 
 
 class Explainer:
-    def __init__(self, taxonomy: Taxonomy, evidence: Evidence) -> None:
+    def __init__(self, taxonomy: Taxonomy, evidence: Clues) -> None:
         self._taxonomy = taxonomy
         self._names = evidence.names
         self._evidence = evidence
 
-    def explain(self, entry: int) -> Explanation:
+    def explain(self, entry: int) -> Rationale:
         return self._respelt(entry) or self._by_words(entry) or self._by_family(entry) or self._by_part(entry)
 
-    def _respelt(self, entry: int) -> Explanation | None:
+    def _respelt(self, entry: int) -> Rationale | None:
         row = self._evidence.closest_row(entry)
         text, name, quoted = self._evidence.text, self._names.texts[row], quote(self._names.written[row])
         as_many_words = text.count(" ") == name.count(" ")
@@ -53,28 +53,28 @@ class Explainer:
             reason = f"Two letters from {quoted}"
         else:
             return None
-        return Explanation(reason, is_synonym=True)
+        return Rationale(reason, is_synonym=True)
 
-    def _by_words(self, entry: int) -> Explanation | None:
+    def _by_words(self, entry: int) -> Rationale | None:
         """A whole name is in the text, as it is spelt or in translation. One that leaves nothing over is preferred."""
         found = [each for each in (self._as_spelt(entry), self._as_translated(entry)) if each]
         return max(found, key=lambda each: each.is_synonym, default=None)
 
-    def _as_spelt(self, entry: int) -> Explanation | None:
+    def _as_spelt(self, entry: int) -> Rationale | None:
         name, held, extra = self._whole_name(entry, self._evidence.spelt, WHOLE_AS_SPELT)
         if not held:
             return None
         if extra:
-            return Explanation(f"{name} with the qualifier {quote(extra)}")
-        return Explanation(f"Nearly the same words as {name}", is_synonym=True)
+            return Rationale(f"{name} with the qualifier {quote(extra)}")
+        return Rationale(f"Nearly the same words as {name}", is_synonym=True)
 
-    def _as_translated(self, entry: int) -> Explanation | None:
+    def _as_translated(self, entry: int) -> Rationale | None:
         name, held, extra = self._whole_name(entry, self._evidence.meant, WHOLE_AS_MEANT)
         if not held:
             return None
         if extra:
-            return Explanation(f"{quote(held)} reads as {name} with the qualifier {quote(extra)}")
-        return Explanation(f"{quote(self._evidence.text)} reads as {name}", is_synonym=True)
+            return Rationale(f"{quote(held)} reads as {name} with the qualifier {quote(extra)}")
+        return Rationale(f"{quote(self._evidence.text)} reads as {name}", is_synonym=True)
 
     def _whole_name(self, entry: int, match: WordMatch, least: float) -> tuple[str, str, str]:
         """A name that the text holds whole, the text's words that are in it, and the others. All empty for none."""
@@ -84,25 +84,25 @@ class Explainer:
         held, extra = self._divide(match, row)
         return quote(self._names.written[row]), held, extra
 
-    def _by_family(self, entry: int) -> Explanation | None:
+    def _by_family(self, entry: int) -> Rationale | None:
         names, likeness = self._names, self._evidence.likeness
         children = [names.number[key] for key in self._taxonomy.children.get(names.ids[entry], [])]
         child = max(children, key=lambda number: likeness[number], default=None)
         if child is None or likeness[child] <= likeness[entry]:
             return None
         row = self._evidence.likeliest_row(child)
-        return Explanation(f"The similar {quote(names.written[row])} is already under it")
+        return Rationale(f"The similar {quote(names.written[row])} is already under it")
 
-    def _by_part(self, entry: int) -> Explanation:
+    def _by_part(self, entry: int) -> Rationale:
         names, likeness = self._names, self._evidence.likeness
         row = self._evidence.likeliest_row(entry)
         held, _ = self._divide(self._evidence.meant, row)
         if held:
-            return Explanation(f"{quote(held)} matches part of {quote(names.written[row])}")
+            return Rationale(f"{quote(held)} matches part of {quote(names.written[row])}")
         for parent in self._taxonomy.entries[names.ids[entry]].parents:
             if likeness[names.number[parent]] > 2 * likeness[entry]:
-                return Explanation(f"It is a kind of the similar {quote(self._taxonomy.label(parent))}")
-        return Explanation(f"Spelt a little like {quote(names.written[self._evidence.closest_row(entry)])}")
+                return Rationale(f"It is a kind of the similar {quote(self._taxonomy.label(parent))}")
+        return Rationale(f"Spelt a little like {quote(names.written[self._evidence.closest_row(entry)])}")
 
     def _divide(self, match: WordMatch, row: int) -> tuple[str, str]:
         """The words that a name holds, and the others, leaving out small ones such as "of"."""

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language import denials
 from workbench.language.stems import is_plural
 from workbench.language.tags import ANY_LANGUAGE, plain
 from workbench.suggestions import lookalikes
-from workbench.suggestions.evidence import WHOLE_AS_MEANT, WHOLE_AS_SPELT, Evidence
+from workbench.suggestions.evidence import WHOLE_AS_MEANT, WHOLE_AS_SPELT, Clues
 from workbench.suggestions.reasons import quote
+from workbench.suggestions.sightings import Sightings
 from workbench.suggestions.spelling import sounded_stem
 
 # What is left of the confidence after a reservation.
@@ -37,9 +37,9 @@ class Reservation(NamedTuple):
 
 
 class Sceptic:
-    def __init__(self, taxonomy: Taxonomy, mentions: Mentions, evidence: Evidence) -> None:
+    def __init__(self, taxonomy: Taxonomy, sightings: Sightings, evidence: Clues) -> None:
         self._taxonomy = taxonomy
-        self._mentions = mentions
+        self._sightings = sightings
         self._names = evidence.names
         self._evidence = evidence
         self._denied = denials.denied(evidence.text)
@@ -115,7 +115,7 @@ class Sceptic:
             return None
         if evidence.whole_row(entry, evidence.spelt, WHOLE_AS_SPELT) is not None:
             return None
-        for food in self._mentions.foods_in_name(self._names.ids[entry]):
+        for food in self._sightings.foods_in_name(self._names.ids[entry]):
             if not self._names_food(food):
                 # The word may name it in a way that no name shows, so a weak guess keeps its place.
                 clause = f"the word does not name {quote(self._taxonomy.label(food))}"

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 
-from workbench.knowledge.mentions import Mentions
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language import denials, phrasebook, stems
+from workbench.language.phrasebook import HEAD_FIRST
 from workbench.language.tags import plain
-from workbench.language.vocabulary import HEAD_FIRST, Hit
 from workbench.notices import some
+from workbench.suggestions.sightings import Sighting, Sightings
 from workbench.suggestions.suggestion import Suggestion
 
 # For a list with an "and" or an "or" in it, and for names that merely follow each other.
@@ -21,10 +21,10 @@ _TRACES = 0.65
 
 
 class Splitter:
-    def __init__(self, taxonomy: Taxonomy, mentions: Mentions, identify: Callable[[str, str], str | None]) -> None:
+    def __init__(self, taxonomy: Taxonomy, sightings: Sightings, identify: Callable[[str, str], str | None]) -> None:
         """`identify` gives the entry that has a plain text as its name in a language."""
         self._taxonomy = taxonomy
-        self._mentions = mentions
+        self._sightings = sightings
         self._identify = identify
 
     def ingredients(self, language: str, text: str) -> list[Suggestion]:
@@ -91,7 +91,7 @@ class Splitter:
         if text.count(" ") < 2:
             # Of two single words, one can always describe the other.
             return [text]
-        names = [hit for hit in self._longest_names(language, text) if hit.kind == "word"]
+        names = [hit for hit in self._longest_names(language, text) if hit.is_whole]
         names = [hit for hit in names if self._named(language, hit.part_of(text))]
         for phrase in phrasebook.pattern("label.describing").finditer(text):
             names = [hit for hit in names if hit.start < phrase.start() or hit.end > phrase.end()]
@@ -115,7 +115,7 @@ class Splitter:
         """Whether a name says what its thing is made of, as "rice flour" does and "flour" does not."""
         if " " not in name:
             return False
-        inner = [hit for hit in self._names_in(language, name) if hit.kind == "word"]
+        inner = [hit for hit in self._names_in(language, name) if hit.is_whole]
         if language in HEAD_FIRST:
             return any(hit.start > 0 for hit in inner)
         return any(hit.end < len(name) for hit in inner)
@@ -138,25 +138,25 @@ class Splitter:
             completed.append(next((text for text in longer if self._named(language, text)), item))
         return completed
 
-    def _whole_names(self, language: str, item: str) -> list[Hit]:
+    def _whole_names(self, language: str, item: str) -> list[Sighting]:
         """None if only parts of compounds are known, since the rest may be what the item is."""
         names = self._longest_names(language, item)
-        if not any(name.kind == "word" for name in names):
+        if not any(name.is_whole for name in names):
             return []
         return names
 
-    def _longest_names(self, language: str, text: str) -> list[Hit]:
+    def _longest_names(self, language: str, text: str) -> list[Sighting]:
         """In the order of the text, and one for each place: the first found is in the text's own language."""
         # The "d" of "d'autres" is no vitamin.
-        hits = [hit for hit in self._names_in(language, text) if hit.kind in ("word", "part") and hit.size > 1]
-        by_place: dict[tuple[int, int], Hit] = {}
+        hits = [hit for hit in self._names_in(language, text) if hit.size > 1]
+        by_place: dict[tuple[int, int], Sighting] = {}
         for hit in hits:
             if not any(hit.strictly_within(other) for other in hits):
                 by_place.setdefault((hit.start, hit.end), hit)
         return sorted(by_place.values())
 
-    def _names_in(self, language: str, text: str) -> list[Hit]:
-        hits, _ = self._mentions.found(language, text)
+    def _names_in(self, language: str, text: str) -> list[Sighting]:
+        hits, _ = self._sightings.found(language, text)
         return hits
 
     def _named(self, language: str, text: str) -> str | None:

@@ -11,6 +11,7 @@ from workbench.language import denials
 from workbench.suggestions import additives, cautions, mending, phrases, recent, rule_names
 from workbench.suggestions.likeness import Likeness
 from workbench.suggestions.names import LONGEST_TEXT
+from workbench.suggestions.sightings import Sightings
 from workbench.suggestions.spelling import read_tag
 from workbench.suggestions.splits import Splitter
 from workbench.suggestions.suggestion import Suggestion, ahead_of, at_most, best_confidence, scaled, with_remark
@@ -36,9 +37,10 @@ class Suggester:
     def __init__(self, taxonomy: Taxonomy, mentions: Mentions | None = None) -> None:
         self._taxonomy = taxonomy
         self._mentions = mentions or Mentions(taxonomy.files)
-        self._allergens = Allergens(taxonomy, self._mentions)
-        self._likeness = Likeness(taxonomy, self._mentions)
-        self._splitter = Splitter(taxonomy, self._mentions, self._identify)
+        self._allergens = Allergens(taxonomy)
+        self._sightings = Sightings(taxonomy.files)
+        self._likeness = Likeness(taxonomy, self._mentions, self._sightings)
+        self._splitter = Splitter(taxonomy, self._sightings, self._identify)
 
     def suggest(self, tag: str, limit: int = 5, knowledge: Knowledge | None = None) -> list[Suggestion]:
         """At most `limit`, with distinct ids, the most confident first. `knowledge` adds warnings and new decisions."""
@@ -90,7 +92,7 @@ class Suggester:
 
     def _mended(self, language: str | None, text: str) -> tuple[str, str]:
         def is_word(word: str) -> bool:
-            return self._mentions.knows(language or "en", word)
+            return self._sightings.knows(language or "en", word)
 
         def is_name(name: str) -> bool:
             return self._identify(language, name) is not None
@@ -186,7 +188,7 @@ class Suggester:
 
     def _identify(self, language: str | None, text: str) -> str | None:
         tag = f"{language or 'en'}:{text.replace(' ', '-')}"
-        return self._taxonomy.identify(tag) or self._mentions.named(language or "en", text)
+        return self._taxonomy.identify(tag) or self._sightings.named(language or "en", text)
 
     def _name_within(self, language: str | None, text: str) -> str | None:
         words = text.split()
