@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.answers.answer import Method, answer_for
+from workbench.answers.counting import Counting
 from workbench.answers.label import Label
 from workbench.answers.reading import label_of
 from workbench.knowledge import state, taxonomy_files
@@ -44,7 +45,7 @@ def all_scored(taxonomy: Path, sample_rules: Path) -> Knowledge:
 
 
 def judge_reading(labels: Sequence[Label], knowledge: Knowledge, condition: str, show: bool) -> None:
-    allergen, method = ALLERGENS[condition], Method(drop_implied=True)
+    allergen, method = ALLERGENS[condition], Method(Counting.PRINTED_OR_NOT_IMPLIED)
 
     def by_text_alone(label: Label) -> str:
         return answer_for(Label(label.barcode, _HARMLESS, text=label.text), condition, knowledge, method).answer

@@ -1,17 +1,12 @@
--- The products that give a queue row the most demand, with their labels.
-with {served},
+-- The products that give a queue row the most demand.
+with {listed},
 {lookups},
 carriers as (
-    select barcode, seed from served
-    where tags && $spellings::text[]
-        and (tags && $never_implied::text[] or printed && $maybe_implied::text[] or not tags && $descendants::text[])
-),
-chosen as (
-    select barcode, coalesce(live, 0) as live, seed + $weight::double precision * coalesce(live, 0) as score
-    from carriers left join lookups using (barcode)
-    order by score desc, barcode collate "C"
-    limit $bound
+    select barcode, seed from listed
+    where list && $spellings::text[]
+        and (is_printed or list && $never_implied::text[] or not list && $descendants::text[])
 )
-select barcode, product_name, brands, ingredients_text, seed, live
-from chosen join served using (barcode)
-order by score desc, barcode collate "C"
+select barcode, seed, coalesce(live, 0) as live
+from carriers left join lookups using (barcode)
+order by seed + $weight::double precision * coalesce(live, 0) desc, barcode collate "C"
+limit $bound

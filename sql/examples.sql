@@ -1,11 +1,11 @@
--- For each of some tags, the best-selling product that stores it, with a label to read if any has one.
+-- For each of some tags, the best-selling product that lists it, with a label to read if any has one.
 with {served}
-select distinct on (tag) tag, barcode
+select distinct on (spelling) spelling, barcode
 from (
-    select unnest(tags) as tag, barcode, seed, ingredients_text is null as unread
-    from served
-    where tags && $spellings::text[]
-) as stored
-where tag in (select unnest($spellings::text[]))
-order by tag, unread, seed desc, barcode collate "C"
+    select unnest(list) as spelling, barcode, seed, ingredients_text is null as unread
+    from (select *, case when {has_printed_list} then printed else tags end as list from served) as listed
+    where list && $spellings::text[]
+) as spelled
+where spelling in (select unnest($spellings::text[]))
+order by spelling, unread, seed desc, barcode collate "C"
 limit $bound

@@ -1,5 +1,5 @@
 -- The served products with the highest seeds. Choosing barcodes first keeps the tags out of the sort.
 with {served}
-select barcode, seed, tags, case when $drops_implied::boolean then printed end as printed
+select barcode, seed, {both_lists}
 from served
-where barcode in (select barcode from served where seed > 0 order by seed desc, barcode collate "C" limit $bound)
+where barcode in (select barcode from served order by seed desc, barcode collate "C" limit $bound)

@@ -19,10 +19,22 @@ BUCKETS = [
 ]
 
 
+def tag_form(tag):
+    """For the letters that the made-up catalogs have."""
+    language, colon, name = tag.partition(":")
+    words = re.findall("[a-z0-9]+", name.lower().replace("é", "e"))
+    return f"{language}:{'-'.join(words)}" if colon and words else tag
+
+
+def once_each(tags):
+    return {tag_form(tag) for tag in tags or [] if tag}
+
+
 class Reference:
-    def __init__(self, world, drop_implied=False, country=None, condition=None, scan_cap=200_000):
+    def __init__(self, world, drop_implied=None, country=None, condition=None, scan_cap=200_000):
         self.world, self.drop_implied, self.country, self.condition = world, drop_implied, country, condition
         self.rows = {row["barcode"]: row for row in world.products}
+        self.drops_ancestors = drop_implied or (drop_implied is None and self.stores_ancestors())
         self.buckets = dict.fromkeys(BUCKETS, 0)
         counts, totals = Counter(), Counter()
         for month, barcode, count in world.scans:
@@ -49,12 +61,23 @@ class Reference:
         parents = self.world.taxonomy.get(key, {}).get("parents", [])
         return {*parents, *(above for parent in parents for above in self.ancestors(parent))}
 
+    def stores_ancestors(self):
+        beside_a_parent = [
+            bool(set(parents) & set(row["ingredients_tags"]))
+            for row in self.rows.values()
+            if len(row["ingredients_tags"] or []) > 1
+            for tag in set(row["ingredients_tags"])
+            if (parents := self.world.taxonomy.get(tag, {}).get("parents"))
+        ]
+        return len(beside_a_parent) >= 3 and sum(beside_a_parent) > 0.7 * len(beside_a_parent)
+
     def tags(self, row):
-        tags = {tag for tag in row["ingredients_tags"] or [] if tag}
-        if not self.drop_implied:
-            return tags
-        implied = {above for tag in tags for above in self.ancestors(tag)}
-        return tags - (implied - set(row.get("ingredients_original_tags") or []))
+        stored, printed = once_each(row["ingredients_tags"]), once_each(row.get("ingredients_original_tags"))
+        if printed and self.drop_implied is not False:
+            return printed
+        if self.drops_ancestors:
+            return stored - {above for tag in stored for above in self.ancestors(tag)}
+        return stored
 
     def name(self, tag):
         if tag in self.world.taxonomy:

@@ -165,6 +165,11 @@ def messy(seed):
         "en:Z",
         "en:a",
         "en:é",
+        "en:E",
+        "en:I3",
+        "en:i1 ",
+        "fr:Nom 0",
+        "fr:???",
         'en:"q", {x}\\',
         "NULL",
         long_tag,
@@ -197,7 +202,11 @@ def messy(seed):
     ]
     for row in products:
         # A printed list can be missing, and can hold a tag that is not stored.
-        row["ingredients_original_tags"] = dice.choice([None, dice.choices([*ids, None], k=5)])
+        row["ingredients_original_tags"] = dice.choice([None, [None, ""], dice.choices(tags, k=6)])
+        # Some catalogs store ancestors, as Open Food Facts does.
+        if seed % 5 < 2 and row["ingredients_tags"]:
+            for tag in row["ingredients_tags"]:
+                row["ingredients_tags"] += taxonomy.get(tag, {}).get("parents", [])
     return World(products, scans, taxonomy, rules)
 
 

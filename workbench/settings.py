@@ -196,7 +196,9 @@ class Settings:
     )
     condition: str | None = _setting(None, _text, "NAME", "Score for this condition, not for any.")
     country: str | None = _setting(None, _text, "TAG", "Keep one market, such as en:france.")
-    drop_implied: bool = _setting(False, _switch, None, "Leave out stored ancestors of printed tags.")
+    drop_implied: bool | None = _setting(
+        None, _switch, None, "Always drop stored ancestors, or count every stored tag. By default, the catalog decides."
+    )
     read_labels: bool = _setting(True, _switch, None, "Check each answer against the product's label.")
     encoding: str = _setting("utf-8", _encoding, "NAME", "Of text files.")
     curator: str | None = _setting(None, _text, "NAME", "Who decides; your login name by default.")

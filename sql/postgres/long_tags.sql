@@ -1,5 +1,6 @@
--- How many stored tags are too long for a tsvector, which takes 2,046 bytes. Only a large array can have one.
+-- How many listed tags are too long for a tsvector, which takes 2,046 bytes. Only a large array can have one.
+with {listed}
 select count(*) as count
-from ({catalog}) as catalog cross join unnest(tags) as tag
+from listed cross join unnest(list) as tag
 -- array_remove unpacks a compressed array, so that its size is the true one.
-where pg_column_size(array_remove(tags, null)) > 2000 and octet_length(tag) > 2000
+where pg_column_size(array_remove(list, null)) > 2000 and octet_length(tag) > 2000

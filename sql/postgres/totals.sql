@@ -1,10 +1,10 @@
--- Each tag's products and seed. The weight is not in it: a score is linear in the weight, so one answer serves all.
+-- Each spelling's products and seed. The weight is not in it: a score is linear in the weight, so one answer serves all.
 -- An empty tag may make one more group, which is dropped afterwards.
-with {served},
+with {listed},
 picked as not materialized (
-    select barcode, tags, printed, seed from served
+    select * from listed
 )
-select tag, count(*) as products, sum(seed)::bigint as seed
-from ({stored}) as stored
-group by tag
+select spelling, count(*) as products, sum(seed)::bigint as seed, not bool_and(is_printed) as unprinted
+from ({counted}) as counted
+group by spelling
 limit $bound

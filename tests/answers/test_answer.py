@@ -6,13 +6,14 @@ from tests.answers import pantry
 from tests.answers.pantry import label
 from tests.worlds import product
 from workbench.answers.answer import Method, answer_for
+from workbench.answers.counting import Counting
 from workbench.answers.reading import read_labels
 from workbench.errors import UsageError
 from workbench.knowledge.products import CatalogRow, Concern, Correction, GivenAnswer
 from workbench.settings import resolve
 from workbench.sources import connect
 
-DROPPING = Method(drop_implied=True)
+DROPPING = Method(Counting.PRINTED_OR_NOT_IMPLIED)
 
 
 def outcome(found):

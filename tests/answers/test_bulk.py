@@ -9,6 +9,7 @@ import pytest
 from tests.answers import pantry
 from workbench.answers.answer import Method, answer_for
 from workbench.answers.bulk.answering import answers_of
+from workbench.answers.counting import Counting
 from workbench.answers.label import fingerprints_of
 from workbench.answers.reading import label_of
 from workbench.knowledge.caution import ANSWER_CAUTION, ANSWERS
@@ -43,7 +44,7 @@ def test_the_fast_path_agrees_with_the_plain_one(seed):
     dice, rows = random.Random(seed), frame(pantry.awkward_products(seed, 400))
     labels = [label_of(row) for row in rows.iter_rows(named=True)]
     knowledge = pantry.knowledge(trace_verdicts={"lactose": ANSWERS[seed % 2 * 3]}, **decided_on(labels, dice))
-    method = Method(drop_implied=seed % 3 > 0, read_labels=seed != 7)
+    method = Method(list(Counting)[seed % 3], read_labels=seed != 7)
     expected = []
     for label in labels:
         for condition in CONDITIONS:
@@ -58,20 +59,21 @@ def test_the_fast_path_agrees_with_the_plain_one(seed):
 
 def test_no_products_or_no_conditions_give_no_rows():
     rows, knowledge = frame(pantry.awkward_products(0, 5)), pantry.knowledge()
-    assert answers_of(rows.clear(), CONDITIONS, knowledge, Method(True)).shape == (0, 4)
-    assert answers_of(rows, [], knowledge, Method(True)).shape == (0, 4)
+    assert answers_of(rows.clear(), CONDITIONS, knowledge, Method(Counting.PRINTED_OR_NOT_IMPLIED)).shape == (0, 4)
+    assert answers_of(rows, [], knowledge, Method(Counting.PRINTED_OR_NOT_IMPLIED)).shape == (0, 4)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_evidence_never_makes_an_answer_less_cautious(seed):
     rows, knowledge = frame(pantry.awkward_products(seed, 400)), pantry.knowledge()
-    bare = rows.with_columns(pl.lit(None, LABELS[name]).alias(name) for name in LABELS.keys() - {"barcode", "tags"})
+    evidence = LABELS.keys() - {"barcode", "tags", "printed"}
+    bare = rows.with_columns(pl.lit(None, LABELS[name]).alias(name) for name in evidence)
 
     def cautions(rows, method):
         return answers_of(rows, CONDITIONS, knowledge, method)["answer"].replace_strict(ANSWER_CAUTION)
 
-    for drop_implied in (False, True):
-        read, unread = cautions(rows, Method(drop_implied)), cautions(bare, Method(drop_implied, read_labels=False))
+    for counting in Counting:
+        read, unread = cautions(rows, Method(counting)), cautions(bare, Method(counting, read_labels=False))
         assert (read >= unread).all()
         assert (read > unread).any()
 

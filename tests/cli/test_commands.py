@@ -164,7 +164,7 @@ def test_a_missing_file_exits_with_1(cli, source):
 
 
 def test_a_tag_is_only_text_in_a_terminal(cli):
-    out = cli("rank", **World([product(1000, ["en:[/bold]\x1b[2J"])]).files()).out
+    out = cli("rank", **World([product(1000, ["[/bold]\x1b[2J"])]).files()).out
     assert "[/bold]" in out and "\x1b" not in out
 
 

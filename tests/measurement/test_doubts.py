@@ -45,8 +45,7 @@ def assert_agrees_with_product(measurement, world):
     for _, barcode, count in world.scans:
         live[barcode] += count
     seeds = {row["barcode"]: row["unique_scans_n"] for row in world.products}
-    on_shelf = [barcode for barcode in seeds if seeds[barcode] or live[barcode]]
-    found = workbench.product(on_shelf, measurement)
+    found = workbench.product(seeds, measurement)
 
     for condition, covered in workbench.coverage_by_condition(measurement).items():
         expected = Counter()

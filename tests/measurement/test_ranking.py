@@ -32,7 +32,7 @@ def test_both_engines_equal_the_reference_on_messy_catalogs(postgres, seed, monk
     monkeypatch.setattr(replay, "_SLICE", 7)
     world, dice = messy(seed), random.Random(seed)
     options = {
-        "drop_implied": seed % 2 == 1,
+        "drop_implied": (None, True, None, False)[seed // 2 % 4],
         "country": "en:france" if seed % 3 == 0 else None,
         "condition": dice.choice([None, "a", "b"]),
         "scan_cap": dice.choice([5, 200_000]),
@@ -57,6 +57,9 @@ def test_both_engines_equal_the_reference_on_messy_catalogs(postgres, seed, monk
     assert_frame_equal(workbench.neighbours(replayed, top), workbench.neighbours(live, top))
     for tag in top[:2]:
         assert_frame_equal(workbench.explain(replayed, tag).products, workbench.explain(live, tag).products)
+    served = reference.served()
+    for row, found in zip(served, workbench.product([row["barcode"] for row in served], live), strict=True):
+        assert {each.tag for each in found.tags} == reference.tags(row)
 
 
 def test_live_servers_give_the_numbers_of_the_files(postgres, redis_url, store, tiny):
@@ -118,15 +121,6 @@ def test_order_is_exact_where_floats_are_not():
 
 def test_a_limit_applies_after_the_split():
     assert workbench.measure(**TINY).queue("unscored", weight=0, limit=1)["tag"].to_list() == ["en:oat"]
-
-
-def test_stored_ancestors_bring_advice_until_they_are_dropped():
-    taxonomy = {"en:dairy": {}, "en:milk": {"parents": ["en:dairy"]}}
-    world = World([product(1000 + number, ["en:milk", "en:dairy"]) for number in range(5)], taxonomy=taxonomy)
-    assert any("--drop-implied" in warning for warning in world.measure().warnings)
-    dropped = world.measure(drop_implied=True)
-    assert not any("--drop-implied" in warning for warning in dropped.warnings)
-    assert dropped.queue("all")["tag"].to_list() == ["en:milk"]
 
 
 def test_the_demo_depends_on_the_weight():

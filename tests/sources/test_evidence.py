@@ -2,9 +2,7 @@
 
 import csv
 import json
-import random
 
-import numpy as np
 import polars as pl
 import pytest
 import xlsxwriter
@@ -13,7 +11,7 @@ import workbench
 from tests.worlds import TINY, load, write
 from workbench import WorkbenchError
 from workbench.settings import resolve
-from workbench.sources import connect, implied, replay
+from workbench.sources import connect, replay
 from workbench.sources.catalog import EVIDENCE
 from workbench.sources.queries import Queries, Scope
 
@@ -34,7 +32,6 @@ ROWS = [
 ]
 COLUMNS = ["barcode", "ingredients_tags", "status", *EVIDENCE]
 EXPECTED = [(row["barcode"], *(row.get(name) or None for name in EVIDENCE)) for row in ROWS]
-ANCESTORS = {"en:cereal": frozenset(), "en:oat": frozenset({"en:cereal"}), "en:pure-oat": frozenset(OATS[:2])}
 
 
 def joined(value):
@@ -76,10 +73,10 @@ def saved(form, renamed, request):
     return url
 
 
-def asked(question, ancestors=None, **settings):
+def asked(question, **settings):
     catalog = connect.catalog(resolve(**settings))
     with catalog.transaction() as view:
-        return question(Queries(view, Scope(ancestors=ancestors)))
+        return question(Queries(view, Scope()))
 
 
 def evidence(**settings):
@@ -133,41 +130,13 @@ def test_the_served_labels_come_in_batches_and_in_order(form, request, monkeypat
 
 
 @pytest.mark.parametrize("form", ["jsonl", "parquet", "postgres"])
-def test_a_printed_tag_is_never_dropped(form, request):
-    def check(queries):
-        looked_up = pl.Series(["1002", "1001"])
-        # A file's second answer comes from the cache.
-        for _ in range(2):
-            totals = {row["tag"]: row for row in queries.totals(looked_up).iter_rows(named=True)}
-            assert [totals[tag]["products"] for tag in OATS] == [1, 0, 3]
-            assert (sorted(totals["en:oat"]["lookups"]), totals["en:oat"]["printed"]) == ([0, 1], [1])
-            assert sorted(totals["en:pure-oat"]["printed"]) == [0, 1]
-        lookups = pl.DataFrame(schema={"barcode": pl.String, "live": pl.Int64})
-        assert queries.carriers(["en:oat"], ["en:oat"], ["en:pure-oat"], lookups, 1, 9)["barcode"].to_list() == ["1001"]
-        beside = queries.neighbours(["en:pure-oat"], ["en:pure-oat"])
-        assert beside.select("tag", "shared").rows() == [("en:pure-oat", 3), ("en:oat", 1)]
-
-    asked(check, ANCESTORS, catalog=saved(form, {}, request))
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_counting_in_bulk_agrees_with_sets(seed, monkeypatch):
-    dice = random.Random(seed)
-    monkeypatch.setattr(implied, "_CELLS", 30)
-    ids = [str(number) for number in range(8)]
-    ancestors = {key: frozenset(dice.sample(ids[:place], min(place, 2))) for place, key in enumerate(ids)}
-    stored = {product: dice.choices(ids, k=dice.randrange(6)) for product in sorted(dice.sample(range(60), 30))}
-    printed = {product: dice.sample(ids, 3) for product in stored}
-    expected = [
-        (product, tag)
-        for product, tags in stored.items()
-        for tag in set(tags)
-        if tag in printed[product] or not any(tag in ancestors[other] for other in tags)
-    ]
-    pairs = [(product, tag) for product, tags in stored.items() for tag in tags]
-    kept = implied.Ancestry.of(ancestors).counted(
-        np.array([product for product, _ in pairs]),
-        np.array([int(tag) for _, tag in pairs]),
-        np.array([tag in printed[product] for product, tag in pairs]),
-    )
-    assert sorted(pair for pair, counts in zip(pairs, kept, strict=True) if counts) == sorted(expected)
+def test_the_printed_list_counts(form, request):
+    taxonomy = {"en:cereal": {}, "en:oat": {"parents": ["en:cereal"]}, "en:pure-oat": {"parents": ["en:oat"]}}
+    files = {"catalog": saved(form, {}, request), "taxonomy": write("taxonomy.json", json.dumps(taxonomy))}
+    files["scans"] = write("scans.csv", "month,barcode,count\n2026-09,1001,1\n2026-09,1002,2\n")
+    # A file's second answer comes from the cache.
+    for _ in range(2):
+        measurement = workbench.measure(**files)
+        totals = measurement.queue("all").select("tag", "products", "live")
+        assert totals.rows() == [("en:pure-oat", 3, 3), ("en:oat", 1, 1)]
+    assert workbench.explain(measurement, "en:oat").products["barcode"].to_list() == ["1001"]

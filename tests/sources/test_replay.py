@@ -192,11 +192,11 @@ def test_the_cache_is_the_same_whatever_was_looked_up(monkeypatch, tmp_path):
     for count in (7, 987654):
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / str(count)))
         ranking(scans=write("scans.csv", f"month,barcode,count\n{THIS},{96385074 + count % 2},{count}\n"))
-        [totals] = (path for path in kept() if path.suffix == ".rows")
+        tables = [path for path in sorted(kept()) if path.suffix == ".rows"]
         contents.append(
             (
-                [path.read_bytes() for path in sorted(kept()) if path != totals],
-                sorted(pl.read_ipc(totals.read_bytes()[4:]).rows()),
+                [path.read_bytes() for path in sorted(kept()) if path not in tables],
+                [sorted(pl.read_ipc(path.read_bytes()[4:]).rows()) for path in tables],
             )
         )
     assert contents[0] == contents[1]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from workbench.answers import concerns
 from workbench.answers.contents import Contents
+from workbench.answers.counting import Counting
 from workbench.answers.doubts import Doubt, Inspection
 from workbench.answers.evidence import evidence_under
 from workbench.answers.label import Label
@@ -16,20 +17,22 @@ from workbench.answers.meanings import NameMeanings
 from workbench.knowledge.caution import ANSWER_CAUTION, Answer
 from workbench.knowledge.products import Concern, Correction, GivenAnswer
 from workbench.knowledge.state import Knowledge
+from workbench.knowledge.taxonomy import Taxonomy
 from workbench.reader.stretches import Standing
 from workbench.settings import Settings
+from workbench.sources.catalog import Catalog
 
 
 @dataclass(frozen=True)
 class Method:
     """The settings that change an answer."""
 
-    drop_implied: bool = False
+    counting: Counting = Counting.PRINTED_OR_STORED
     read_labels: bool = True
 
     @classmethod
-    def of(cls, settings: Settings) -> "Method":
-        return cls(settings.drop_implied, settings.read_labels)
+    def of(cls, settings: Settings, catalog: Catalog, files: Taxonomy) -> "Method":
+        return cls(Counting.of(settings, catalog, files), settings.read_labels)
 
 
 @dataclass(frozen=True)
@@ -147,7 +150,7 @@ def _versions(label: Label, knowledge: Knowledge, method: Method) -> list[Conten
     A correction of another label competes with the stored tags. So what it eased lapses, and what it made more
     cautious holds.
     """
-    stored = Contents.of(label, knowledge.base, method.drop_implied)
+    stored = Contents.of(label, knowledge.base, method.counting)
     corrected = [stored.corrected(correction) for correction in knowledge.corrections_of(label.barcode)]
     if not corrected or _lapsed_corrections(label, knowledge):
         return [stored, *corrected]

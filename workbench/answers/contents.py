@@ -1,37 +1,46 @@
 """What a product contains by its tags, and the answer that follows from them alone."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from workbench.answers.counting import Counting
 from workbench.answers.label import Label
 from workbench.knowledge.caution import Answer, Verdict
 from workbench.knowledge.products import Correction
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.language.tags import in_tag_form
 
 
 @dataclass(frozen=True)
 class Contents:
-    # The tags that count, once each, and the stored ones that --drop-implied leaves out.
+    # The tags that count, and the stored ones that do not. Each is in tag form, and is there once.
     tags: tuple[str, ...]
     implied: tuple[str, ...] = ()
     # From a person's correction: ingredients that the tags lack, and whether still more are missing.
     added: tuple[str, ...] = ()
     incomplete: bool = False
+    # The tags that would count, had a person not removed them.
+    removed: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, label: Label, files: Taxonomy, drop_implied: bool) -> "Contents":
-        stored = tuple(dict.fromkeys(label.tags))
-        if not drop_implied:
-            return cls(stored)
-        ancestors = {ancestor for tag in stored if tag in files.entries for ancestor in files.ancestors(tag)}
-        dropped = ancestors - set(label.printed)
-        return cls(tuple(tag for tag in stored if tag not in dropped), tuple(tag for tag in stored if tag in dropped))
+    def of(cls, label: Label, files: Taxonomy, counting: Counting) -> "Contents":
+        stored = _once_each(label.tags)
+        counted = stored
+        if counting.by_printed_list and label.printed:
+            counted = _once_each(label.printed)
+        elif counting.drops_ancestors:
+            ancestors = {ancestor for tag in stored for ancestor in files.lineages.get(tag, ())}
+            counted = _without(stored, ancestors)
+        return cls(counted, implied=_without(stored, counted))
 
     def corrected(self, correction: Correction) -> "Contents":
+        removed = _once_each(correction.removed)
         return replace(
             self,
-            tags=tuple(tag for tag in self.tags if tag not in correction.removed),
-            implied=tuple(tag for tag in self.implied if tag not in correction.removed),
+            tags=_without(self.tags, removed),
+            implied=_without(self.implied, removed),
+            removed=tuple(tag for tag in self.tags if tag in removed),
             added=correction.added,
             incomplete=correction.incomplete,
         )
@@ -54,3 +63,12 @@ class Contents:
         if Verdict.LIMIT in verdicts:
             return Answer.LIMIT
         return Answer.OK
+
+
+def _once_each(tags: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(in_tag_form, tags)))
+
+
+def _without(tags: Iterable[str], unwanted: Iterable[str]) -> tuple[str, ...]:
+    left_out = set(unwanted)
+    return tuple(tag for tag in tags if tag not in left_out)

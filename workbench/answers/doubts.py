@@ -136,16 +136,26 @@ class Inspection:
             yield Doubt("cut", detail, Answer.UNKNOWN, spans=(ending,))
 
     def _implied(self) -> Iterable[Doubt]:
-        if not self._is_answered or self.label.printed or self.label.text.strip(" \t\r\n"):
+        """The catalog stores `dairy` above `lactose-free cream`. Only the label can tell whether it was printed too."""
+        if not self._is_answered:
             return
-        for tag in self.contents.implied:
-            for ingredient in self.knowledge.taxonomy.ingredients_of(tag):
-                if verdict := self._verdict_against(ingredient):
-                    detail = (
-                        f"The tag {self._worded(ingredient)}, which is {verdict}, was dropped as implied, "
-                        "and nothing says whether the label prints it."
-                    )
-                    yield Doubt("implied", detail, Answer.UNKNOWN, ingredient)
+        taxonomy = self.knowledge.taxonomy
+        has_label = self.label.printed or self.label.text.strip(" \t\r\n")
+        # A tag that a person has removed still explains why its ancestors were stored.
+        removed = [ingredient for tag in self.contents.removed for ingredient in taxonomy.ingredients_of(tag)]
+        explaining = [*self.contents.ingredients(taxonomy), *removed]
+        for ingredient in dict.fromkeys(each for tag in self.contents.implied for each in taxonomy.ingredients_of(tag)):
+            verdict = self._verdict_against(ingredient)
+            if not verdict:
+                continue
+            if not has_label:
+                why = "nothing says whether the label prints it"
+            elif not any(self._evidence.accounts_for(each, ingredient) for each in explaining):
+                why = "no ingredient that counts accounts for it"
+            else:
+                continue
+            detail = f"The catalog also stores {self._worded(ingredient)}, which is {verdict}, and {why}."
+            yield Doubt("implied", detail, Answer.UNKNOWN, ingredient)
 
     @property
     def _is_answered(self) -> bool:

@@ -13,6 +13,7 @@ from workbench.curation.products import JudgedTag, Product
 from workbench.files.spreadsheets import texts
 from workbench.language.tags import words
 from workbench.settings import Settings
+from workbench.wording import about_sources
 from workbench.wording.titles import BUCKET_TITLES
 
 
@@ -21,7 +22,7 @@ from workbench.wording.titles import BUCKET_TITLES
 def product(settings: Settings, barcodes: Sequence[str]) -> Result:
     """Say what the app would answer for a product, and why."""
     found = workbench.product(barcodes, settings=settings)
-    parts: Parts = []
+    parts: Parts = [about_sources.COUNTING[each] for each in {each.counting for each in found} if each]
     rows = []
     for each in found:
         parts += _summary(each)
@@ -43,6 +44,8 @@ def _summary(found: Product) -> list[str]:
         lines[0] += f" {BUCKET_TITLES[found.problem]}."
     if found.ingredients_text:
         lines.append(f"The label: {' '.join(found.ingredients_text.split())}")
+    if found.implied:
+        lines.append(f"These stored tags are implied, and do not count: {', '.join(found.implied)}.")
     if found.removed:
         lines.append(f"A curator decided that these tags are not on it: {', '.join(found.removed)}.")
     if found.incomplete:

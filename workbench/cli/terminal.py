@@ -15,7 +15,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from workbench import figures
+from workbench import figures, notices
 from workbench.analysis.names import with_outage
 from workbench.files import spreadsheets
 from workbench.findings import Check
@@ -67,6 +67,7 @@ def show(result: Result, style: str) -> None:
     if style == "json":
         print(json.dumps(_plain({**_context(result.measurement), **result.document}), indent=2))
     elif result.measurement:
+        notices.progress(about_sources.scope(result.measurement))
         sys.stdout.write(spreadsheets.csv(with_outage(result.rows, result.measurement)))
     else:
         sys.stdout.write(spreadsheets.csv(result.rows))
@@ -171,6 +172,7 @@ def _context(measurement: Measurement | None) -> dict[str, Any]:
     return {
         "weight": measurement.weight,
         "condition": measurement.condition,
+        "counting": measurement.counting,
         "demo": measurement.demo,
         "scans": counts,
         "warnings": measurement.warnings,

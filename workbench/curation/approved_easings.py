@@ -79,10 +79,11 @@ def _products_eased_in(
     """Ordinary work that answers a product after an approved easing is no easing of its own."""
     if eased.is_empty():
         return [set() for _ in stretches]
-    with connect.catalog(settings).transaction() as view:
+    catalog = connect.catalog(settings)
+    with catalog.transaction() as view:
         labels = Queries(view, Scope(settings.country)).labels(eased["barcode"].unique().to_list())
     conditions = eased["condition"].unique().to_list()
-    method = Method.of(settings)
+    method = Method.of(settings, catalog, stretches[-1].after.base)
     found = []
     for stretch in stretches:
         if before_catalog and stretch is stretches[0]:

@@ -10,6 +10,7 @@ from workbench.errors import WorkbenchError
 from workbench.files.spreadsheets import texts
 from workbench.knowledge.placing import find_ingredient
 from workbench.knowledge.state import Knowledge
+from workbench.language.tags import in_tag_form
 from workbench.measurement import decoration, naming, order
 from workbench.measurement.value import Measurement
 from workbench.settings import checked_count
@@ -45,7 +46,8 @@ def explain(measurement: Measurement, tag: str, weight: float | None = None, lim
     """Reads the row's products and neighbours from the catalog. If that fails, they are empty, with a warning."""
     weight, limit, knowledge = measurement.weight_or(weight), checked_count("limit", limit), measurement.knowledge
     taxonomy = knowledge.taxonomy
-    if tag in measurement.totals["tag"]:
+    if in_tag_form(tag) in measurement.totals["tag"]:
+        tag = in_tag_form(tag)
         ingredient = taxonomy.identify(tag)
     else:
         ingredient = find_ingredient(tag, taxonomy)

@@ -14,6 +14,7 @@ from workbench.deciding.products import Products
 from workbench.deciding.requests import Curator
 from workbench.deciding.submit import submit
 from workbench.knowledge.easing import Change
+from workbench.language.tags import in_tag_form
 from workbench.log.kinds import IngredientVerdict, Naming, OnProduct
 from workbench.measurement.changes import changed_answers
 from workbench.measurement.value import Measurement
@@ -149,6 +150,6 @@ def _eased_products(changes: Sequence[Change], before: Measurement, after: Measu
 
 def _holds_one_of(changes: Sequence[Change], barcode: str, condition: str, after: Measurement) -> bool:
     label, taxonomy = after.label(barcode), after.knowledge.taxonomy
-    tags = label.tags if label else ()
+    tags = [in_tag_form(tag) for tag in (*label.printed, *label.tags)] if label else []
     held = {barcode, *tags, *(ingredient for tag in tags for ingredient in taxonomy.ingredients_of(tag))}
     return any(each.subject in held for each in changes if each.condition == condition)

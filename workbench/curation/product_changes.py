@@ -39,14 +39,13 @@ def in_the_catalog(
     """Of every served product. One that a catalog lacks, or does not serve, is `unknown` there."""
     if not conditions:
         return NONE
-    method = Method.of(settings)
-    compared = ThenAndNow(Viewpoint(then, method), Viewpoint(now, method))
     scans = connect.scans(settings)
-    with _reading(settings) as queries:
+    with _reading(settings, now) as (queries, viewpoint):
         if before_catalog:
-            with _reading(with_values(settings, catalog=before_catalog)) as old_queries:
-                changed = _between_catalogs(old_queries, queries, conditions, compared)
+            with _reading(with_values(settings, catalog=before_catalog), then) as (old_queries, old_viewpoint):
+                changed = _between_catalogs(old_queries, queries, conditions, ThenAndNow(old_viewpoint, viewpoint))
         else:
+            compared = ThenAndNow(Viewpoint(then, viewpoint.method), viewpoint)
             changed = pl.concat([NONE, *(among(rows, conditions, compared) for rows in queries.served_labels())])
         seeds = queries.spellings(changed.select(KEY).to_series().unique().to_list()).select("barcode", "seed")
         lookups = matching.match(queries, scans).select("barcode", "live")
@@ -69,11 +68,11 @@ def among(labels: pl.DataFrame, conditions: Sequence[str], compared: ThenAndNow)
 
 
 @contextmanager
-def _reading(settings: Settings) -> Iterator[Queries]:
+def _reading(settings: Settings, knowledge: Knowledge) -> Iterator[tuple[Queries, Viewpoint]]:
     catalog = connect.catalog(settings)
     with catalog.transaction() as view:
         need_countries(catalog, settings)
-        yield Queries(view, Scope(settings.country))
+        yield Queries(view, Scope(settings.country)), Viewpoint(knowledge, Method.of(settings, catalog, knowledge.base))
 
 
 def _between_catalogs(

@@ -6,12 +6,14 @@ from typing import Any
 
 from workbench.answers.answer import Judgement, Method, answer_for, traces_of
 from workbench.answers.contents import Contents
+from workbench.answers.counting import Counting
 from workbench.answers.reading import Found, read_labels
 from workbench.curation import arguments
 from workbench.knowledge.caution import CAUTION, Answer
 from workbench.knowledge.rules import Rule
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.language.tags import in_tag_form
 from workbench.measurement.value import Measurement
 from workbench.sources import connect
 
@@ -53,7 +55,7 @@ class Product:
     problem: str | None
     answers: Mapping[str, str]
     tags: Sequence[JudgedTag]
-    # The stored tags that --drop-implied leaves out.
+    # The stored tags that do not count.
     implied: Sequence[str] = ()
     product_name: str | None = None
     brands: str | None = None
@@ -72,6 +74,8 @@ class Product:
     removed: Sequence[str] = ()
     incomplete: bool = False
     given: Mapping[str, str] = field(default_factory=dict)
+    # Which of the catalog's tags count.
+    counting: Counting | None = None
 
 
 def product(barcodes: str | Iterable[str], measurement: Measurement | None = None, **settings: Any) -> list[Product]:
@@ -80,9 +84,10 @@ def product(barcodes: str | Iterable[str], measurement: Measurement | None = Non
         barcodes = [barcodes]
     wanted = [str(barcode).strip() for barcode in barcodes]
     ledger, chosen = arguments.known(measurement, settings)
-    judge = _Judge(ledger.knowledge, ledger.knowledge.conditions(chosen.condition), Method.of(chosen))
+    conditions = ledger.knowledge.conditions(chosen.condition)
     catalog = measurement.catalog if measurement else connect.catalog(chosen)
     found = read_labels(catalog, chosen, wanted)
+    judge = _Judge(ledger.knowledge, conditions, Method.of(chosen, catalog, ledger.knowledge.base))
     return [judge.product(barcode, found[barcode]) for barcode in wanted]
 
 
@@ -99,13 +104,14 @@ class _Judge:
             return Product(barcode, found.problem, unknown, [], [], found.product_name, found.brands, text)
 
         answers = {name: answer_for(label, name, knowledge, self._method) for name in self._conditions}
-        stored = Contents.of(label, knowledge.base, self._method.drop_implied)
+        stored = Contents.of(label, knowledge.base, self._method.counting)
         corrections = knowledge.corrections_of(label.barcode)
         # A tag is removed only while every correction is of this very label, and says so.
         removed = [
             tag
-            for tag in dict.fromkeys(label.tags)
-            if corrections and all(tag in each.removed and label.matches(each.fingerprint) for each in corrections)
+            for tag in (*stored.tags, *stored.implied)
+            if corrections
+            and all(tag in map(in_tag_form, each.removed) and label.matches(each.fingerprint) for each in corrections)
         ]
         added = list(dict.fromkeys(ingredient for each in corrections for ingredient in each.added))
         kept = Contents(tuple(tag for tag in stored.tags if tag not in removed))
@@ -130,6 +136,7 @@ class _Judge:
             removed=removed,
             incomplete=any(each.incomplete for each in corrections),
             given={name: _cited(own) for name, own in answers.items() if own.given},
+            counting=self._method.counting,
         )
 
     def _tag(self, tag: str, added: bool = False) -> JudgedTag:

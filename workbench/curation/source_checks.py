@@ -79,7 +79,7 @@ def _evidence(measurement: Measurement) -> Check:
             "evidence", "warn", "Labels are not read, so an ok rests on the tags alone. Drop --no-read-labels."
         )
     present = measurement.catalog.columns()
-    needed = [name for name in _UNSEEN if name != "ingredients_original_tags" or measurement.settings.drop_implied]
+    needed = [name for name in _UNSEEN if name != "ingredients_original_tags" or measurement.counting.drops_ancestors]
     lacking = [f"{_UNSEEN[name]} ({name})" for name in needed if name not in present]
     heading = "The catalog lacks columns, so no answer is checked against"
     remedy = "An ok can then be wrong with no warning. Import those columns if you can."

@@ -14,6 +14,7 @@ from workbench.knowledge.placing import find_ingredient, name_tag
 from workbench.knowledge.rules import most_cautious
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.language.tags import in_tag_form
 from workbench.log import kinds
 from workbench.log.kinds import Choice, ids_used
 
@@ -22,7 +23,7 @@ _NEAREST = 3
 
 def completed(draft: Draft, knowledge: Knowledge, products: Products) -> Choice:
     """Raises WorkbenchError, with the reason, if it cannot be saved."""
-    act = draft.act
+    act = _in_tag_form(draft.act, knowledge.taxonomy)
     _check_ids(act, knowledge.taxonomy)
     match act:
         case kinds.Alias() | kinds.Addition() | kinds.Ignoring():
@@ -53,6 +54,15 @@ def completed(draft: Draft, knowledge: Knowledge, products: Products) -> Choice:
             return on_products.answer(act, knowledge, products)
         case _:
             assert_never(act)
+
+
+def _in_tag_form(act: Choice, taxonomy: Taxonomy) -> Choice:
+    """A word may be typed as a label prints it. The queues and the answers know it only by its tag form."""
+    if isinstance(act, kinds.Naming):
+        return replace(act, tags=tuple(dict.fromkeys(map(in_tag_form, act.tags))))
+    if isinstance(act, kinds.Deferral):
+        return replace(act, tags=tuple(tag if tag in taxonomy.entries else in_tag_form(tag) for tag in act.tags))
+    return act
 
 
 def nearest_ids(key: str, taxonomy: Taxonomy) -> list[str]:

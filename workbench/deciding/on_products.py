@@ -12,6 +12,7 @@ from workbench.errors import WorkbenchError
 from workbench.knowledge.caution import Answer
 from workbench.knowledge.products import Concern, Correction
 from workbench.knowledge.state import Knowledge
+from workbench.language.tags import in_tag_form
 from workbench.log.kinds import NO_CONCERN, OnProduct, ProductAnswer, ProductCorrection
 from workbench.notices import some
 
@@ -61,10 +62,11 @@ def correction(act: ProductCorrection, draft: Draft, knowledge: Knowledge, produ
 
     added = [key for key in (*earlier.added, *act.added) if key not in act.removed]
     removed = [tag for tag in earlier.removed if tag not in act.added]
+    listed = list(dict.fromkeys(map(in_tag_form, (*label.printed, *label.tags))))
     for asked in act.removed:
-        stored = [tag for tag in label.tags if asked in (tag, knowledge.taxonomy.identify(tag))]
+        stored = [tag for tag in listed if in_tag_form(asked) == tag or asked == knowledge.taxonomy.identify(tag)]
         if not stored and asked not in earlier.added:
-            raise WorkbenchError(f"{label.barcode} has no tag {asked}. It has {some(label.tags, 30) or 'none'}.")
+            raise WorkbenchError(f"{label.barcode} has no tag {asked}. It has {some(listed, 30) or 'none'}.")
         removed += stored
     return ProductCorrection(
         label.barcode,

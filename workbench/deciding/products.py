@@ -26,7 +26,7 @@ class Products:
     def __init__(self, settings: Settings, catalog: Catalog | None = None) -> None:
         self._settings = settings
         self._catalog = catalog
-        self._method = Method.of(settings)
+        self._method: Method | None = None
         self._labels: dict[str, Label | None] = {}
         self._names: dict[str, str] = {}
         self._spellings: dict[str, list[str]] = {}
@@ -66,10 +66,10 @@ class Products:
         return tuple(self._spellings[product_key(barcode)])
 
     def concerns(self, label: Label, condition: str, knowledge: Knowledge) -> list[Concern]:
-        return concerns_of(label, condition, knowledge, self._method)
+        return concerns_of(label, condition, knowledge, self._judging_by(knowledge))
 
     def answer(self, barcode: str, condition: str, knowledge: Knowledge) -> Judgement:
-        return answer_for(self._label_or_blank(barcode), condition, knowledge, self._method)
+        return answer_for(self._label_or_blank(barcode), condition, knowledge, self._judging_by(knowledge))
 
     def easings(self, barcodes: Iterable[str], before: Knowledge, after: Knowledge) -> list[Change]:
         """Of some products on which people have decided."""
@@ -78,7 +78,10 @@ class Products:
         # A decision can reach a row that has come into the catalog since, under another spelling.
         rows = sorted({row for barcode in barcodes for row in self.spellings(barcode) or [barcode]})
         self.read(rows)
-        compared = ThenAndNow(Viewpoint(before, self._method), Viewpoint(after, self._method))
+        if not rows:
+            return []
+        method = self._judging_by(after)
+        compared = ThenAndNow(Viewpoint(before, method), Viewpoint(after, method))
         found = []
         for barcode in rows:
             label = self._label_or_blank(barcode)
@@ -100,6 +103,11 @@ class Products:
     def _label_or_blank(self, barcode: str) -> Label:
         """A product that has left the catalog may come back, so what is decided on it is still judged."""
         return self.label(barcode) or Label(barcode)
+
+    def _judging_by(self, knowledge: Knowledge) -> Method:
+        if self._method is None:
+            self._method = Method.of(self._settings, self._opened(), knowledge.base)
+        return self._method
 
     def _opened(self) -> Catalog:
         if self._catalog is None:

@@ -20,12 +20,12 @@ COLUMNS = ("barcode", "condition", "answer", "fingerprint")
 
 def chunks(catalog: Catalog, knowledge: Knowledge, settings: Settings) -> Generator[bytes, None, None]:
     """The file, a batch of products at a time, all from one transaction."""
-    method = Method.of(settings)
     yield f"{','.join(COLUMNS)}\n".encode()
     if not knowledge.rule_book.conditions:
         return
     with catalog.transaction() as view:
         queries = Queries(view, Scope(settings.country))
+        method = Method.of(settings, catalog, knowledge.base)
         done, total = 0, int(queries.seeds()["products"].sum())
         _tell(done, total)
         batches = (rows.with_columns(fingerprint=fingerprints_of(rows)) for rows in queries.served_labels())

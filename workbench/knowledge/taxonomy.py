@@ -8,7 +8,7 @@ from functools import cached_property
 from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.knowledge.layered import differing
-from workbench.language.tags import ANY_LANGUAGE, plain, split_tag, tag_form, unaccented, words
+from workbench.language.tags import ANY_LANGUAGE, in_tag_form, plain, split_tag, tag_form, unaccented, words
 from workbench.reader.index import FILLER, Meaning, NameIndex
 from workbench.reader.matching import DecidedWord
 from workbench.reader.pipeline import Reader
@@ -214,14 +214,20 @@ class Taxonomy:
 
     @cached_property
     def lineages(self) -> Mapping[str, frozenset[str]]:
-        """Every entry's ancestors, which --drop-implied needs all at once."""
+        """Every entry's ancestors, with all ids in tag form. Dropping implied tags needs them all at once.
+
+        An entry that only an export of decisions gives is left out: no import has stored its ancestors beside it.
+        """
+        forms = {key: in_tag_form(key) for key in self.entries if key not in self.exported}
         found, pairs = {}, 0
-        for key in self.entries:
-            found[key] = self.ancestors(key)
-            if (pairs := pairs + len(found[key])) > limits.ANCESTRY:
+        for key, form in forms.items():
+            found[form] = frozenset(forms[above] for above in self.ancestors(key) - self.exported) - {form}
+            if (pairs := pairs + len(found[form])) > limits.ANCESTRY:
                 raise WorkbenchError(
-                    f"For --drop-implied, the taxonomy's entries have more than the limit of {limits.ANCESTRY:,} "
-                    "ancestors between them. Check their parents, or leave that option out."
+                    f"The taxonomy's entries have more than the limit of {limits.ANCESTRY:,} ancestors between them, "
+                    "so implied tags cannot be dropped.",
+                    remedy="Check their parents.",
+                    command="Or add --no-drop-implied.",
                 )
         return found
 

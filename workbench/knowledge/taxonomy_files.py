@@ -12,7 +12,7 @@ from workbench.figures import counted
 from workbench.files import text
 from workbench.knowledge.taxonomy import DISPUTED, Entry, Problem, Split, Taxonomy, too_deep
 from workbench.knowledge.taxonomy_formats import Draft, Drafts, read_json, read_source
-from workbench.language.tags import ANY_LANGUAGE, split_tag, tag_form
+from workbench.language.tags import ANY_LANGUAGE, in_tag_form, split_tag, tag_form
 
 # For each tag form, the entries that have such a name, and where each says so.
 Owners = dict[str, dict[str, str]]
@@ -107,7 +107,7 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> Taxonomy:
     meanings += [(tag, part) for tag, split in splits.items() for part in split.parts]
     return Taxonomy(
         entries,
-        names={tag: next(iter(ids)) for tag, ids in owners.items() if len(ids) == 1},
+        names={tag: next(iter(ids)) for tag, ids in owners.items() if len(ids) == 1} | _odd_ids(entries),
         decided=decided,
         problems=(*drafts.problems, *cycles, *_collisions(owners), *lost),
         children=_inverted((key, parent) for key, own in parents.items() for parent in own),
@@ -137,6 +137,12 @@ def _names(drafts: Drafts) -> tuple[dict[str, dict[str, tuple[str, ...]]], Owner
     return in_order, owners
 
 
+def _odd_ids(entries: Collection[str]) -> dict[str, str]:
+    """A catalog's tags are looked up in tag form, so an id such as en:E330 must answer to that as well."""
+    owners = _inverted((key, in_tag_form(key)) for key in entries)
+    return {form: ids[0] for form, ids in owners.items() if len(ids) == 1 and form not in entries}
+
+
 def _check_depth(entries: dict[str, Entry], downward: list[str]) -> None:
     depths: dict[str, int] = {}
     for key in downward:
@@ -152,7 +158,9 @@ def _exported_words(
     decided: dict[str, str | None] = {}
     splits: dict[str, Split] = {}
     lost = []
-    for tag, meaning in drafts.decided.items():
+    # An older export may have a word as the catalog spelled it. It decides the tag form too.
+    by_tag_form = {in_tag_form(tag): meaning for tag, meaning in drafts.decided.items()}
+    for tag, meaning in (by_tag_form | drafts.decided).items():
         if isinstance(meaning, Split) and all(part in entries for part in meaning.parts):
             splits[tag] = meaning
         elif not isinstance(meaning, Split) and (meaning in (None, DISPUTED) or meaning in entries):

@@ -44,6 +44,20 @@ def tag_form(language: str, name: str) -> str:
     return f"{language}:{_PUNCTUATION.sub('-', text).strip('-')}"
 
 
+def in_tag_form(tag: str) -> str:
+    """A tag as it is compared and totalled: `fr:Farine de blé` is `fr:farine-de-ble`.
+
+    A tag stays as it is if it has no language, or if nothing would be left of it, as of `fr:???`.
+    """
+    language, name = split_tag(tag)
+    if language is None:
+        return tag
+    form = tag_form(language, name)
+    if form == f"{language}:":
+        return tag
+    return form
+
+
 def folded(text: str) -> str:
     """For comparing texts: like a tag form in any language, but with no sign left that is not a letter or a digit."""
     form = tag_form(ANY_LANGUAGE, text).removeprefix(f"{ANY_LANGUAGE}:")

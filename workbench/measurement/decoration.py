@@ -5,38 +5,45 @@ from collections.abc import Callable, Sequence
 import polars as pl
 
 from workbench import notices
+from workbench.answers.bulk.lists import TagLists
 from workbench.errors import WorkbenchError
 from workbench.measurement import naming
 from workbench.measurement.value import Measurement
-from workbench.sources.queries import CARRIERS, NEIGHBOUR_ROWS, Queries
+from workbench.sources.tag_queries import CARRIERS, TagQueries
 
+NEIGHBOUR_ROWS = 50
 _NEIGHBOURS = {"row": pl.String, "tag": pl.String, "shared": pl.Int64, "labels": pl.Int64, "lift": pl.Float64}
 
 
 def carriers(measurement: Measurement, row: str, weight: float, limit: int) -> pl.DataFrame:
     """The served products that give a row the most demand."""
-    spellings, implied_by = measurement.spellings(row) or [row], measurement.implied_by
+    tags = measurement.spellings(row) or [row]
 
-    def read(queries: Queries) -> pl.DataFrame:
+    def read(queries: TagQueries) -> pl.DataFrame:
         # Only a stored id can be implied; a synonym's products count whatever else they hold.
         ids, below = [], []
-        if implied_by:
-            ids = [tag for tag in spellings if tag in implied_by.entries]
-            below = sorted({child for tag in ids for child in implied_by.descendants(tag)})
+        if measurement.counting.drops_ancestors:
+            lineages = measurement.knowledge.base.lineages
+            ids = [tag for tag in tags if tag in lineages]
+            below = [key for key, ancestors in lineages.items() if not ancestors.isdisjoint(ids)]
+        spellings, ids, below = (_as_written(measurement, each)["spelling"].to_list() for each in (tags, ids, below))
         return queries.carriers(spellings, ids, below, measurement.shelf.looked_up.products, weight, limit)
 
     return _optional(measurement, "products", read, pl.DataFrame(schema=CARRIERS))
 
 
 def examples(measurement: Measurement, rows: Sequence[str]) -> dict[str, tuple[str, str, str]]:
-    """For each row that a product stores: the stored tag, and that product's name and label."""
-    stored = measurement.tags.filter(naming.among(list(rows), pl.col("row"))).sort("seed", "tag").select("tag", "row")
+    """For each row that a product lists: the tag, and that product's name and label."""
+    tags = measurement.tags.filter(naming.among(list(rows), pl.col("row"))).select("tag", "row", "seed")
 
-    def read(queries: Queries) -> pl.DataFrame:
-        found = stored.join(queries.examples(stored["tag"].to_list()), on="tag", maintain_order="left")
+    def read(queries: TagQueries) -> pl.DataFrame:
+        written = _as_written(measurement, tags["tag"].unique().to_list())
+        found = tags.join(written, on="tag").join(queries.examples(written["spelling"].to_list()), on="spelling")
+        # The last one of a row is kept: its best-selling tag, with a label if any spelling of that has one.
+        found = found.sort("seed", "tag", pl.col("ingredients_text").is_not_null(), "spelling")
         return found.select("row", "tag", "product_name", "ingredients_text").fill_null("")
 
-    if stored.is_empty():
+    if tags.is_empty():
         return {}
     found = _optional(measurement, "label text", read, pl.DataFrame())
     return {row: (tag, name, label) for row, tag, name, label in found.iter_rows()}
@@ -47,20 +54,21 @@ def neighbours(measurement: Measurement, rows: Sequence[str], limit: int) -> pl.
         notices.warn(f"Neighbours are read for {NEIGHBOUR_ROWS} rows at most, so the others have none.")
     rows = list(dict.fromkeys(rows))[:NEIGHBOUR_ROWS]
     pairs = [(row, tag) for row in rows for tag in measurement.spellings(row) or [row]]
+    wanted = pl.DataFrame(pairs, {"queue_row": pl.String, "tag": pl.String}, orient="row")
 
-    def read(queries: Queries) -> pl.DataFrame:
-        found = queries.neighbours([row for row, _ in pairs], [tag for _, tag in pairs])
-        found = found.join(
+    def read(queries: TagQueries) -> pl.DataFrame:
+        products = queries.neighbours(_as_written(measurement, wanted["tag"].to_list())["spelling"].to_list())
+        found = _shared(measurement, products, wanted).join(
             measurement.totals.select("tag", "products", means=pl.coalesce("ingredient", "tag")), on="tag"
         )
         found = found.filter((pl.col("means") != pl.col("queue_row")) & (pl.col("tag") != pl.col("queue_row")))
         # Lift is how much commoner a tag is beside this row than anywhere, which keeps salt and sugar out.
-        lift = pl.col("shared") / pl.col("labels") * pl.col("catalog_size") / pl.col("products")
-        found = found.with_columns(lift=lift).filter(pl.col("lift") > 1)
+        lift = pl.col("shared") / pl.col("labels") * pl.lit(products["catalog_size"].max()) / pl.col("products")
+        found = found.with_columns(lift=lift).filter(pl.col("products") > 0, pl.col("lift") > 1)
         # One shared label may be chance, however rare the tag, so those come last.
         found = found.sort(pl.col("shared").log() * pl.col("lift").log(), "lift", "tag", descending=[True, True, False])
         best = [found.filter(pl.col("queue_row") == row).head(limit) for row in rows]
-        return pl.concat(best).rename({"queue_row": "row"}).select(*_NEIGHBOURS)
+        return pl.concat(best).rename({"queue_row": "row"}).select(*_NEIGHBOURS).cast(pl.Schema(_NEIGHBOURS))
 
     empty = pl.DataFrame(schema=_NEIGHBOURS)
     if not rows:
@@ -68,12 +76,28 @@ def neighbours(measurement: Measurement, rows: Sequence[str], limit: int) -> pl.
     return _optional(measurement, "neighbours", read, empty)
 
 
+def _shared(measurement: Measurement, products: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
+    """`queue_row, tag, shared, labels`: on how many of the products a row counts, and how many of those have a tag."""
+    lists = TagLists.of(products, measurement.counting).counted(measurement.counting, measurement.knowledge.base)
+    listed = pl.DataFrame({"product": lists.links.product, "tag": lists.tags.gather(lists.links.term)})
+    having = wanted.join(listed, on="tag").select("queue_row", "product").unique()
+    shared = having.join(listed, on="product").group_by("queue_row", "tag").len("shared")
+    return shared.join(having.group_by("queue_row").len("labels"), on="queue_row")
+
+
+def _as_written(measurement: Measurement, tags: list[str]) -> pl.DataFrame:
+    """`tag, spelling`, for every way in which the catalog may write these tags."""
+    known = measurement.totals.filter(naming.among(tags, pl.col("tag")))
+    others = known.select("tag", spelling="spellings").explode("spelling").drop_nulls()
+    return pl.concat([pl.DataFrame({"tag": tags, "spelling": tags}, others.schema), others])
+
+
 def _optional(
-    measurement: Measurement, what: str, read: Callable[[Queries], pl.DataFrame], empty: pl.DataFrame
+    measurement: Measurement, what: str, read: Callable[[TagQueries], pl.DataFrame], empty: pl.DataFrame
 ) -> pl.DataFrame:
     try:
         with measurement.catalog.transaction() as view:
-            return read(Queries(view, measurement.scope))
+            return read(TagQueries(view, measurement.scope, measurement.counting.by_printed_list))
     except WorkbenchError as error:
         notices.warn(error.message.after(f"Going on without the {what}."))
         return empty

@@ -8,15 +8,15 @@ import numpy as np
 import polars as pl
 
 from workbench import notices
+from workbench.answers.bulk import lists
 from workbench.answers.bulk.columns import Flags, Links
 from workbench.answers.bulk.labels import Labels
+from workbench.answers.counting import Counting
 from workbench.errors import UsageError
 from workbench.figures import counted
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.measurement import naming
 from workbench.measurement.order import Integers
 from workbench.sources.catalog import EVIDENCE, Catalog
-from workbench.sources.implied import Ancestry
 from workbench.sources.queries import LABELS, Queries, Scope
 
 # Each product's row, ascending, beside the row of each of its tags.
@@ -30,30 +30,16 @@ class Rack:
     """Some served products and their tags, once each."""
 
     products: pl.DataFrame
+    # The printed tags and the stored ones.
     stored: Edges
-    # For each stored tag: whether the product's label prints it, and whether it is dropped as implied.
+    # For each of those: whether it is on the product's printed list, and whether it does not count.
     printed: Flags
     implied: Flags
 
-    @classmethod
-    def of(cls, products: pl.DataFrame, stored: pl.DataFrame, printed: pl.DataFrame) -> "Rack":
-        """From pairs of a `product` and the `row` of a tag."""
-        edges = distinct(*_edges_of(stored))
-        is_printed = np.zeros(len(edges[0]), bool)
-        if printed.height:
-            printed_pairs = pl.Series(_paired(*_edges_of(printed)))
-            is_printed = pl.Series(_paired(*edges)).is_in(printed_pairs.implode()).to_numpy()
-        return cls(products, edges, is_printed, implied=np.zeros_like(is_printed))
-
-    def counting(self, tags: pl.Series, implied_by: Taxonomy | None) -> "Rack":
-        implied = np.zeros_like(self.printed)
-        if implied_by is not None:
-            product, tag = self.stored
-            ancestry = Ancestry.of(implied_by.lineages)
-            number = naming.places(tags, pl.Series(ancestry.ids, dtype=pl.String))[tag]
-            is_id = number >= 0
-            implied[is_id] = ~ancestry.counted(product[is_id], number[is_id], self.printed[is_id])
-        return replace(self, implied=implied)
+    def recounted(self, tags: pl.Series, counting: Counting, files: Taxonomy) -> "Rack":
+        """Under other taxonomy files, in which other tags may lie above each other."""
+        links = Links(*self.stored, self.products.height, len(tags))
+        return replace(self, implied=lists.implied(tags, links, self.printed, counting, files))
 
     @cached_property
     def counted(self) -> Edges:
@@ -168,11 +154,11 @@ class Shelf:
             raise UsageError("This needs the shelf. Measure with workbench.measure(..., shelf=True).")
         return self.stock.rack, self.stock.seeds
 
-    def counting(self, tags: pl.Series, implied_by: Taxonomy) -> "Shelf":
+    def recounted(self, tags: pl.Series, counting: Counting, files: Taxonomy) -> "Shelf":
         stock = self.stock
         if stock:
-            stock = replace(stock, rack=stock.rack.counting(tags, implied_by))
-        return replace(self, looked_up=self.looked_up.counting(tags, implied_by), stock=stock)
+            stock = replace(stock, rack=stock.rack.recounted(tags, counting, files))
+        return replace(self, looked_up=self.looked_up.recounted(tags, counting, files), stock=stock)
 
     @cached_property
     def others(self) -> Rack:
@@ -206,7 +192,7 @@ def with_rows_for(tags: pl.Series, totals: pl.DataFrame) -> pl.DataFrame:
 
 def distinct(left: Integers, right: Integers) -> Edges:
     """Each pair once, in order."""
-    pairs = np.sort(_paired(left, right))
+    pairs = np.sort(left << _ROW_BITS | right)
     pairs = pairs[np.diff(pairs, prepend=-1) != 0]
     return pairs >> _ROW_BITS, pairs & (2**_ROW_BITS - 1)
 
@@ -216,11 +202,3 @@ def summed(places: Integers, values: Integers, length: int) -> Integers:
     totals = np.zeros(length, np.int64)
     np.add.at(totals, places, values)
     return totals
-
-
-def _paired(left: Integers, right: Integers) -> Integers:
-    return left << _ROW_BITS | right
-
-
-def _edges_of(pairs: pl.DataFrame) -> Edges:
-    return pairs["product"].to_numpy().astype(np.int64), pairs["row"].to_numpy().astype(np.int64)

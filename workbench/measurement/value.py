@@ -11,6 +11,7 @@ import polars as pl
 from workbench import notices
 from workbench.answers.answer import Method
 from workbench.answers.bulk.tags import TagMeanings, named, renamed
+from workbench.answers.counting import Counting
 from workbench.answers.label import Label
 from workbench.deciding.decision import Decision, request_for
 from workbench.deciding.products import Products
@@ -19,7 +20,6 @@ from workbench.deciding.submit import submit
 from workbench.errors import UsageError
 from workbench.knowledge.rules import condition_name
 from workbench.knowledge.state import Knowledge
-from workbench.knowledge.taxonomy import Taxonomy
 from workbench.log import loading
 from workbench.log.ledger import Ledger
 from workbench.measurement import coarse, doubt_queue, naming, order, reading
@@ -47,7 +47,8 @@ class Measurement:
     scans: Scans
     # For a refresh, for what only decorates a row, and for labels that were not read at once.
     catalog: Catalog
-    # `tag, products, seed, live, ingredient, ignored`, for every stored tag.
+    counting: Counting
+    # `tag, products, seed, live, spellings, ingredient, ignored`, for every tag that counts or is on the shelf.
     totals: pl.DataFrame
     shelf: Shelf
     ledger: Ledger
@@ -160,7 +161,9 @@ class Measurement:
         """Read the counter and the decision log again. The seed totals are kept."""
         with notices.collected() as warnings:
             scans = connect.scans(self.settings)
-        totals, shelf = reading.refresh(self.catalog, self.scope, scans, self.totals, self.shelf, self.implied_by)
+        totals, shelf = reading.refresh(
+            self.catalog, self.scope, scans, self.totals, self.shelf, self.counting, self.knowledge.base
+        )
         totals = named(totals, self.knowledge.taxonomy)
         fresh = replace(self, scans=scans, totals=totals, shelf=shelf, scan_warnings=tuple(warnings), judged={})
         return fresh.under(self.ledger.caught_up())
@@ -186,8 +189,8 @@ class Measurement:
             changed = naming.among(list(taxonomy.differing(self.knowledge.taxonomy)), pl.col("tag"))
             return replace(self, ledger=ledger, totals=renamed(self.totals, taxonomy, changed), judged={})
         shelf = self.shelf
-        if self.implied_by:
-            shelf = shelf.counting(self.totals["tag"], taxonomy.files)
+        if self.counting.drops_ancestors:
+            shelf = shelf.recounted(self.totals["tag"], self.counting, taxonomy.files)
         return replace(self, ledger=ledger, totals=named(self.totals, taxonomy), shelf=shelf, judged={})
 
     @property
@@ -195,13 +198,12 @@ class Measurement:
         return self.ledger.knowledge
 
     @property
-    def implied_by(self) -> Taxonomy | None:
-        """Whose ancestors count for nothing, with --drop-implied."""
-        return self.knowledge.base if self.settings.drop_implied and self.knowledge.base.entries else None
+    def method(self) -> Method:
+        return Method(self.counting, self.settings.read_labels)
 
-    @cached_property
+    @property
     def scope(self) -> Scope:
-        return reading.scope_of(self.settings, self.implied_by)
+        return Scope(self.settings.country)
 
     def weight_or(self, given: float | None) -> float:
         return self.weight if given is None else checked_weight(given)
@@ -248,7 +250,7 @@ class Measurement:
         return rows.with_columns(live=pl.Series(live))
 
     def spellings(self, row: str) -> list[str]:
-        """The stored tags behind a queue row."""
+        """The tags behind a queue row."""
         return self.tags.filter((pl.col("row") == row) & (pl.col("products") > 0))["tag"].sort().to_list()
 
     @cached_property
@@ -329,7 +331,7 @@ class Measurement:
 
     def _judged(self, rack: Rack, labels: KeptLabels) -> JudgedRack:
         if labels not in self.judged:
-            self.judged[labels] = JudgedRack(rack, labels, self._meanings, self.knowledge, Method.of(self.settings))
+            self.judged[labels] = JudgedRack(rack, labels, self._meanings, self.knowledge, self.method)
         return self.judged[labels]
 
     def _to_lines(self, edges: Edges) -> Edges:
@@ -406,7 +408,9 @@ def measured(
 ) -> Measurement:
     """For a caller that has already read the counter and the knowledge, and was given these warnings."""
     with notices.collected() as more:
-        totals, found = reading.read(catalog, scans, settings, ledger.knowledge.base, shelf, labels)
+        totals, found, counting = reading.read(catalog, scans, settings, ledger.knowledge.base, shelf, labels)
     totals = named(totals, ledger.knowledge.taxonomy)
-    measurement = Measurement(settings, scans, catalog, totals, found, ledger, (*warnings, *more), tuple(scan_warnings))
+    measurement = Measurement(
+        settings, scans, catalog, counting, totals, found, ledger, (*warnings, *more), tuple(scan_warnings)
+    )
     return measurement.for_condition(settings.condition)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from workbench.answers.answer import Method, concerns_of
+from workbench.answers.answer import concerns_of
 from workbench.answers.label import Label
 from workbench.curation.unplaced import UnplacedName, likely_entries, target_of
 from workbench.curation.verdicts import Suspect, ranked_suspects as ranked_suspects
@@ -123,7 +123,7 @@ def _seen(ledger: Ledger, subjects: Sequence[Subject]) -> str:
 
 
 def _seen_on_product(measurement: Measurement, label: Label, condition: str) -> str:
-    concerns = concerns_of(label, condition, measurement.knowledge, Method.of(measurement.settings))
+    concerns = concerns_of(label, condition, measurement.knowledge, measurement.method)
     return seen_cell(measurement.ledger.on_product(label.barcode, [condition]), label.fingerprint, concerns)
 
 

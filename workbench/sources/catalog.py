@@ -75,6 +75,9 @@ class Catalog(Protocol):
     def columns(self) -> Collection[str]:
         """Which of FILE_SCHEMA's columns it has. Known from the first transaction on."""
 
+    def sample(self) -> pl.DataFrame:
+        """The stored `tags` of a few products, read once. It may be called inside a transaction or outside."""
+
     def snapshot(self, path: Path) -> None: ...
 
 

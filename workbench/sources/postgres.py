@@ -18,6 +18,7 @@ from workbench.errors import WorkbenchError
 from workbench.files import cells
 from workbench.settings import Settings
 from workbench.sources import catalog, parquet, postgres_columns, postgres_url
+from workbench.sources.queries import Queries, Scope
 
 _FIRST_BATCH, _BATCH, _BATCH_BYTES = 100, 20_000, 16 << 20
 _GROWTH = 8
@@ -51,6 +52,7 @@ class PostgresCatalog:
         known = {option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()}
         self._options, self._schema = postgres_url.parsed(url, _parse, known)
         self._vetted = False
+        self._sample = pl.DataFrame()
         self._settings = settings
         self._found: dict[str, str] = {}
         self.description = f"PostgreSQL table {settings.table}"
@@ -63,8 +65,16 @@ class PostgresCatalog:
         with self._reading() as view:
             if not self._vetted:
                 self._vet(view)
+                # It costs next to nothing now, and later the one connection may be taken.
+                self._sample = Queries(view, Scope()).sample()
                 self._vetted = True
             yield view
+
+    def sample(self) -> pl.DataFrame:
+        if not self._vetted:
+            with self.transaction():
+                pass
+        return self._sample
 
     def _vet(self, view: "_Transaction") -> None:
         """What a file's reader would refuse or warn of, since a view has no key and a column no limit."""

@@ -16,6 +16,7 @@ from workbench.files import stamps
 from workbench.settings import Settings
 from workbench.sources import cache, catalog, catalog_files, engine, parquet, preparing
 from workbench.sources.preparing import Prepared, Preparer
+from workbench.sources.queries import Queries, Scope
 
 _SLICE, _BATCH = 250_000, 50_000
 _PREPARING = threading.Lock()
@@ -35,6 +36,7 @@ class FileCatalog:
         self._path, self._settings = path, settings
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._ready: _Ready | None = None
+        self._sample: pl.DataFrame | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy in another process reads the scratch folder, but it is this one's to remove.
@@ -56,6 +58,15 @@ class FileCatalog:
         except (engine.Error, pl.exceptions.ComputeError) as error:
             cause = str(error).splitlines()[0].rstrip(".")
             raise WorkbenchError(f"Cannot read {self._path}: {cause}. Check the file, or export it again.") from None
+
+    def sample(self) -> pl.DataFrame:
+        if self._sample is None:
+            with self.transaction() as view:
+                self._sample = view.recall("sample")
+                if self._sample is None:
+                    self._sample = Queries(view, Scope()).sample()
+                    view.remember("sample", self._sample)
+        return self._sample
 
     def snapshot(self, path: Path) -> None:
         with self.transaction() as view:

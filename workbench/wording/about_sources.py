@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from workbench import months
+from workbench.answers.counting import Counting
 from workbench.figures import counted
 from workbench.sources.scans import Scans, outage
 
@@ -14,6 +15,11 @@ if TYPE_CHECKING:
 DEMO = (
     "This is the bundled demo: made-up products, simulated lookups and illustrative rules that are not dietary advice."
 )
+COUNTING = {
+    Counting.STORED: "Every stored tag counts, printed or not.",
+    Counting.PRINTED_OR_STORED: "Printed lists count. Where a product has none, every stored tag counts.",
+    Counting.PRINTED_OR_NOT_IMPLIED: "Printed lists count. Where a product has none, implied tags are dropped.",
+}
 COUNTER_DOWN = "The counter is down, so there are no lookups and the weight cannot be judged."
 
 
@@ -50,6 +56,5 @@ def scope(measurement: Measurement) -> str:
         parts.append(f"Scored for {measurement.condition}.")
     if measurement.settings.country:
         parts.append(f"Only products sold in {measurement.settings.country}.")
-    if measurement.implied_by:
-        parts.append("Implied tags are dropped.")
+    parts.append(COUNTING[measurement.counting])
     return " ".join(parts)

@@ -70,7 +70,7 @@ def in_words(cautions: Cautions) -> pl.Series:
 
 def answers_of(rows: pl.DataFrame, conditions: Sequence[str], knowledge: Knowledge, method: Method) -> pl.DataFrame:
     """`barcode, condition, answer, doubt` for rows as `Queries.labels` gives them."""
-    tags = Tags.of(rows, knowledge.taxonomy, method.drop_implied)
+    tags = Tags.of(rows, knowledge.taxonomy, method.counting)
     marks = tags.marks(knowledge.rule_book, conditions)
     return judge(tags, marks, Labels(rows), conditions, knowledge, method).rows(rows["barcode"])
 
@@ -85,7 +85,7 @@ def judge(
     traces = [tags.warned_of]
     claims_to_be_free = np.zeros(by_tags.shape, bool)
     if method.read_labels:
-        implied = _implied_doubts(tags, by_tags, labels, conditions, knowledge)
+        implied = _cells(inspections.implied(tags.dropped, labels))
         answer[implied], doubt[implied] = UNKNOWN, KINDS.index("implied")
     if method.read_labels and labels:
         evidence = labels.under(evidence_under(knowledge), answered=in_any_column(by_tags <= LIMIT))
@@ -112,19 +112,6 @@ def _by_tags(marks: Marks) -> Cautions:
     answer[has(marks, Mark.UNNAMED | Mark.UNSCORED) | ~has(marks, INGREDIENT)] = UNKNOWN
     answer[has(marks, Mark.AVOID)] = AVOID
     return answer
-
-
-def _implied_doubts(
-    tags: Tags, by_tags: Cautions, labels: Labels | None, conditions: Sequence[str], knowledge: Knowledge
-) -> Flags:
-    raised = (by_tags <= LIMIT) & _more_cautious(tags.dropped.marks(knowledge.rule_book, conditions, CAUTIOUS), by_tags)
-    if labels and raised.any():
-        raised[labels.has_text | labels.has_any("printed")] = False
-    return raised
-
-
-def _more_cautious(marks: Marks, by_tags: Cautions) -> Flags:
-    return (has(marks, Mark.LIMIT) & (by_tags < LIMIT)) | (has(marks, Mark.AVOID) & (by_tags < AVOID))
 
 
 def _cells(findings: pl.DataFrame) -> tuple[Places, Places]:

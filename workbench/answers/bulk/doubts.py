@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from workbench.answers.bulk.columns import Flags, LabelColumn, Mark, has, in_any_column, marks_of
-from workbench.answers.bulk.labels import EvidenceColumns
+from workbench.answers.bulk.labels import EvidenceColumns, Labels
 from workbench.answers.doubts import Kind
 from workbench.answers.evidence import evidence_under
 from workbench.answers.meanings import NameMeanings
@@ -47,6 +47,15 @@ class Inspections:
         yield "unread", self._of_whole_labels(evidence.unread)
         yield "cut", self._of_whole_labels(evidence.cut)
 
+    def implied(self, dropped: LabelColumn, labels: Labels | None) -> pl.DataFrame:
+        """For the stored tags that do not count. Without `labels`, no product has a printed list or a text."""
+        found = self._against_tags(self._cautious(dropped, _as_itself)).filter(pl.col("by_tags") <= _LIMIT)
+        if labels and found.height:
+            found = found.with_columns(is_class=False).with_row_index("row")
+            has_label = (labels.has_text | labels.has_any("printed"))[found["product"].to_numpy()]
+            found = found.filter(~pl.col("row").is_in(self._accounted_by_a_tag(found.filter(has_label))))
+        return _findings(found, pl.lit(_UNKNOWN))
+
     def avoided_traces(self, traces: Iterable[LabelColumn]) -> pl.DataFrame:
         found = pl.concat(self._cautious(column, _as_trace) for column in traces)
         verdicts = [ANSWER_CAUTION[self.knowledge.trace_verdict(name)] for name in self.conditions]
@@ -67,10 +76,7 @@ class Inspections:
         found = found.filter(~is_member | (pl.col("by_tags") <= _LIMIT))
         found = found.with_columns(is_class=is_member).with_row_index("row")
 
-        in_question = np.zeros(len(self.by_tags), bool)
-        in_question[found["product"].to_numpy()] = True
-        tags = self.contained.ingredients_on(in_question).rename({"ingredient": "source"})
-        by_a_tag = self._accounted(found.select("row", "product", "allergen", "is_class").join(tags, on="product"))
+        by_a_tag = self._accounted_by_a_tag(found)
         by_an_owner = self._accounted(found.select("row", "allergen", "is_class", source="owners").explode("source"))
         is_accounted = pl.col("row").is_in(by_a_tag) & (pl.col("owners").is_null() | pl.col("row").is_in(by_an_owner))
         found = found.filter(~is_accounted)
@@ -79,6 +85,12 @@ class Inspections:
         by_itself = found.filter(~pl.col("is_class"))
         by_members = found.filter("is_class").join(by_itself, on=["product", "column", "allergen"], how="anti")
         return pl.concat([_findings(by_itself, pl.col("verdict")), _findings(by_members, pl.lit(_UNKNOWN))])
+
+    def _accounted_by_a_tag(self, found: pl.DataFrame) -> pl.Series:
+        in_question = np.zeros(len(self.by_tags), bool)
+        in_question[found["product"].to_numpy()] = True
+        tags = self.contained.ingredients_on(in_question).rename({"ingredient": "source"})
+        return self._accounted(found.select("row", "product", "allergen", "is_class").join(tags, on="product"))
 
     def _accounted(self, pairs: pl.DataFrame) -> pl.Series:
         """The rows in which a `source` is made of the allergen; or, for a class, of any member of it."""
@@ -120,6 +132,10 @@ class Inspections:
 
 def _in_recipe(meanings: NameMeanings, name: str) -> Iterable[tuple[str, str]]:
     return ((each, each) for each in meanings.in_recipe(name))
+
+
+def _as_itself(meanings: NameMeanings, name: str) -> Iterable[tuple[str, str]]:
+    return [(name, name)]
 
 
 def _as_trace(meanings: NameMeanings, name: str) -> Iterable[tuple[str, str]]:

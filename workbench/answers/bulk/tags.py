@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import polars as pl
 
-from workbench.answers.bulk.columns import INGREDIENT, MEANINGS, Flags, LabelColumn, Links, Mark, Marks, linked
+from workbench.answers.bulk.columns import INGREDIENT, MEANINGS, Flags, LabelColumn, Links, Mark, Marks
+from workbench.answers.bulk.lists import TagLists
+from workbench.answers.counting import Counting
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.verdicts import RuleBook
 from workbench.language.tags import ANY_LANGUAGE, PREFIX
-from workbench.sources.implied import Ancestry
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,19 +42,17 @@ class TagMeanings:
 @dataclass(frozen=True, eq=False)
 class Tags:
     meanings: TagMeanings
-    # The tags that count, and the stored ones that --drop-implied leaves out.
+    # The tags that count, and the stored ones that do not.
     counted: Links
     implied: Links
 
     @classmethod
-    def of(cls, rows: pl.DataFrame, taxonomy: Taxonomy, drop_implied: bool) -> "Tags":
+    def of(cls, rows: pl.DataFrame, taxonomy: Taxonomy, counting: Counting) -> "Tags":
         """From rows with lists of `tags` and of `printed` ones."""
-        tags, stored = linked(rows["tags"])
-        meanings = TagMeanings.of(named(tags.to_frame("tag"), taxonomy), taxonomy)
-        implied = np.zeros(len(stored.term), bool)
-        if drop_implied and taxonomy.files.entries:
-            implied = _implied(tags, stored, rows["printed"], Ancestry.of(taxonomy.files.lineages))
-        return cls(meanings, stored.where(~implied), stored.where(implied))
+        lists = TagLists.of(rows, counting)
+        meanings = TagMeanings.of(named(lists.tags.to_frame("tag"), taxonomy), taxonomy)
+        implied = lists.implied(counting, taxonomy.files)
+        return cls(meanings, lists.links.where(~implied), lists.links.where(implied))
 
     @cached_property
     def contained(self) -> LabelColumn:
@@ -95,22 +93,3 @@ def renamed(frame: pl.DataFrame, taxonomy: Taxonomy, which: pl.Expr) -> pl.DataF
 
 def among(words: list[str], column: pl.Expr) -> pl.Expr:
     return column.is_in(pl.Series(words, dtype=pl.String).implode())
-
-
-def _implied(tags: pl.Series, stored: Links, printed_lists: pl.Series, ancestry: Ancestry) -> Flags:
-    """For each link, whether its tag is dropped. So is a repeat of an id, which changes no answer."""
-    number = tags.cast(pl.Enum(ancestry.ids), strict=False).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
-    number = number[stored.term]
-    is_id = number >= 0
-    implied = is_id.copy()
-    product = stored.product[is_id].astype(np.int64)
-    implied[is_id] = ~ancestry.counted(product, number[is_id], printed=np.zeros(len(product), bool))
-
-    # Few tags are ever above another, so only those are looked for among the printed ones.
-    links = np.flatnonzero(implied)
-    above = pl.DataFrame({"link": links, "product": stored.product[links], "term": stored.term[links]})
-    terms = above.select("term").unique()
-    printed = printed_lists.to_frame("tag").with_row_index("product").explode("tag")
-    printed = printed.join(terms.with_columns(tag=tags.gather(terms["term"])), on="tag").cast({"product": pl.Int32})
-    implied[above.join(printed, on=["product", "term"], how="semi")["link"].to_numpy()] = False
-    return implied

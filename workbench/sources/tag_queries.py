@@ -1,0 +1,142 @@
+"""The questions about products' lists of tags, each with its bound on rows. Tags are as the catalog spells them."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from workbench import limits
+from workbench.errors import WorkbenchError
+from workbench.files import cells
+from workbench.sources.catalog import TAGS, Schema, Transaction
+from workbench.sources.queries import Queries, Scope, within
+
+# Each id's ancestors. With none, no stored tag is dropped.
+Lineages = Mapping[str, frozenset[str]]
+_LISTS: Schema = {"tags": TAGS, "printed": TAGS}
+_SUMS: Schema = {"products": pl.Int64, "seed": pl.Int64}
+_DEMAND: Schema = {"barcode": pl.String, "seed": pl.Int64, "live": pl.Int64}
+CARRIERS: Schema = {
+    **dict.fromkeys(("barcode", "product_name", "brands", "ingredients_text"), pl.String),
+    **dict.fromkeys(("seed", "live"), pl.Int64),
+}
+NEIGHBOUR_PRODUCTS = 10_000
+
+
+@dataclass(frozen=True)
+class TagQueries:
+    view: Transaction
+    scope: Scope
+    # Whether a product's printed list takes the place of its stored tags. If not, `printed` is null in every result.
+    by_printed_list: bool
+
+    def grouped(self, lineages: Lineages) -> pl.DataFrame:
+        """`spelling, products, seed`, and whether it counts on some `unprinted` product, which has no printed list."""
+        schema = {"spelling": pl.String, **_SUMS, "unprinted": pl.Boolean}
+        return within_tag_limit(self._counted("totals", schema, lineages)).filter(pl.col("spelling") != "")
+
+    def repeats(self, spellings: pl.Series, tags: pl.Series, lineages: Lineages) -> pl.DataFrame:
+        """`tag, products, seed`: what `grouped` counts twice, if each of these spellings is the tag beside it."""
+        odd = json.dumps(dict.fromkeys(spellings.filter(spellings != tags).to_list()), ensure_ascii=False)
+        values = {"spellings": spellings.to_list(), "forms": tags.to_list(), "odd_spellings": odd}
+        return self._counted("repeats", {"tag": pl.String, **_SUMS}, lineages, **values)
+
+    def slices(self, looked_up: pl.Series) -> Iterator[pl.DataFrame]:
+        """`seed, tags, printed` of every served product, without the stored tags that a printed list replaces.
+
+        A looked-up product also has its place among these barcodes as `lookup`, and its `looked_up_tags`.
+        """
+        schema = {"seed": pl.Int64, **_LISTS, "lookup": pl.Int64, "looked_up_tags": TAGS}
+        parameters = self._parameters | {"barcodes": looked_up.to_list()}
+        for view in self.view.slices():
+            yield _within_limit(view.frame("lists", schema, parameters))
+
+    def carried(self, looked_up: pl.Series) -> pl.DataFrame:
+        """`tags, printed` of these products, in their order."""
+        if looked_up.is_empty():
+            return pl.DataFrame(schema=_LISTS)
+        rows = self._run("carried", {"lookup": pl.Int64, **_LISTS}, len(looked_up), barcodes=looked_up.to_list())
+        return _within_limit(rows).sort("lookup").drop("lookup")
+
+    def shelf(self, size: int) -> pl.DataFrame:
+        """`barcode, seed, tags, printed` of the served products with the highest seeds, in that order."""
+        rows = self._run("shelf", {"barcode": pl.String, "seed": pl.Int64, **_LISTS}, size)
+        return rows.sort("seed", "barcode", descending=[True, False])
+
+    def examples(self, spellings: Sequence[str]) -> pl.DataFrame:
+        """Labels, with a `spelling` in front, for one product of each."""
+        schema = {"spelling": pl.String, "barcode": pl.String}
+        found = self._run("examples", schema, len(spellings), spellings=list(spellings))
+        return self._with_labels(found)
+
+    def carriers(
+        self,
+        spellings: Sequence[str],
+        ids: Sequence[str],
+        descendants: Sequence[str],
+        lookups: pl.DataFrame,
+        weight: float,
+        limit: int,
+    ) -> pl.DataFrame:
+        """Products with any of `spellings`, but not by way of an unprinted one of `ids` beside its `descendants`."""
+        found = self._run(
+            "carriers",
+            _DEMAND,
+            limit,
+            spellings=list(spellings),
+            never_implied=sorted(set(spellings) - set(ids)),
+            descendants=list(descendants),
+            # PostgreSQL raises where a float overflows; past this, the order no longer changes.
+            weight=float(min(weight, limits.COUNT)),
+            barcodes=lookups["barcode"].to_list(),
+            counts=lookups["live"].to_list(),
+        )
+        return self._with_labels(found).select(*CARRIERS)
+
+    def neighbours(self, spellings: Sequence[str]) -> pl.DataFrame:
+        """`tags, printed` of the best-selling products that list any of these, each with the `catalog_size`."""
+        schema = {**_LISTS, "catalog_size": pl.Int64}
+        return self._run("neighbours", schema, NEIGHBOUR_PRODUCTS, spellings=list(spellings))
+
+    def _with_labels(self, found: pl.DataFrame) -> pl.DataFrame:
+        labels = Queries(self.view, self.scope).labels(found["barcode"].unique().to_list())
+        return found.join(labels, on="barcode", maintain_order="left")
+
+    def _counted(self, query: str, schema: Schema, lineages: Lineages, **values: Any) -> pl.DataFrame:
+        """A query of the server's on the tags that count."""
+        descendants: dict[str, dict[str, None]] = {}
+        for key, ancestors in lineages.items():
+            for ancestor in ancestors:
+                descendants.setdefault(ancestor, {})[key] = None
+        pieces = {}
+        if descendants:
+            pieces["counted"] = "counted_not_implied"
+        if not self._has_long_tags:
+            pieces["distinct_tags"] = "distinct_short_tags"
+        values |= {"descendants_by_id": json.dumps(descendants, ensure_ascii=False), "bound": limits.DISTINCT_TAGS + 1}
+        return self.view.frame(query, schema, self._parameters | values, **pieces)
+
+    @cached_property
+    def _has_long_tags(self) -> bool:
+        return bool(self._run("long_tags", {"count": pl.Int64}, 1).item())
+
+    @property
+    def _parameters(self) -> dict[str, Any]:
+        return self.scope.parameters | {"by_printed_list": self.by_printed_list}
+
+    def _run(self, query: str, schema: Schema, bound: int, **values: Any) -> pl.DataFrame:
+        return self.view.frame(query, schema, self._parameters | values | {"bound": bound})
+
+
+def within_tag_limit(rows: pl.DataFrame) -> pl.DataFrame:
+    return within(rows, limits.DISTINCT_TAGS, "distinct tags")
+
+
+def _within_limit(rows: pl.DataFrame) -> pl.DataFrame:
+    """A Parquet file that is read in place has been through no reader that would have refused it."""
+    if rows.select(pl.any_horizontal(pl.col(*_LISTS).list.len() > limits.TAGS_PER_PRODUCT).any()).item():
+        raise WorkbenchError(f"In the catalog, {cells.too_many_tags()}")
+    return rows
