@@ -131,6 +131,13 @@ def test_the_demo_depends_on_the_weight():
         assert len({frozenset(demo.queue(queue, weight, 10)["tag"]) for weight in (0, 10, 100, 1000)}) == 4
 
 
+def test_the_demo_stores_ancestors_that_do_not_count():
+    usual, stored = workbench.measure(), workbench.measure(drop_implied=False)
+    assert usual.counting == "printed_or_not_implied"
+    assert "en:dairy" in stored.queue("all", limit=10)["tag"]
+    assert "en:dairy" not in usual.queue("all", limit=None)["tag"]
+
+
 def test_neighbours_are_the_unusual_ones_and_not_salt():
     products = [product(1000 + number, ["en:salt", f"en:filler-{number % 9}"]) for number in range(90)]
     products += [

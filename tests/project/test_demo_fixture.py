@@ -38,10 +38,10 @@ def test_every_rule_names_an_entry_once() -> None:
     assert [ingredient for _, ingredient in rules if ingredient not in entries] == []
 
 
-def test_every_tag_is_printed_on_its_label() -> None:
+def test_every_printed_tag_is_on_its_label() -> None:
     for line in (DEMO / "products.jsonl").read_text(encoding="utf-8").splitlines():
         product = json.loads(line)
-        for tag in product.get("ingredients_tags", []):
+        for tag in product.get("ingredients_original_tags", []):
             language, words = split_tag(tag)
             _, label = split_tag(tag_form(language or "en", product["ingredients_text"]))
             assert f"-{words}-" in f"-{label}-", product["code"]
