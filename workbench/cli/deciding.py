@@ -207,9 +207,25 @@ def reject(settings: Settings, keys: Sequence[str], note: str, dry_run: bool) ->
 
 @command("list", decide)
 @click.option("--all", "ended", is_flag=True, help="Also list the undone and the rejected.")
-def listing(settings: Settings, ended: bool) -> Result:
+@click.option("--ingredient", metavar="NAME|ID", help="Only those that name it, or give it or its families a verdict.")
+@click.option("--product", metavar="BARCODE", help="Only those on this product, and on what its label holds.")
+@click.option("--since", metavar="DATE", help="Only those made on this day or later.")
+@click.option("--until", metavar="DATE", help="Only those made on this day or earlier.")
+def listing(
+    settings: Settings, ended: bool, ingredient: str | None, product: str | None, since: str | None, until: str | None
+) -> Result:
     """List the decisions, and what has become of each."""
-    found = workbench.decisions(ended=ended, settings=settings)
+    # Only the flag narrows the list. A condition in workbench.toml must not hide decisions.
+    condition = settings.condition if click.get_current_context().params["condition"] else None
+    found = workbench.decisions(
+        ended=ended,
+        ingredient=ingredient,
+        product=product,
+        condition=condition,
+        since=since,
+        until=until,
+        settings=settings,
+    )
     rows = outcomes.table(found)
     return Result({"decisions": [asdict(each) for each in found]}, rows, [(str(settings.log_path), rows)])
 
