@@ -42,6 +42,8 @@ class CommandWithSettings(click.Command):
 
 class CommandsByJob(click.Group):
     command_class = CommandWithSettings
+    # This is how click is told that a group's own groups are of the same class.
+    group_class = type
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         jobs = DECIDING_JOBS if self.name == "decide" else JOBS
