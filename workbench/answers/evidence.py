@@ -82,6 +82,9 @@ class Evidence:
             found += [other for ingredient in ingredients for other in self._of_files.alike(ingredient)]
         return list(dict.fromkeys(found))
 
+    def with_others_alike(self) -> list[str]:
+        return self._of_files.with_others_alike()
+
     def in_claim(self, claim: str) -> list[Said]:
         """What a claim says that the product is free of. "No added sugar" and "low or no fat" promise less."""
         stretches = self.taxonomy.reader.read_tag(claim).stretches

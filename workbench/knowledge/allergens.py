@@ -67,6 +67,9 @@ class Allergens:
         """What a declaration or a warning means as well: "soya" is the soya bean, and "nuts" are tree nuts."""
         return self._alike.get(ingredient, ())
 
+    def with_others_alike(self) -> list[str]:
+        return list(self._alike)
+
     def members(self, ingredient: str) -> Sequence[str]:
         """What a class stands for: wheat, barley, rye and oats, for gluten. Anything else has no members."""
         return self._members.get(ingredient, ())

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeVar
 
 from workbench.language import everyday, phrasebook, stems
 from workbench.language.tags import ANY_LANGUAGE
+from workbench.reader.compounds import PartFinder
 from workbench.reader.cutting import plain_words
 from workbench.reader.stretches import Role
 
@@ -83,6 +84,16 @@ class NameIndex:
     def bits(self, languages: Iterable[str]) -> Languages:
         """Those of these languages that have a bit of their own."""
         return sum(self._bits.get(language, NO_LANGUAGE) for language in languages)
+
+    @cached_property
+    def parts(self) -> PartFinder:
+        """For every word that any name has."""
+        return PartFinder([*self.users, *phrasebook.words("grammar.compound_parts")])
+
+    @cached_property
+    def unspaced_parts(self) -> PartFinder:
+        """For the names in scripts without spaces, where one sign can be a word."""
+        return PartFinder(filter(UNSPACED.search, self.by_word), first_letters=2)
 
     def has_everyday_name(self, words: str) -> bool:
         own = stems_of(words)

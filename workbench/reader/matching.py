@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from workbench.language import phrasebook
-from workbench.reader.index import FILLER, OUR_LANGUAGES, Meaning, Stems, stems_of
+from workbench.reader.index import FILLER, OUR_LANGUAGES, Meaning, NameIndex, Stems, stems_of
 from workbench.reader.stretches import Fit, Role
 from workbench.reader.words import DISTINCTIVE, TELLING, Match, WordReader, WordSense, moved
 
@@ -77,6 +77,8 @@ def _broken_in_two(words: Words, first: int, reader: WordReader) -> list[Match]:
     elif _is_a_word(left_sense) and _is_a_word(right_sense):
         return []
     elif joined.isalpha() and len(left) > 1 and len(right) > 1 and not _is_filler(right_sense):
+        if not _may_span_the_break(left, right, reader.index):
+            return []
         shortest = DISTINCTIVE
     else:
         return []
@@ -86,6 +88,13 @@ def _broken_in_two(words: Words, first: int, reader: WordReader) -> list[Match]:
         for start, end, meaning, fit in reader.sense(joined).matches
         if meaning.role == Role.NAME and start < len(left) < end - 1 and end - start >= shortest
     ]
+
+
+def _may_span_the_break(left: str, right: str, index: NameIndex) -> bool:
+    """A quick test, since most neighbours are no halves of a word."""
+    joined = left + right
+    spans = index.parts.spans_across(joined, len(left))
+    return any(end - start >= DISTINCTIVE and joined[start:end] in index.by_word for start, end in spans)
 
 
 def _is_filler(sense: WordSense) -> bool:

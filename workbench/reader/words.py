@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from workbench.language import phrasebook
-from workbench.reader.compounds import SHORTEST_PART, Span, is_joint, known_parts
+from workbench.reader.compounds import SHORTEST_PART, Span, best_parts, is_joint
 from workbench.reader.index import (
     NO_LANGUAGE,
     OUR_BITS,
@@ -81,6 +81,8 @@ class WordReader:
         """Those of some languages. An everyday name gives way in a language in which the taxonomy has that name."""
         if not meanings:
             return []
+        if len(meanings) == 1:
+            return [meaning for meaning, own in meanings.items() if own & languages and self._counts(meaning)]
         kept = {meaning: own & languages for meaning, own in meanings.items() if self._counts(meaning)}
         in_taxonomy = NO_LANGUAGE
         for meaning, own in kept.items():
@@ -129,7 +131,7 @@ class WordReader:
 
     def _in_parts(self, word: str) -> list[Match]:
         if UNSPACED.search(word):
-            parts = known_parts(word, self.index.by_word.__contains__, shortest=1)
+            parts = best_parts(self.index.unspaced_parts.spans(word))
             return [match for start, end in parts for match in self._exactly(word, start, end, ~NO_LANGUAGE)]
         if word.isalpha():
             return self._in_compound(word)
@@ -148,6 +150,8 @@ class WordReader:
             # It is a word of its own, and its language forms no compounds: "laitue" has no "lait" in it.
             return []
         parts = self._smallest_parts(word, 0, len(word))
+        if not parts:
+            return []
         # Whether each part has nothing unknown before it; the last is for the end of the word.
         edges = pairwise([(0, 0), *parts, (len(word), len(word))])
         follows_on = [is_joint(word[end:start]) and (end > 0 or start == 0) for (_, end), (start, _) in edges]
@@ -161,11 +165,13 @@ class WordReader:
     def _smallest_parts(self, word: str, start: int, end: int) -> list[Span]:
         """A known part that is no name may hold one: "weizenvollkorn", in "weizenvollkornschrot"."""
         parts = []
-        for left, right in known_parts(word[start:end], self._is_part):
+        spans = self.index.parts.spans(word[start:end])
+        known = [(left, right) for left, right in spans if self._is_part(word[start + left : start + right])]
+        for left, right in best_parts(known):
             span = (start + left, start + right)
             letters = word[span[0] : span[1]]
             inner = []
-            if not self.meant(self.index.by_word.get(letters), self._of_parts) and self._may_be_compound(letters):
+            if self._may_be_compound(letters) and not self.meant(self.index.by_word.get(letters), self._of_parts):
                 inner = self._smallest_parts(word, *span)
             parts += inner if inner and max(right - left for left, right in inner) >= TELLING else [span]
         return parts
@@ -205,6 +211,8 @@ class WordReader:
 
     def _exactly(self, word: str, start: int, end: int, languages: Languages) -> list[Match]:
         letters = word[start:end]
+        if not languages:
+            return []
         meanings = self.meant(self.index.by_word.get(letters), languages)
         if not meanings and len(letters) >= DISTINCTIVE:
             meanings = self.meant(self.index.by_stem.get(stem_of(letters)), languages)

@@ -14,7 +14,7 @@ from rapidfuzz.distance import Indel
 from scipy import sparse
 
 from workbench.language.tags import split_tag
-from workbench.reader.compounds import known_parts
+from workbench.reader.compounds import best_parts
 from workbench.suggestions import translations
 from workbench.suggestions.names import Floats, Names, Numbers
 from workbench.suggestions.spelling import sounded_stem
@@ -148,7 +148,9 @@ class Lexicon:
         """An unknown compound as its known parts: "ahornzucker" is "ahorn" and "zucker"."""
         if self._languages(word) or not word.isalpha() or len(word) > _LONGEST_COMPOUND:
             return [word]
-        parts = [word[start:end] for start, end in known_parts(word, lambda part: language in self._languages(part))]
+        spans = [(start, end) for end in range(len(word) + 1) for start in range(end - _SHORTEST_PART + 1)]
+        known = [(start, end) for start, end in spans if language in self._languages(word[start:end])]
+        parts = [word[start:end] for start, end in best_parts(known)]
         sizes = [len(part) for part in parts]
         # One letter may be left over, as a joint.
         if len(parts) > 1 and sum(sizes) >= len(word) - 1 and max(sizes) > _SHORTEST_PART:

@@ -189,14 +189,18 @@ class Labels:
 def _read_phrases(terms: pl.DataFrame, evidence: Evidence) -> tuple[pl.DataFrame, pl.DataFrame]:
     read = evidence.bulk_reader.read(terms)
     names = read.names.rename({"ingredient": "entry"})
+    # Most names stand for their entry alone. The others are asked about.
+    is_special = pl.col("entry").is_in(evidence.with_others_alike()) | (pl.col("everyday") != "")
     key = ["entry", "everyday", "standing"]
     meant = [
         (entry, everyday, standing, ingredient)
-        for entry, everyday, standing in names.select(key).unique().rows()
+        for entry, everyday, standing in names.filter(is_special).select(key).unique().rows()
         for ingredient in evidence.meant([entry] if entry else [], [everyday], Standing(standing))
     ]
-    meanings = pl.DataFrame(meant, dict.fromkeys([*key, "ingredient"], pl.String), orient="row")
-    return names.join(meanings, on=key).select(*_SAID).cast(_SAID), read.terms.select(*_READ).cast(_READ)
+    special = names.join(pl.DataFrame(meant, dict.fromkeys([*key, "ingredient"], pl.String), orient="row"), on=key)
+    others = names.filter(~is_special, pl.col("entry") != "").with_columns(ingredient="entry")
+    said = pl.concat([special.select(*_SAID), others.select(*_SAID)])
+    return said.cast(_SAID), read.terms.select(*_READ).cast(_READ)
 
 
 def _listed(

@@ -72,16 +72,20 @@ class BulkReader:
         pieces = pieces.hstack(of_phrases.select("may_have_wording", "has_word")[pieces["number"]])
 
         of_products = _of_products(pieces.hstack(of_phrases.select("proves", "ours", "others")[pieces["number"]]))
-        pieces = pieces.with_columns(languages=of_products["languages"].gather(pieces["product"]))
+        language_sets = of_products["languages"].unique().sort()
+        of_products = of_products.with_columns(set=language_sets.search_sorted(of_products["languages"]))
+        pieces = pieces.hstack(of_products.select("languages", "set")[pieces["product"]])
         pieces = self._with_scopes(pieces, phrases)
         pieces = _with_owners(pieces)
 
-        setting = ["number", "languages", "scope", "is_between_brackets", "owner", "only_recipe"]
-        terms = pieces.select(setting).unique().with_row_index("term")
-        term = pieces.select(setting).join(terms, on=setting, how="left", maintain_order="left", nulls_equal=True)
-        terms = terms.with_columns(phrase=phrases.gather(terms["number"]), owner=phrases.gather(terms["owner"]))
+        terms, term = _distinct(pieces.select("number", "set", "scope", "is_between_brackets", "owner", "only_recipe"))
+        terms = terms.with_row_index("term").with_columns(
+            phrase=phrases.gather(terms["number"]),
+            languages=language_sets.gather(terms["set"]),
+            owner=phrases.gather(terms["owner"]),
+        )
         product = pieces["product"].cast(pl.Int32).to_numpy()
-        return CutTexts(terms.drop("number"), product, term["term"].to_numpy(), of_products["is_open"].to_numpy())
+        return CutTexts(terms.drop("number", "set"), product, term, of_products["is_open"].to_numpy())
 
     def read(self, terms: pl.DataFrame) -> ReadTerms:
         phrases, names = self._read(terms)
@@ -194,8 +198,24 @@ class BulkReader:
 
 def numbered(texts: pl.Series) -> tuple[pl.Series, NDArray[np.uint32]]:
     """The distinct texts, and the place of each text among them."""
-    coded = texts.cast(pl.Categorical(pl.Categories.random()))
-    return coded.dtype.categories.to_series(), coded.to_physical().to_numpy()  # type: ignore[attr-defined]
+    places = texts.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
+    examples = np.zeros(places.max() + 1 if len(places) else 0, np.int64)
+    examples[places] = np.arange(len(places))
+    return texts.gather(examples), places
+
+
+def _distinct(rows: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.uint32]]:
+    """The distinct rows of small numbers, and the place of each row among them. One key is quicker than several."""
+    keys = np.zeros(rows.height, np.int64)
+    for column in rows.iter_columns():
+        digits = column.fill_null(-1).to_numpy() if column.has_nulls() else column.to_numpy()
+        # Room for the column's values, and for its null.
+        keys *= int(digits.max()) + 2
+        keys += digits
+    keyed = pl.DataFrame({"key": keys})
+    firsts = keyed["key"].arg_unique()
+    places = keyed.join(keyed[firsts].with_row_index("place"), on="key", how="left", maintain_order="left")
+    return rows[firsts], places["place"].to_numpy()
 
 
 def _of_products(pieces: pl.DataFrame) -> pl.DataFrame:
@@ -219,7 +239,7 @@ def _of_products(pieces: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_owners(pieces: pl.DataFrame) -> pl.DataFrame:
-    mark, number = pl.col("mark").cast(pl.Int8), pl.col("number").cast(pl.Int64)
+    mark, number = pl.col("mark").cast(pl.Int8), pl.col("number").cast(pl.Int32)
     starts_a_text = (pl.col("product") != pl.col("product").shift(1)).fill_null(True)
     # A text's first phrase ends the search for a word, so that it never reaches into the text before.
     last_with_a_word = pl.when(pl.col("has_word") | starts_a_text).then(number).forward_fill().shift(1)
