@@ -1,4 +1,4 @@
-"""The full export: app/answers.csv against the plain query, and a long log against an empty one."""
+"""The full export: against the plain query, with a long log, with many aliases and with many conditions."""
 
 import argparse
 import json
@@ -17,19 +17,9 @@ from benchmarks import dataset
 from benchmarks.baseline import Baseline
 from benchmarks.timing import medians, peak_gigabytes, say, set_up
 from tests import servers
-from workbench.export import answers
-from workbench.knowledge import state, taxonomy_files
-from workbench.settings import resolve
-from workbench.sources import connect
+from workbench.knowledge import taxonomy_files
 
-DECISIONS, CONDITIONS = 10_000, 20
-
-
-def write_answers(settings: dict[str, Any], path: Path) -> None:
-    """From nothing loaded to the file, without the rest of the export."""
-    chosen = resolve(**settings)
-    with path.open("wb") as file:
-        file.writelines(answers.chunks(connect.catalog(chosen), state.load(chosen), chosen))
+DECISIONS, CONDITIONS, MANY_CONDITIONS = 10_000, 20, 50
 
 
 def export_everything(settings: dict[str, Any], out: Path) -> float:
@@ -46,12 +36,10 @@ def against_the_plain_query(
     seconds = medians(
         runs,
         plain=plain,
-        answers=partial(write_answers, settings | {"cache": False}, scratch / "answers.csv"),
         whole=lambda: peaks.append(export_everything(settings, scratch / "out")),
     )
     times = {name: f"{own / seconds['plain']:.1f}×" for name, own in seconds.items()}
     say(f"The plain query, {engine}", seconds["plain"])
-    say(f"app/answers.csv, {engine}", seconds["answers"], times["answers"])
     say(f"All of export --full, with start-up, {engine}", seconds["whole"], f"{times['whole']}, {max(peaks):.2f} GB")
 
 
@@ -71,16 +59,45 @@ def made_up_decisions(ids: list[str], conditions: list[str]) -> Iterator[dict[st
             # It records that it has seen any rule that it replaces, so that none is a conflict.
             decision |= {"verdict": dice.choice(["ok", "ok", "limit", "avoid"]), "scope": "family"}
             decision["over"] = ["avoid", "avoid"]
-        stamp = {"id": f"{number:012x}", "at": "2026-01-01T00:00:00.000Z", "curator": "benchmark", "step": number + 1}
-        yield {"format": 2} | stamp | decision
+        yield _stamp(number) | decision
+
+
+def _stamp(number: int) -> dict[str, Any]:
+    at = "2026-01-01T00:00:00.000Z"
+    return {"format": 2, "id": f"{number:012x}", "at": at, "curator": "benchmark", "step": number + 1}
+
+
+def with_many_conditions(rules: str, count: int, scratch: Path) -> list[str]:
+    """Writes rules.csv, in which the conditions of these rules take turns."""
+    rule_sets = cycle(pl.read_csv(rules).partition_by("condition"))
+    conditions = [f"condition {number}" for number in range(count)]
+    many = pl.concat(next(rule_sets).with_columns(condition=pl.lit(name)) for name in conditions)
+    many.write_csv(scratch / "rules.csv")
+    return conditions
+
+
+def with_many_aliases(settings: dict[str, Any], scratch: Path, runs: int) -> None:
+    """All of one ingredient, and with no catalog."""
+    ingredient = next(iter(taxonomy_files.load([settings["taxonomy"]]).entries))
+    with (scratch / "aliases.jsonl").open("w") as log:
+        for number in range(DECISIONS):
+            alias = {"action": "alias", "tags": [f"en:made-up-{number}"], "ingredient": ingredient}
+            log.write(f"{json.dumps(_stamp(number) | alias)}\n")
+    export = partial(workbench.export, scratch / "out", full=True, **settings | {"catalog": None, "scans": None})
+    seconds = medians(runs, none=export, many=partial(export, decisions=scratch / "aliases.jsonl"))
+    say("export --full, no catalog, no decisions", seconds["none"])
+    ratio = f"{seconds['many'] / seconds['none']:.2f}×"
+    say(f"The same with {DECISIONS:,} aliases of one ingredient", seconds["many"], ratio)
+
+
+def memory_of_many_conditions(settings: dict[str, Any], scratch: Path) -> None:
+    with_many_conditions(settings["rules"], MANY_CONDITIONS, scratch)
+    given = {name: value for name, value in settings.items() if value} | {"rules": scratch / "rules.csv"}
+    print(f"export --full, {MANY_CONDITIONS} conditions: {export_everything(given, scratch / 'out'):.2f} GB")
 
 
 def with_a_long_log(settings: dict[str, Any], scratch: Path, runs: int) -> None:
-    rules = pl.read_csv(settings["rules"])
-    rule_sets = cycle(rules.partition_by("condition"))
-    conditions = [f"condition {number}" for number in range(CONDITIONS)]
-    many = pl.concat(next(rule_sets).with_columns(condition=pl.lit(name)) for name in conditions)
-    many.write_csv(scratch / "rules.csv")
+    conditions = with_many_conditions(settings["rules"], CONDITIONS, scratch)
     ids = list(taxonomy_files.load([settings["taxonomy"]]).entries)
     (scratch / "long.jsonl").write_text("".join(f"{json.dumps(each)}\n" for each in made_up_decisions(ids, conditions)))
 
@@ -113,6 +130,8 @@ def main() -> None:
         if given.part == "log":
             files = {key: getattr(given, key) for key in ("taxonomy", "rules", "catalog", "scans")}
             with_a_long_log(files | no_log, scratch, given.runs)
+            with_many_aliases(files | no_log, scratch, given.runs)
+            memory_of_many_conditions(files | no_log, scratch)
             return
         settings = dataset.settings(dataset.build(given.folder, given.products)) | no_log
         baseline, catalog = Baseline(settings["scans"]), settings["catalog"]

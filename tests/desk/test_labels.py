@@ -109,5 +109,5 @@ def test_the_trace_verdict_is_set_and_a_barcode_opens_from_find(page):
         page.keyboard.press("Enter")
         status(page, "Saved. A trace is avoid for coeliac")
         page.keyboard.type("bf1004\n")
-        expect(page.locator(".answer summary").first).to_contain_text("may contain wheat, and a trace is avoid")
+        expect(page.locator(".answer summary").first).to_contain_text("A trace is avoid.It may contain wheat.")
         expect(rows(page)).to_have_count(2)

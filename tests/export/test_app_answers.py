@@ -4,7 +4,6 @@ import os
 import pty
 import subprocess
 import sys
-from itertools import islice
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -18,8 +17,8 @@ from tests.answers import pantry
 from tests.export import manual
 from tests.worlds import flags, product
 from workbench import Decision, WorkbenchError
-from workbench.export import answers as export_answers
-from workbench.files import folders
+from workbench.answers.bulk.causes import Explainer
+from workbench.export import answers as export_answers, app_tables
 from workbench.sources import replay
 from workbench.sources.catalog import SQL_TYPES
 
@@ -37,6 +36,7 @@ BREAD = product(7002, ["en:wheat"])
 def catalog(postgres, products, columns=SQL_TYPES):
     with psycopg.connect(postgres) as link:
         link.execute("drop schema if exists catalog cascade; create schema catalog")
+        link.execute("drop table if exists exported_answers, exported_loads, exported_reasons")
         link.execute(f"create table catalog.products ({', '.join(map(' '.join, columns.items()))})")
         with link.cursor().copy("copy catalog.products from stdin") as copy:
             for row in products:
@@ -54,15 +54,15 @@ def awkward(seed, count=120):
 
 def hand_over(postgres, settings):
     workbench.export("exported", full=True, **settings)
-    manual.load(postgres, manual.LOAD_ANSWERS)
+    assert " 0 have changed" in manual.load(postgres)
 
 
 def assert_agree(database, products, settings):
     barcodes = [*(each["barcode"] for each in products), "9999"]
-    expected = {each.barcode: each.answers for each in workbench.product(barcodes, **settings)}
-    assert manual.answers(database, manual.ANSWER, barcodes, expected["9999"]) == expected
-    assert database.execute(manual.CHANGED).fetchone() == (0,)
-    return [answer for own in expected.values() for answer in own.values()]
+    expected = workbench.product(barcodes, **settings | {"condition": None})
+    for each in expected:
+        assert manual.lookup(database, each.barcode)["answers"] == manual.as_looked_up(each), each.barcode
+    return [answer for each in expected for answer in each.answers.values()]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def assert_agree(database, products, settings):
     [{}, {"drop_implied": True}, {"read_labels": False}, {"country": "en:france"}, {"condition": "lactose"}],
     ids=str,
 )
-def test_the_documented_query_equals_product_for_every_product(postgres, database, setting):
+def test_the_lookup_equals_product_for_every_product(postgres, database, setting):
     products = awkward(len(str(setting)))
     settings = catalog(postgres, products) | setting
     hand_over(postgres, settings)
@@ -93,14 +93,14 @@ def test_with_decisions_on_products_and_after_their_rows_have_changed(postgres, 
         workbench.decide(decision, **settings)
 
     def decided():
-        found = manual.answers(database, manual.ANSWER, ["7001", "7002", "7003"], ["coeliac"])
-        return [own["coeliac"] for own in found.values()]
+        return manual.answers(database, ["7001", "7002", "7003"], "coeliac")
 
     hand_over(postgres, settings)
     assert_agree(database, products, settings)
     assert decided() == ["avoid", "ok", "ok"]
     database.execute("update catalog.products set ingredients_text = 'New recipe' where barcode like '700_'")
-    assert (decided(), database.execute(manual.CHANGED).fetchone()) == (["avoid", "unknown", "unknown"], (3,))
+    assert decided() == ["avoid", "unknown", "unknown"]
+    assert " 3 have changed" in manual.load(postgres)
     hand_over(postgres, settings)
     assert_agree(database, products, settings)
     assert decided() == ["avoid", "avoid", "unknown"]
@@ -112,18 +112,18 @@ def test_a_failure_among_the_answers_leaves_the_last_export_and_frees_the_connec
     last = Path("exported/app/answers.csv").read_bytes()
     database.execute("update catalog.products set ingredients_tags = '{en:wheat}'")
 
-    def filling(folder, contents, stale=()):
-        assert len(list(islice(contents["app/answers.csv"], 2))) == 2
-        raise WorkbenchError("No space left on device")
+    def filling(file, rows, header=True):
+        if "fingerprint" in rows:
+            raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch, pytest.raises(WorkbenchError, match="No space"):
-        patch.setattr(folders, "replace", filling)
+        patch.setattr(app_tables, "write", filling)
         workbench.export("exported", full=True, **settings)
     in_use = "select count(*) from pg_stat_activity where application_name = 'workbench'"
     servers.until(lambda: database.execute(in_use).fetchone() == (0,), 10)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(export_answers, "answers_of", Mock(side_effect=KeyboardInterrupt))
+        patch.setattr(Explainer, "explained", Mock(side_effect=KeyboardInterrupt))
         workbench.export("exported", full=True, **settings)
     assert (Path("exported/app/answers.csv").read_bytes(), list(Path().glob(".exported*"))) == (last, [])
 
@@ -160,6 +160,7 @@ def test_an_export_from_a_snapshot_serves_the_table_in_batches(postgres, databas
     products = awkward(3)
     settings = catalog(postgres, products)
     monkeypatch.setattr(replay, "_BATCH", 50)
+    monkeypatch.setattr(export_answers, "_ANSWERS_AT_ONCE", 60)
     hand_over(postgres, settings | {"catalog": workbench.snapshot("food.parquet", **settings)})
     assert "ok" in assert_agree(database, products, settings)
 
@@ -182,30 +183,35 @@ def test_a_row_that_has_changed_is_never_ok(postgres, database, change):
     hand_over(postgres, catalog(postgres, [RICE, BREAD]))
 
     def answers():
-        found = manual.answers(database, manual.ANSWER, ["7001", "7002", "7003"], ["coeliac"])
-        return [own["coeliac"] for own in found.values()]
+        return manual.answers(database, ["7001", "7002", "7003"], "coeliac")
 
     database.execute("update catalog.products set product_name = 'New name', unique_scans_n = 5, traces_tags = '{}'")
     assert answers() == ["ok", "avoid", "unknown"]
     database.execute("insert into catalog.products (barcode, ingredients_tags) values ('7003', '{en:rice}')")
     database.execute(f"update catalog.products set {change}")
     assert answers() == ["unknown", "unknown" if "withheld" in change else "avoid", "unknown"]
+    causes = [manual.lookup(database, barcode)["answers"]["coeliac"]["causes"] for barcode in ("7001", "7003")]
+    assert [cause["kind"] for [cause] in causes] == ["incomplete" if "withheld" in change else "changed"] * 2
 
 
 def test_the_answers_are_the_same_whatever_was_looked_up():
     exports = []
     for scans in ([], [("2026-09", "7002", 9)]):
         workbench.export("exported", full=True, **pantry.world([RICE, BREAD], scans).files())
-        exports.append(Path("exported/app/answers.csv").read_bytes())
+        exports.append({path.name: path.read_bytes() for path in Path("exported/app").iterdir()})
     assert exports[0] == exports[1]
-    assert pl.read_csv(exports[0]).shape == (6, 4)
+    assert pl.read_csv(exports[0]["answers.csv"]).shape == (6, 4)
 
 
 def test_an_export_without_a_catalog_takes_the_old_answers_away():
     settings = pantry.world([RICE]).files()
     workbench.export("exported", full=True, **settings)
     workbench.export("exported", full=True, taxonomy=settings["taxonomy"], rules=settings["rules"])
-    assert not Path("exported/app/answers.csv").exists()
+    assert {path.name for path in Path("exported/app").iterdir()} == {
+        "taxonomy.full.json",
+        "verdicts.csv",
+        "reasons.csv",
+    }
     assert "No catalog was given, so there is no app/answers.csv" in Path("exported/summary.md").read_text()
 
 

@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import signal
@@ -10,10 +11,10 @@ from openfoodfacts.taxonomy import Taxonomy
 
 import workbench
 from tests.answers import pantry
-from tests.export import manual
 from tests.export.test_upstream import source
-from tests.worlds import bakery, load, messy, product, write
+from tests.worlds import bakery, messy, product, write
 from workbench import Decision, WorkbenchError
+from workbench.export import app_files
 from workbench.files import folders
 from workbench.knowledge.taxonomy import Split
 
@@ -45,10 +46,18 @@ def test_the_app_s_taxonomy_loads_in_their_package_with_the_decisions_applied():
     assert not any(b"xanthan-mix" in content or b"xanthan mix" in content for content in tree("out").values())
 
 
+def exported_verdicts():
+    """By tag and condition, as a program that reads the file finds them."""
+    with Path("out/app/verdicts.csv").open(newline="", encoding="utf-8") as file:
+        rows = [{name: cell.removeprefix("'") for name, cell in row.items()} for row in csv.DictReader(file)]
+    return {(row["tag"], row["condition"]): row["verdict"] for row in rows}
+
+
 @pytest.mark.parametrize("seed", range(6))
-def test_the_query_on_tags_alone_answers_as_the_workbench_does(seed, database, postgres):
+def test_each_stored_tag_has_the_verdict_that_the_workbench_gives_it(seed, monkeypatch):
+    monkeypatch.setattr(app_files, "_ROWS_AT_ONCE", 7)
     world = bakery() if seed == 0 else messy(seed)
-    files = world.files() | {"catalog": load(postgres, world.products)}
+    files = world.files()
     ids, condition = list(world.taxonomy), world.rules[0][0]
     for decision in (
         *map(Decision.ignore, ["en:mystery", "en:Z", "NULL", "en:" + "x" * 2100]),
@@ -56,18 +65,21 @@ def test_the_query_on_tags_alone_answers_as_the_workbench_does(seed, database, p
         *(Decision.give_verdict(key, "ok", condition, source='a, "b"\nc') for key in (ids[0], ids[3], ids[-1])),
     ):
         workbench.decide(decision, **files)
-    # Without a catalog, a name in any language is found through its xx row.
-    workbench.export(
-        "exported", full=True, **{name: files[name] for name in ("taxonomy", "rules")} if seed % 2 else files
-    )
-    manual.load(postgres, manual.LOAD_VERDICTS)
-    barcodes = [each["barcode"] for each in world.products]
-    expected = {each.barcode: each.answers for each in workbench.product(barcodes, read_labels=False, **files)}
-    assert manual.answers(database, manual.ANSWER_FROM_TAGS, barcodes, expected[barcodes[0]]) == expected
+    workbench.export("out", full=True, **files)
+    exported = exported_verdicts()
+    products = workbench.product([each["barcode"] for each in world.products], **files)
+    expected = {
+        (tag.tag, name): "ignored" if tag.state == "ignored" else tag.verdicts.get(name, "")
+        for each in products
+        for tag in each.tags
+        for name in each.answers
+    }
+    assert "ok" in expected.values()
+    assert {key: exported.get(key, "") for key in expected} == expected
 
 
 @pytest.mark.parametrize("trace_verdict", ["ok", "limit", "avoid"])
-def test_a_split_word_is_ok_only_if_all_its_parts_are(database, postgres, trace_verdict):
+def test_a_split_word_is_ok_only_if_all_its_parts_are(trace_verdict):
     splits = pantry.SPLITS | {
         "en:milk-and-rice": Split(("en:milk", "en:rice")),
         "en:inulin-or-wheat": Split(("en:inulin", "en:wheat")),
@@ -75,25 +87,22 @@ def test_a_split_word_is_ok_only_if_all_its_parts_are(database, postgres, trace_
         # The taxonomy has this word as a name of rice.
         "fr:riz": Split(("en:rice", "en:wheat")),
     }
-    products = [product(1000 + place, ["en:salt", tag]) for place, tag in enumerate(splits)]
-    files = pantry.world().files() | {"catalog": load(postgres, products)}
+    files = pantry.world().files() | {"catalog": None}
     for tag, split in splits.items():
         workbench.decide(Decision.split(tag, *split.parts, traces=split.traces), **files)
     workbench.decide(Decision.give_trace_verdict(trace_verdict, "coeliac"), **files)
-    workbench.export("exported", full=True, **files)
-    manual.load(postgres, manual.LOAD_VERDICTS)
-    expected = {each.barcode: each.answers for each in workbench.product([own["barcode"] for own in products], **files)}
-    assert [own["coeliac"] for own in expected.values()][:4] == ["unknown", "ok", "avoid", trace_verdict]
-    assert manual.answers(database, manual.ANSWER_FROM_TAGS, expected, expected["1000"]) == expected
-    assert "fr" not in json.loads(Path("exported/app/taxonomy.full.json").read_text())["en:rice"]["synonyms"]
+    workbench.export("out", full=True, **files)
+    warning = "ignored" if trace_verdict == "ok" else trace_verdict
+    expected = ["", "ok", "avoid", warning, "", "avoid", "ignored", "avoid"]
+    assert [exported_verdicts()[tag, "coeliac"] for tag in splits] == expected
+    assert "fr" not in json.loads(Path("out/app/taxonomy.full.json").read_text())["en:rice"]["synonyms"]
 
 
-def test_a_decided_word_in_any_language_does_not_name_its_twin(database, postgres):
-    files = pantry.world().files() | {"catalog": load(postgres, [product(1001, ["de:pura"])])}
+def test_a_decided_word_in_any_language_does_not_name_its_twin():
+    files = pantry.world([product(1001, ["de:pura"])]).files()
     workbench.decide(Decision.alias("xx:pura", "en:salt"), **files)
-    workbench.export("exported", full=True, **files)
-    manual.load(postgres, manual.LOAD_VERDICTS)
-    assert manual.answers(database, manual.ANSWER_FROM_TAGS, ["1001"], ["fodmap"]) == {"1001": {"fodmap": "unknown"}}
+    workbench.export("out", full=True, **files)
+    assert [exported_verdicts()[tag, "fodmap"] for tag in ("xx:pura", "de:pura")] == ["ok", ""]
 
 
 def test_reasons_are_inherited_with_the_verdict():
@@ -142,10 +151,9 @@ def test_what_a_killed_export_left_is_removed_by_the_next(crowded):
         write("out/notes.txt", "mine")
     program = """import os, pathlib, signal
 from workbench.files import folders
-def dying():
-    yield b"half"
+with folders.replacing(pathlib.Path("out"), ["app/answers.csv"]) as new:
+    new.write("app/answers.csv", b"half")
     os.kill(os.getpid(), signal.SIGKILL)
-folders.replace(pathlib.Path("out"), {"app/answers.csv": dying()})
 """
     assert subprocess.run([sys.executable, "-c", program]).returncode == -signal.SIGKILL
     mine = write(".out.mine.part/notes.txt", "mine")
@@ -155,10 +163,8 @@ folders.replace(pathlib.Path("out"), {"app/answers.csv": dying()})
 
 
 def test_an_export_that_is_still_running_is_no_leftover():
-    def meanwhile():
-        yield b"first, "
-        folders.replace(Path("out"), {"file": b"quick"})
-        yield b"then"
-
-    folders.replace(Path("out"), {"file": meanwhile()})
-    assert (tree("out"), list(Path().glob(".out*"))) == ({"file": b"first, then"}, [])
+    with folders.replacing(Path("out"), ["file"]) as slow:
+        slow.write("file", b"slow")
+        with folders.replacing(Path("out"), ["file"]) as quick:
+            quick.write("file", b"quick")
+    assert (tree("out"), list(Path().glob(".out*"))) == ({"file": b"slow"}, [])

@@ -81,10 +81,11 @@ def test_a_conflict_names_both_lines(cli, files):
     assert_stops(cli, files, "line 2", "line 3", "a conflict")
 
 
-def test_an_answer_that_new_rules_have_overtaken(cli, files):
+def test_an_answer_that_new_rules_have_overtaken_hides_nothing_and_stops_nothing(files):
     workbench.decide(Decision.give_answer("1001", "ok", "fodmap", source="the label"), **files)
     workbench.decide(Decision.give_verdict("en:rice", "avoid", "fodmap"), **files)
-    assert_stops(cli, files, "decisions.jsonl, line 2", "a conflict")
+    workbench.export("out", full=True, **files)
+    assert "1001,fodmap,avoid" in Path("out/app/answers.csv").read_text()
 
 
 @pytest.mark.parametrize("mistyped", ["decisons.jsonl", "decisons/"])

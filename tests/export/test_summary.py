@@ -82,5 +82,5 @@ def test_a_name_that_accounts_for_an_allergen_is_not_called_harmless():
     files = pantry.world(products, [(THIS, 4471001, 5)]).files()
     workbench.decide(Decision.alias("en:xyzzy", "en:butter"), **files)
     said = summary(**files)
-    assert "for lactose: 1 looked-up product went from limit or avoid to less" in said
+    assert "for lactose: 1 looked-up product came to look safer" in said
     assert ("nothing looks safer" in said, "4471001" in said) == (False, False)

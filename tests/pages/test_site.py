@@ -69,6 +69,13 @@ def test_a_yes_carries_its_portion_and_the_kinds_that_are_not_ok(files):
     )
 
 
+def test_a_suspect_that_a_family_s_ok_does_not_reach_has_no_page_and_is_named_on_the_family_s(files):
+    workbench.decide(Decision.add("en:rice-and-wheat-mix", "en:rice"), **files)
+    workbench.pages("site", **files)
+    assert "Take care with these kinds Rice and wheat mix No answer yet" in words("answers/coeliac/rice.html")
+    assert "answers/coeliac/rice-and-wheat-mix.html" not in tree()
+
+
 def test_a_name_that_now_means_something_else_is_not_listed(files):
     workbench.decide(Decision.alias("fr:riz", "en:wheat"), **files)
     workbench.pages("site", **files)

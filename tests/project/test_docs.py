@@ -73,8 +73,8 @@ def test_the_examples_run(path, shell, postgres, database, redis_url, store):
             exec(body, names)
         elif language == "sql":
             assert body in manual("connecting.md"), "Only the role's statements have been run."
-        elif language in ("redis", "postgresql"):
-            continue  # The tests of the counter and of the hand-over run these as they are written.
+        elif language in ("redis", "postgresql", "bash", "json"):
+            continue  # The tests of the counter and of the hand-over run these, or check their form.
         elif language == "toml":
             write("workbench.toml", body)
             assert not workbench.measure().demo

@@ -13,7 +13,7 @@ from workbench.curation.products import JudgedTag, Product
 from workbench.files.spreadsheets import texts
 from workbench.language.tags import words
 from workbench.settings import Settings
-from workbench.wording import about_sources
+from workbench.wording import about_causes, about_sources
 from workbench.wording.titles import BUCKET_TITLES
 
 
@@ -74,9 +74,15 @@ def _verdict(tag: JudgedTag, condition: str) -> str:
 
 
 def _beyond_the_tags(found: Product, condition: str) -> list[str]:
-    lines = [f"Doubt ({doubt.kind}): {doubt.detail}" for doubt in found.doubts if doubt.condition == condition]
-    if condition in found.avoided_traces:
-        lines.append(f"It may contain {', '.join(map(words, found.avoided_traces[condition]))}.")
+    lines = []
+    causes = [about_causes.sentence(cause) for cause in found.causes if cause.condition == condition]
+    if causes:
+        lines.append(f"Why it is {found.answers[condition]} for {condition}: {' '.join(causes)}")
+    lines += [f"Doubt ({doubt.kind}): {doubt.detail}" for doubt in found.doubts if doubt.condition == condition]
+    told = {cause.ingredient for cause in found.causes if cause.condition == condition}
+    other_traces = [trace for trace in found.avoided_traces.get(condition, ()) if trace not in told]
+    if other_traces:
+        lines.append(f"It may also contain {', '.join(map(words, other_traces))}.")
     if condition in found.given:
         lines.append(f"A person read this label and gave the answer: {found.given[condition]}.")
     return lines

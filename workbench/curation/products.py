@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.answers.answer import Judgement, Method, answer_for, traces_of
+from workbench.answers.causes import NO_LABEL, Cause, CauseKind, causes_of
 from workbench.answers.contents import Contents
 from workbench.answers.counting import Counting
 from workbench.answers.reading import Found, read_labels
@@ -48,6 +49,16 @@ class ProductDoubt:
 
 
 @dataclass(frozen=True)
+class ProductCause:
+    condition: str
+    kind: CauseKind
+    name: str
+    ingredient: str | None = None
+    reason: str | None = None
+    portion: str | None = None
+
+
+@dataclass(frozen=True)
 class Product:
     # As it was asked for.
     barcode: str
@@ -74,6 +85,8 @@ class Product:
     removed: Sequence[str] = ()
     incomplete: bool = False
     given: Mapping[str, str] = field(default_factory=dict)
+    # Why it has each answer, by condition and then the weightiest first. The app's lookup gives the same.
+    causes: Sequence[ProductCause] = ()
     # Which of the catalog's tags count.
     counting: Counting | None = None
 
@@ -101,7 +114,10 @@ class _Judge:
         if label is None or found.problem:
             text = label.text if label and label.text else None
             unknown = dict.fromkeys(self._conditions, Answer.UNKNOWN)
-            return Product(barcode, found.problem, unknown, [], [], found.product_name, found.brands, text)
+            causes = _causes({name: [NO_LABEL] for name in self._conditions})
+            return Product(
+                barcode, found.problem, unknown, [], [], found.product_name, found.brands, text, causes=causes
+            )
 
         answers = {name: answer_for(label, name, knowledge, self._method) for name in self._conditions}
         stored = Contents.of(label, knowledge.base, self._method.counting)
@@ -136,6 +152,7 @@ class _Judge:
             removed=removed,
             incomplete=any(each.incomplete for each in corrections),
             given={name: _cited(own) for name, own in answers.items() if own.given},
+            causes=_causes({name: causes_of(own, name, knowledge) for name, own in answers.items()}),
             counting=self._method.counting,
         )
 
@@ -197,6 +214,10 @@ def _doubts(answers: Mapping[str, Judgement]) -> list[ProductDoubt]:
         for condition, own in answers.items()
         for doubt in own.doubts
     ]
+
+
+def _causes(by_condition: Mapping[str, Sequence[Cause]]) -> list[ProductCause]:
+    return [ProductCause(condition, **vars(cause)) for condition, own in by_condition.items() for cause in own]
 
 
 def _cited(answer: Judgement) -> str:

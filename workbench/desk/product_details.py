@@ -6,6 +6,7 @@ from typing import Any
 
 from workbench import barcodes
 from workbench.analysis.names import labels
+from workbench.answers.causes import CauseKind
 from workbench.curation import products
 from workbench.curation.products import JudgedTag, Product, ProductDoubt
 from workbench.desk.decision_details import lines
@@ -15,6 +16,7 @@ from workbench.desk.sitting import Sitting
 from workbench.knowledge.products import product_key
 from workbench.knowledge.state import Knowledge
 from workbench.measurement.value import Measurement
+from workbench.wording import about_causes
 
 Detail = dict[str, Any]
 _SHORTEST_WITH_CHECK_DIGIT = 8
@@ -42,10 +44,7 @@ def of_product(barcode: str, sitting: Sitting) -> Detail:
         "text": marked(found.ingredients_text or "", [span for doubt in found.doubts for span in doubt.spans]),
         "facts": [(title, labels(measurement, tags)) for title, tags in facts.items() if tags],
         "doubts": [_doubt(each, knowledge) for each in found.doubts],
-        "answers": [
-            {"condition": condition, "answer": answer, "why": _also(found, condition, knowledge)}
-            for condition, answer in found.answers.items()
-        ],
+        "answers": [_answer(found, condition, knowledge) for condition in found.answers],
         "correction": {
             "added": [with_name(each, knowledge) for each in found.added],
             "removed": [with_name(each, knowledge) for each in found.removed],
@@ -86,18 +85,16 @@ def _doubt(doubt: ProductDoubt, knowledge: Knowledge) -> Detail:
     return {"condition": doubt.condition, "detail": unmarked(doubt.detail), "missing": missing}
 
 
-def _also(found: Product, condition: str, knowledge: Knowledge) -> str:
-    """What bears on the answer besides the tags and the doubts, which are shown apart."""
+def _answer(found: Product, condition: str, knowledge: Knowledge) -> Detail:
+    """With the causes that the app gives, and what a curator needs to know of the first."""
+    causes = [cause for cause in found.causes if cause.condition == condition]
+    why = ""
     if condition in found.given:
-        return f"A person read the label: {found.given[condition]}"
-    reasons = []
-    if found.incomplete:
-        reasons.append("Its label is incomplete.")
-    traces = found.avoided_traces.get(condition)
-    if traces and found.answers[condition] == knowledge.trace_verdict(condition):
-        names = " and ".join(map(knowledge.taxonomy.label, traces))
-        reasons.append(f"It may contain {names}, and a trace is {knowledge.trace_verdict(condition)}.")
-    return " ".join(reasons)
+        why = f"A person read the label: {found.given[condition]}"
+    elif causes and causes[0].kind == CauseKind.TRACE:
+        why = f"A trace is {knowledge.trace_verdict(condition)}."
+    sentences = [about_causes.sentence(cause) for cause in causes]
+    return {"condition": condition, "answer": found.answers[condition], "causes": sentences, "why": why}
 
 
 def _advice(found: Product, measurement: Measurement) -> str:

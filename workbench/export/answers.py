@@ -1,49 +1,71 @@
-"""app/answers.csv: every served product's answers, whether or not anyone has looked it up."""
+"""app/answers.csv and app/causes.csv, for every served product, whether or not anyone has looked it up."""
 
-from collections.abc import Generator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import BinaryIO
 
 import polars as pl
 
 from workbench import notices
-from workbench.answers.answer import Method
-from workbench.answers.bulk.answering import answers_of
+from workbench.answers.bulk.causes import CAUSE_COLUMNS, Explainer
 from workbench.answers.label import fingerprints_of
+from workbench.export import app_tables
 from workbench.figures import counted
-from workbench.knowledge.state import Knowledge
-from workbench.settings import Settings
-from workbench.sources.catalog import Catalog
+from workbench.knowledge.caution import Answer
+from workbench.measurement.value import Measurement
 from workbench.sources.queries import Queries, Scope
 
 COLUMNS = ("barcode", "condition", "answer", "fingerprint")
+# Memory grows with products times conditions, so more conditions mean fewer products at a time.
+_ANSWERS_AT_ONCE = 150_000
 
 
-def chunks(catalog: Catalog, knowledge: Knowledge, settings: Settings) -> Generator[bytes, None, None]:
-    """The file, a batch of products at a time, all from one transaction."""
-    yield f"{','.join(COLUMNS)}\n".encode()
-    if not knowledge.rule_book.conditions:
-        return
-    with catalog.transaction() as view:
-        queries = Queries(view, Scope(settings.country))
-        method = Method.of(settings, catalog, knowledge.base)
+@dataclass
+class Written:
+    """How many rows. By these, the load notices a file that was cut short, or that belongs to another export."""
+
+    answers: int = 0
+    oks: int = 0
+    causes: int = 0
+
+
+def write(answers: BinaryIO, causes: BinaryIO, measurement: Measurement) -> Written:
+    """A batch of products at a time, all from one transaction."""
+    answers.write(f"{','.join(COLUMNS)}\n".encode())
+    causes.write(f"{','.join(CAUSE_COLUMNS)}\n".encode())
+    written = Written()
+    knowledge = measurement.knowledge
+    conditions = knowledge.rule_book.conditions
+    if not conditions:
+        return written
+    explainer = Explainer(conditions, knowledge, measurement.method)
+    with measurement.catalog.transaction() as view, ThreadPoolExecutor(1) as reader:
+        queries = Queries(view, Scope(measurement.settings.country))
         done, total = 0, int(queries.seeds()["products"].sum())
         _tell(done, total)
-        batches = (rows.with_columns(fingerprint=fingerprints_of(rows)) for rows in queries.served_labels())
-        # The next batch is read while this one is judged.
-        with ThreadPoolExecutor(1) as reader:
-            labels = next(batches, None)
-            while labels is not None:
-                coming = reader.submit(next, batches, None)
-                yield _lines(labels, knowledge, method)
+        for batch in _read_ahead(queries, reader):
+            for labels in batch.iter_slices(max(_ANSWERS_AT_ONCE // len(conditions), 1)):
+                found, why = explainer.explained(labels)
+                found = found.join(labels.select("barcode", "fingerprint"), on="barcode", maintain_order="left")
+                app_tables.write(answers, found.select(COLUMNS), header=False)
+                app_tables.write(causes, why, header=False)
+                written.answers += found.height
+                written.oks += found.filter(answer=Answer.OK.value).height
+                written.causes += why.height
                 done += labels.height
                 _tell(done, total)
-                labels = coming.result()
+    return written
 
 
-def _lines(labels: pl.DataFrame, knowledge: Knowledge, method: Method) -> bytes:
-    answers = answers_of(labels, knowledge.rule_book.conditions, knowledge, method)
-    answers = answers.join(labels.select("barcode", "fingerprint"), on="barcode", maintain_order="left")
-    return answers.select(COLUMNS).write_csv(include_header=False).encode()
+def _read_ahead(queries: Queries, reader: ThreadPoolExecutor) -> Iterator[pl.DataFrame]:
+    """The next batch is read while this one is judged."""
+    batches = (rows.with_columns(fingerprint=fingerprints_of(rows)) for rows in queries.served_labels())
+    batch = next(batches, None)
+    while batch is not None:
+        coming = reader.submit(next, batches, None)
+        yield batch
+        batch = coming.result()
 
 
 def _tell(done: int, total: int) -> None:

@@ -1,14 +1,14 @@
 """What the app loads beside its products' answers: the taxonomy, every tag's verdicts, and the reasons for them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import polars as pl
 
 from workbench.export.names import names_by_language, names_taken
 from workbench.export.overlay import one_line
-from workbench.files import cells, spreadsheets
+from workbench.files import spreadsheets
 from workbench.knowledge.caution import Verdict
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Entry, Taxonomy
@@ -16,6 +16,7 @@ from workbench.knowledge.taxonomy_formats import Draft
 from workbench.language.tags import ANY_LANGUAGE, split_tag, tag_form
 
 IGNORED = "ignored"
+_ROWS_AT_ONCE = 200_000
 
 
 def taxonomy(known: Taxonomy, drafts: Sequence[Draft]) -> str:
@@ -47,31 +48,33 @@ def _main_names(entry: Entry, taken: set[str]) -> dict[str, str]:
     return main
 
 
-def verdicts(knowledge: Knowledge, stored: Iterable[str]) -> bytes:
+def verdicts(knowledge: Knowledge, stored: Iterable[str]) -> Iterator[pl.DataFrame]:
     """A row for each condition and each id, name and decided word, and for some of the catalog's `stored` tags."""
     known = knowledge.taxonomy
     tags = {*known.entries, *known.names, *known.decided, *known.splits}
     # An app finds other tags by their row in any language. Those that it would find so get their own, right row.
     tags.update([tag for tag in stored if f"{ANY_LANGUAGE}:{split_tag(tag)[1]}" in tags])
 
-    rows = spreadsheets.texts(((tag, known.identify(tag)) for tag in sorted(tags)), "tag", "ingredient")
+    named = spreadsheets.texts(((tag, known.identify(tag)) for tag in sorted(tags)), "tag", "ingredient")
     conditions = pl.DataFrame({"condition": knowledge.rule_book.conditions}, schema={"condition": pl.String})
-    rows = rows.join(conditions, how="cross", maintain_order="left_right")
-    rows = rows.join(_of_ingredients(knowledge), on=["ingredient", "condition"], how="left", maintain_order="left")
-    return _csv(rows.update(_of_other_words(knowledge), on=["tag", "condition"]))
+    of_ingredients, of_other_words = _of_ingredients(knowledge), _of_other_words(knowledge)
+    at_once = max(_ROWS_AT_ONCE // max(conditions.height, 1), 1)
+    for start in range(0, max(named.height, 1), at_once):
+        rows = named.slice(start, at_once).join(conditions, how="cross", maintain_order="left_right")
+        rows = rows.join(of_ingredients, on=["ingredient", "condition"], how="left", maintain_order="left")
+        yield rows.update(of_other_words, on=["tag", "condition"])
 
 
 def _of_ingredients(knowledge: Knowledge) -> pl.DataFrame:
-    rows = [
-        (key, condition, rule.verdict, rule.source, rule.scope, rule.ingredient)
-        for key in knowledge.taxonomy.entries
-        for condition, rule in knowledge.rule_book.verdicts(key).items()
-    ]
-    ruled = spreadsheets.texts(rows, "ingredient", "condition", "verdict", "source", "scope", "holder")
-    sources = {source: _cell(source) for source in ruled["source"].unique()}
-    cited = pl.col("source").replace_strict(sources, return_dtype=pl.String)
-    uncited = pl.format("the {} rule on {}", "scope", "holder")
-    return ruled.select("ingredient", "condition", "verdict", source=pl.coalesce(cited, uncited))
+    rules = knowledge.rule_book
+    columns: dict[str, list[str]] = {"ingredient": [], "condition": [], "verdict": [], "source": []}
+    for key in knowledge.taxonomy.entries:
+        for condition, rule in rules.verdicts(key).items():
+            columns["ingredient"].append(key)
+            columns["condition"].append(condition)
+            columns["verdict"].append(rule.verdict)
+            columns["source"].append(one_line(rule.source) or f"the {rule.scope} rule on {rule.ingredient}")
+    return pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
 
 
 def _of_other_words(knowledge: Knowledge) -> pl.DataFrame:
@@ -92,23 +95,12 @@ def _of_other_words(knowledge: Knowledge) -> pl.DataFrame:
     return spreadsheets.texts(rows, "tag", "condition", "verdict", "source")
 
 
-def reasons(knowledge: Knowledge) -> bytes:
+def reasons(knowledge: Knowledge) -> pl.DataFrame:
     """For each ingredient whose verdict, its own or an inherited one, comes with a reason or a portion."""
     rows = [
-        (key, condition, _cell(rule.reason), _cell(rule.portion))
+        (key, condition, rule.reason or None, rule.portion or None)
         for key in knowledge.taxonomy.entries
         for condition, rule in knowledge.rule_book.verdicts(key).items()
         if rule.reason or rule.portion
     ]
-    return _csv(
-        spreadsheets.texts(rows, "ingredient", "condition", "reason", "portion").sort("ingredient", "condition")
-    )
-
-
-def _cell(words: str) -> str | None:
-    """On one line, and no formula. None is written as nothing at all, which PostgreSQL loads as null."""
-    return cells.defused(one_line(words)) or None
-
-
-def _csv(rows: pl.DataFrame) -> bytes:
-    return rows.write_csv().encode()
+    return spreadsheets.texts(rows, "ingredient", "condition", "reason", "portion").sort("ingredient", "condition")

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Mapping
 
 from workbench import bundled
 from workbench.sources import catalog, spares
-from workbench.sources.engine import literal
 from workbench.sources.postgres_columns import SPACES, filled_in, tags_in_text
 
 
@@ -22,11 +21,17 @@ def definitions(columns: Mapping[str, str], categories: Collection[str] = ()) ->
         spaces=SPACES,
         between_languages=literal(spares.BETWEEN_LANGUAGES),
         translation=literal(f"^{spares.TRANSLATION.pattern}$"),
-        named=_array(columns.values()),
-        categories=_array(sorted(categories)),
+        named=array(columns.values()),
+        categories=array(sorted(categories)),
         **keys,
     )
 
 
-def _array(texts: Iterable[str]) -> str:
+def literal(text: str) -> str:
+    """It spells out each dollar sign, since two of them would end the body of a function."""
+    escaped = text.replace("\\", "\\\\").replace("'", "''").replace("$", "\\044")
+    return f"E'{escaped}'"
+
+
+def array(texts: Iterable[str]) -> str:
     return f"array[{', '.join(map(literal, texts))}]::text[]"

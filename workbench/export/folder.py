@@ -1,22 +1,28 @@
 """Which files an export has, and where they may be written."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import closing
+import hashlib
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from workbench import notices
 from workbench.errors import WorkbenchError
-from workbench.export import answers, app_files, obstacles, overlay, summary, upstream
+from workbench.export import answers, app_files, app_tables, load_script, obstacles, overlay, summary, upstream
 from workbench.files import folders, text
+from workbench.files.folders import NewFiles
 from workbench.knowledge import taxonomy_files
+from workbench.knowledge.taxonomy_formats import Draft
 from workbench.log import loading
 from workbench.log.ledger import Ledger
-from workbench.measurement.value import Measurement, measure
+from workbench.measurement.value import Measurement, measured
 from workbench.settings import Settings, is_url, resolve
+from workbench.sources import connect
 
-_SUMMARY, _PATCH, _ANSWERS = "summary.md", "taxonomy.patch", "app/answers.csv"
+_SUMMARY, _PATCH = "summary.md", "taxonomy.patch"
+_OF_KNOWLEDGE = _TAXONOMY, _VERDICTS, _REASONS = "app/taxonomy.full.json", "app/verdicts.csv", "app/reasons.csv"
+_OF_PRODUCTS = _ANSWERS, _CAUSES, _LOAD = "app/answers.csv", "app/causes.csv", "app/load.sql"
+_NAME_LENGTH = 12
 
 
 def export(
@@ -29,72 +35,94 @@ def export(
     """
     # These two only choose what a curator looks at, and an export is for every condition.
     chosen = replace(resolve(**settings).with_taxonomy(), condition=None, avoid_settles=False)
-    folder, compares = Path(out), full or before_decisions is not None
+    folder = Path(out)
     loading.need_the_named_log(chosen)
-    measurement = None
-    if compares and chosen.catalog:
-        measurement = measure(settings=chosen)
-        ledger = measurement.ledger
-    else:
-        ledger = loading.load(chosen)
-
-    contents: dict[str, bytes] = {}
-    remarks = summary.Remarks()
+    ledger = loading.load(chosen)
     if full:
-        contents, remarks = _for_app_and_upstream(ledger, chosen, measurement)
-    if compares:
+        obstacles.stop_at_any(ledger, refusal="Nothing was exported")
+    before = None
+    measurement = None
+    if full or before_decisions is not None:
         before = loading.earlier(ledger, chosen, None, None, before_decisions)
-        summed_up = summary.full(ledger, before, measurement, remarks)
-    else:
-        summed_up = summary.plain(ledger)
-    contents = {
-        _SUMMARY: summed_up.encode(),
-        "taxonomy.json": overlay.taxonomy(ledger).encode(),
-        "rules.csv": overlay.rule_table(ledger).encode(),
-        **contents,
-    }
-    if not (full and measurement):
-        return _write(folder, contents, chosen, full)
-    # Closing ends the catalog's transaction at once if the disk fills up.
-    with closing(answers.chunks(measurement.catalog, ledger.knowledge, chosen)) as chunks:
-        return _write(folder, {**contents, _ANSWERS: chunks}, chosen, full)
+        if chosen.catalog:
+            measurement = measured(chosen, connect.catalog(chosen), connect.scans(chosen), ledger)
+
+    contents = {"taxonomy.json": overlay.taxonomy(ledger).encode(), "rules.csv": overlay.rule_table(ledger).encode()}
+    names = [_SUMMARY, *contents]
+    remarks = summary.Remarks(is_full=full)
+    if full:
+        drafts = taxonomy_files.read(chosen.taxonomy, chosen.encoding).entries
+        names += _OF_KNOWLEDGE
+        patchable = [draft for draft in drafts if draft.path and not text.gzipped(draft.path)]
+        if patchable:
+            contents[_PATCH], unpatched = upstream.patch(ledger, patchable, chosen.taxonomy, chosen.encoding)
+            remarks = replace(remarks, unpatched=unpatched)
+            names.append(_PATCH)
+        if measurement:
+            names += _OF_PRODUCTS
+
+    with folders.replacing(folder, names, _stale(folder, names, chosen, full)) as new:
+        for name, content in contents.items():
+            new.write(name, content)
+        if full:
+            remarks = replace(remarks, name=_write_for_the_app(new, ledger, drafts, measurement))
+        if before:
+            new.write(_SUMMARY, summary.full(ledger, before, measurement, remarks).encode())
+        else:
+            new.write(_SUMMARY, summary.plain(ledger).encode())
+    return [folder / name for name in names]
 
 
-def _for_app_and_upstream(
-    ledger: Ledger, settings: Settings, measurement: Measurement | None
-) -> tuple[dict[str, bytes], summary.Remarks]:
-    stored = []
-    if measurement:
-        stored = measurement.totals["tag"].to_list()
-    obstacles.stop_at_any(ledger, refusal="Nothing was exported")
+def _write_for_the_app(
+    new: NewFiles, ledger: Ledger, drafts: Sequence[Draft], measurement: Measurement | None
+) -> str | None:
+    """Returns the export's name, if it has answers."""
+    knowledge = ledger.knowledge
+    new.write(_TAXONOMY, app_files.taxonomy(knowledge.taxonomy, drafts).encode())
+    with new.opened(_VERDICTS) as file:
+        stored = measurement.totals["tag"].to_list() if measurement else []
+        for number, rows in enumerate(app_files.verdicts(knowledge, stored)):
+            app_tables.write(file, rows, header=number == 0)
+    reasons = app_files.reasons(knowledge)
+    with new.opened(_REASONS) as file:
+        app_tables.write(file, reasons)
+    if measurement is None:
+        return None
 
-    drafts = taxonomy_files.read(settings.taxonomy, settings.encoding).entries
-    contents = {
-        "app/taxonomy.full.json": app_files.taxonomy(ledger.knowledge.taxonomy, drafts).encode(),
-        "app/verdicts.csv": app_files.verdicts(ledger.knowledge, stored),
-        "app/reasons.csv": app_files.reasons(ledger.knowledge),
-    }
-    unpatched: dict[str, str] = {}
-    patchable = [draft for draft in drafts if draft.path and not text.gzipped(draft.path)]
-    if patchable:
-        contents[_PATCH], unpatched = upstream.patch(ledger, patchable, settings.taxonomy, settings.encoding)
-    return contents, summary.Remarks(is_full=True, unpatched=unpatched)
+    settings = measurement.settings
+    with new.opened(_ANSWERS) as answers_file, new.opened(_CAUSES) as causes_file:
+        written = answers.write(answers_file, causes_file, measurement)
+    name = _name_of(new.folder / each for each in (*_OF_KNOWLEDGE, _ANSWERS, _CAUSES))
+    new.write(_LOAD, load_script.script(name, written, reasons.height, knowledge.rule_book.conditions, settings))
+    return name
 
 
-def _write(folder: Path, contents: Mapping[str, bytes | Iterable[bytes]], settings: Settings, full: bool) -> list[Path]:
+def _name_of(files: Iterable[Path]) -> str:
+    """The same content has the same name, whenever and wherever it is exported."""
+    whole = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:_NAME_LENGTH]
+
+
+def _stale(folder: Path, names: Sequence[str], settings: Settings, full: bool) -> list[str]:
+    """The files of an earlier export that would disagree with the new ones. Any other file in the way is an error."""
     named = (*settings.taxonomy, *settings.rules, settings.catalog, settings.scans)
     inputs = {Path(path).resolve() for path in named if path and not is_url(path)}
     is_export = (folder / _SUMMARY).is_file() and text.document(folder / _SUMMARY, "utf-8").startswith(summary.TITLE)
-    for name in contents:
+    for name in names:
         path = folder / name
         is_input = path.resolve() in inputs or path.parent.resolve() in inputs
         if is_input or (path.exists() and not is_export):
             raise WorkbenchError(
-                f"Exporting would overwrite {path}, an input or a file of your own. Choose another --out folder."
+                f"Exporting would overwrite {path}, an input or a file of your own.",
+                command="Choose another --out folder.",
             )
     if full and is_export:
-        # If this export lacks them, those of the earlier one would disagree with the new files.
-        return folders.replace(folder, contents, stale=[_PATCH, _ANSWERS])
+        return [_PATCH, *_OF_PRODUCTS]
     if is_export and (folder / "app").is_dir():
-        notices.warn(f"{folder / 'app'} is left as an earlier export wrote it. Add --full to bring it up to date.")
-    return folders.replace(folder, contents)
+        notices.warn(
+            f"{folder / 'app'} is left as an earlier export wrote it.", command="Add --full to bring it up to date."
+        )
+    return []

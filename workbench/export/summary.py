@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import assert_never
 
+from workbench.answers.easing import with_decisions_on_products
 from workbench.curation.easings import Easing, weighed
 from workbench.deciding.products import Products
 from workbench.figures import counted
@@ -29,6 +30,8 @@ class Remarks:
     """What only the making of the other files can tell."""
 
     is_full: bool = False
+    # What the app's lookup calls this export. One with no answers has no name.
+    name: str | None = None
     # Why each word that is not in taxonomy.patch was left out.
     unpatched: Mapping[str, str] = field(default_factory=dict)
 
@@ -48,6 +51,8 @@ def full(ledger: Ledger, before: Ledger, measurement: Measurement | None, remark
     earlier = measurement.under(before) if measurement else None
 
     parts = [_opening(new, since_earlier=bool(had))]
+    if remarks.name:
+        parts.append(f"The app's lookup names this export {remarks.name}.")
     easings = _easings(before, ledger, measurement) + _eased_by_hand([*new, *gone], before, measurement)
     if earlier and measurement:
         easings += _eased_answers(earlier, measurement)
@@ -60,7 +65,7 @@ def full(ledger: Ledger, before: Ledger, measurement: Measurement | None, remark
     parts += _section("Taken back or replaced", map(_line, gone))
     parts += _section("Not in taxonomy.patch", (f"{tag}: {why}" for tag, why in sorted(remarks.unpatched.items())))
     if remarks.is_full and not measurement:
-        parts.append("No catalog was given, so there is no app/answers.csv.")
+        parts.append("No catalog was given, so there is no app/answers.csv, and nothing to load.")
     return _document([*parts, *_only_in_log(has.values()), *_left_out(ledger)])
 
 
@@ -101,8 +106,8 @@ def _eased_by_hand(changed: Iterable[Record], before: Ledger, measurement: Measu
         return []
     if not measurement:
         return [f"Without a catalog, nothing is known of the decisions on {counted(len(barcodes), 'product')}."]
-    now, then = measurement.knowledge, before.knowledge
-    without = replace(now, corrections=then.corrections, given_answers=then.given_answers)
+    now = measurement.knowledge
+    without = with_decisions_on_products(now, of=before.knowledge)
     eased = Products(measurement.settings, measurement.catalog).easings(barcodes, without, now)
     return [f"product {each.subject}, for {each.condition}: from {each.before} to {each.after}" for each in eased]
 
@@ -112,14 +117,9 @@ def _eased_answers(earlier: Measurement, measurement: Measurement) -> list[str]:
 
     Only their number is given, since their barcodes would tell what was looked up.
     """
-    changed = changed_answers(earlier, measurement, earlier.conditions).select("condition", "before", "after")
-    eased = Counter(
-        condition
-        for condition, was, now in changed.iter_rows()
-        if was in CAUTIOUS and ANSWER_CAUTION[now] < ANSWER_CAUTION[was]
-    )
+    eased = Counter(changed_answers(earlier, measurement, earlier.conditions).filter("eases")["condition"])
     return [
-        f"In all, for {condition}: {counted(count, 'looked-up product')} went from limit or avoid to less"
+        f"In all, for {condition}: {counted(count, 'looked-up product')} came to look safer"
         for condition, count in sorted(eased.items())
     ]
 

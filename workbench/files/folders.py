@@ -6,8 +6,10 @@ import glob
 import os
 import secrets
 import shutil
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from workbench.errors import WorkbenchError
 
@@ -15,31 +17,53 @@ _CURRENT_FOLDER, _EXCHANGE = -100, 2
 _LOCK = "lock"
 
 
-def replace(
-    folder: Path, contents: Mapping[str, bytes | Iterable[bytes]], stale: Collection[str] = (), *, sync: bool = True
-) -> list[Path]:
-    """All is written aside first. A folder that holds nothing else then changes in one step; otherwise file by file.
+@dataclass(frozen=True)
+class NewFiles:
+    """Where the files are written until all of them are whole."""
 
-    The `stale` files go, unless they are among the contents. Without `sync`, a power cut can damage the new files,
-    but thousands of small ones do not each wait for the disk.
+    folder: Path
+    sync: bool
+
+    @contextlib.contextmanager
+    def opened(self, name: str) -> Iterator[BinaryIO]:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as file:
+            yield file
+            if self.sync:
+                file.flush()
+                os.fsync(file.fileno())
+
+    def write(self, name: str, content: bytes) -> None:
+        with self.opened(name) as file:
+            file.write(content)
+
+
+@contextlib.contextmanager
+def replacing(
+    folder: Path, names: Sequence[str], stale: Collection[str] = (), *, sync: bool = True
+) -> Iterator[NewFiles]:
+    """The block writes the named files. A folder that holds nothing else then changes in one step, others file by file.
+
+    The `stale` files go, unless they are among the names. Without `sync`, a power cut can damage the new files, but
+    thousands of small ones do not each wait for the disk.
     """
     real = folder.resolve()
     try:
         real.parent.mkdir(parents=True, exist_ok=True)
         _remove_leftovers(real)
-        swappable = _swappable(real, [*contents, *stale])
+        swappable = _swappable(real, [*names, *stale])
         home = real.parent if swappable else real
         with _workplace(home / f".{real.name}.{secrets.token_hex(4)}.part") as draft:
-            for name, content in contents.items():
-                _write(draft / name, content, sync)
+            yield NewFiles(draft, sync)
             if not (swappable and _swapped(draft, real)):
-                _remove(real, set(stale) - set(contents))
-                for name in contents:
+                _remove(real, set(stale) - set(names))
+                for name in names:
                     (real / name).parent.mkdir(parents=True, exist_ok=True)
                     (draft / name).replace(real / name)
     except OSError as error:
-        raise WorkbenchError(f"Cannot write {folder}: {error.strerror or error}. Choose another place.") from None
-    return [folder / name for name in contents]
+        cause = f"Cannot write {folder}: {error.strerror or error}."
+        raise WorkbenchError(cause, remedy="Choose another place.") from None
 
 
 @contextlib.contextmanager
@@ -83,18 +107,6 @@ def _swappable(folder: Path, names: Iterable[str]) -> bool:
     for subfolder in {path.parent for path in ours}:
         ours |= {subfolder, *subfolder.parents}
     return all(path in ours for path in folder.rglob("*"))
-
-
-def _write(path: Path, content: bytes | Iterable[bytes], sync: bool) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file:
-        if isinstance(content, bytes):
-            file.write(content)
-        else:
-            file.writelines(content)
-        if sync:
-            file.flush()
-            os.fsync(file.fileno())
 
 
 def _swapped(draft: Path, folder: Path) -> bool:

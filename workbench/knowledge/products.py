@@ -78,6 +78,9 @@ class GivenAnswer:
     # The product's concerns then. None for a line of format 3, which did not record them.
     seen: tuple[Concern, ...] | None
     source: str = ""
+    # Text for the app to show.
+    reason: str = ""
+    portion: str = ""
 
 
 Decided = TypeVar("Decided", Correction, GivenAnswer)

@@ -144,12 +144,14 @@ class Content:
         return FlaggedFamily(head, members, exceptions=[each for each in below if each.verdict == Verdict.OK])
 
     def _riskier_kinds(self, answer: PublicVerdict) -> list[PublicVerdict]:
-        """Whoever reads that flour is `ok` must also read that wheat flour is not."""
+        """Whoever reads that flour is `ok` must also read that wheat flour is not, and that a suspect may not be."""
         condition = answer.condition.name
         riskier = set()
         for key in self._taxonomy.descendants(answer.ingredient.id):
             verdict = self._verdicts[key][condition].verdict
-            if verdict in CAUTIOUS and CAUTION[verdict] > CAUTION[answer.verdict]:
+            if CAUTION[verdict] <= CAUTION[answer.verdict]:
+                continue
+            if verdict in CAUTIOUS or self._ledger.knowledge.why_waiting(key, [condition]):
                 riskier.add(key)
         broadest = [key for key in riskier if riskier.isdisjoint(self._taxonomy.entries[key].parents)]
         return self._listed(broadest, condition)

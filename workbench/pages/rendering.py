@@ -1,6 +1,5 @@
 """Fills the templates: ours, or a team's own in their place."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,8 +34,7 @@ class Renderer:
             own = jinja2.DictLoader(_read(own_templates, encoding))
             self._environment.loader = jinja2.ChoiceLoader([own, jinja2.FileSystemLoader(TEMPLATES)])
 
-    def page(self, template: str, address: str, **values: Any) -> Iterator[bytes]:
-        """It is made only when it is written, so that a large site is never in memory at once."""
+    def page(self, template: str, address: str, **values: Any) -> bytes:
         canonical = None
         if self._site.url:
             canonical = self._site.url + address
@@ -49,7 +47,7 @@ class Renderer:
             raise WorkbenchError(f"A template asks for {error.name}, which is not in --templates.") from None
         except (jinja2.TemplateError, TypeError, ValueError) as error:
             raise WorkbenchError(f"The template {template}, or one that it uses, fails on {address}: {error}") from None
-        yield html.encode()
+        return html.encode()
 
 
 def _read(folder: Path, encoding: str) -> dict[str, str]:

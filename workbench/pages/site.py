@@ -1,7 +1,8 @@
 """Which files the site has, and where they may be written."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ _STATIC = Path(__file__).parent / "static"
 # Lists the files that were written, so that the next run removes its own old pages and nothing else.
 _WRITTEN = ".pages"
 _WEB_ADDRESS = re.compile(r"https?://[^\s/?#@]+(?:/[^\s?#]*)?", re.IGNORECASE)
+# A page is made only when it is written, so that a large site is never in memory at once.
+LatePage = Callable[[], bytes]
 
 
 def pages(
@@ -45,13 +48,13 @@ def pages(
 
     loading.need_the_named_log(chosen)
     ledger = loading.load(chosen)
-    obstacles.stop_at_any(ledger, [], refusal="No page was written")
+    obstacles.stop_at_any(ledger, refusal="No page was written")
     content = Content(ledger, _by_condition(wording or {}, ledger.knowledge))
     if not content.answered:
         raise WorkbenchError("No page was written, since no ingredient has a verdict. Check --rules and --decisions.")
 
     html = _pages(content, renderer)
-    files: dict[str, bytes | Iterable[bytes]] = {
+    files: dict[str, bytes | LatePage] = {
         **html,
         "style.css": style,
         "search.js": text.content(_STATIC / "search.js"),
@@ -75,27 +78,25 @@ def _by_condition(wording: Mapping[str, str], knowledge: Knowledge) -> dict[str,
     return {condition: words.strip() for typed, words in wording.items() for condition in knowledge.conditions(typed)}
 
 
-def _pages(content: Content, renderer: Renderer) -> dict[str, Iterator[bytes]]:
-    conditions = content.conditions
-    found = {
-        addresses.HOME: renderer.page("home.html", addresses.HOME, conditions=conditions),
-        addresses.CONDITIONS: renderer.page("conditions.html", addresses.CONDITIONS, conditions=conditions),
-        addresses.ANSWERS: renderer.page("answers.html", addresses.ANSWERS, letters=_by_letter(content)),
-    }
-    for condition in conditions:
-        groups = content.flagged(condition)
-        found[condition.address] = renderer.page(
-            "condition.html", condition.address, condition=condition, groups=groups
-        )
+def _pages(content: Content, renderer: Renderer) -> dict[str, LatePage]:
+    found: dict[str, LatePage] = {}
+
+    def add(template: str, address: str, **values: Any) -> None:
+        found[address] = partial(renderer.page, template, address, **values)
+
+    def answer_page(answer: PublicVerdict, address: str) -> bytes:
+        return renderer.page("answer.html", address, **vars(content.answer_page(answer)))
+
+    add("home.html", addresses.HOME, conditions=content.conditions)
+    add("conditions.html", addresses.CONDITIONS, conditions=content.conditions)
+    add("answers.html", addresses.ANSWERS, letters=_by_letter(content))
+    for condition in content.conditions:
+        add("condition.html", condition.address, condition=condition, groups=content.flagged(condition))
     for row in content.answered:
         for answer in row:
             if answer.address:
-                found[answer.address] = _answer_page(answer, answer.address, content, renderer)
+                found[answer.address] = partial(answer_page, answer, answer.address)
     return found
-
-
-def _answer_page(answer: PublicVerdict, address: str, content: Content, renderer: Renderer) -> Iterator[bytes]:
-    yield from renderer.page("answer.html", address, **vars(content.answer_page(answer)))
 
 
 def _by_letter(content: Content) -> dict[str, list[list[PublicVerdict]]]:
@@ -107,7 +108,7 @@ def _by_letter(content: Content) -> dict[str, list[list[PublicVerdict]]]:
     return dict(sorted(letters.items(), key=lambda item: (len(item[0]), item[0])))
 
 
-def _write(folder: Path, files: Mapping[str, bytes | Iterable[bytes]]) -> list[Path]:
+def _write(folder: Path, files: Mapping[str, bytes | LatePage]) -> list[Path]:
     there = {path.relative_to(folder).as_posix() for path in folder.rglob("*")}
     ours = set()
     if _WRITTEN in there:
@@ -119,5 +120,8 @@ def _write(folder: Path, files: Mapping[str, bytes | Iterable[bytes]]) -> list[P
         )
     # The list goes first, so that a run which is cut short has listed all that it wrote.
     written = "".join(f"{name}\n" for name in sorted(files)).encode()
-    _, *paths = folders.replace(folder, {_WRITTEN: written, **files}, stale=ours, sync=False)
-    return paths
+    with folders.replacing(folder, [_WRITTEN, *files], stale=ours, sync=False) as new:
+        new.write(_WRITTEN, written)
+        for name, content in files.items():
+            new.write(name, content() if callable(content) else content)
+    return [folder / name for name in files]

@@ -5,11 +5,13 @@ import re
 import ssl
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import parse_qs, unquote
 
 import certifi
 
 from workbench.errors import WorkbenchError
+from workbench.settings import Settings, is_url
+from workbench.sources.catalog import quoted
 
 _CONNECT_TIMEOUT = 5
 # Prisma, Supabase and their kind put these in a URL for their own pools and proxies.
@@ -39,6 +41,15 @@ def parsed(
         defaults["password"] = os.environ["PGPASSWORD"]
     options = _with_tls(found, strict=foreign.get("sslaccept") == "strict")
     return defaults | options | {"client_encoding": "utf8"}, foreign.get("schema")
+
+
+def table_of(settings: Settings) -> str:
+    """The catalog's table as SQL names it, for a script that runs without our URL and so without its `schema`."""
+    has_schema = "." in re.sub(r'"[^"]*"', "", settings.table)
+    if has_schema or not is_url(settings.catalog or ""):
+        return settings.table
+    schemas = parse_qs(str(settings.catalog).rpartition("?")[2]).get("schema")
+    return f"{quoted(schemas[-1])}.{settings.table}" if schemas else settings.table
 
 
 def _without_foreign(url: str, known: Collection[str]) -> tuple[str, dict[str, str]]:

@@ -1,7 +1,7 @@
 """What `answer.py` says of one product, for many at once. A test holds the two to the same result."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -21,7 +21,7 @@ from workbench.answers.bulk.columns import (
 from workbench.answers.bulk.doubts import Inspections
 from workbench.answers.bulk.labels import Labels
 from workbench.answers.bulk.tags import Tags
-from workbench.answers.doubts import KINDS
+from workbench.answers.doubts import KINDS, Kind
 from workbench.answers.evidence import evidence_under
 from workbench.knowledge.caution import ANSWER_CAUTION, ANSWERS, Answer
 from workbench.knowledge.state import Knowledge
@@ -45,6 +45,8 @@ class Answers:
     doubt: NDArray[np.int8]
     # Whether a person's answer holds.
     given: Flags
+    # If they were asked for: by kind, the doubts and the traces that tell against the answers, as `doubts.py` has them.
+    findings: Mapping[str, pl.DataFrame] = field(default_factory=dict)
 
     def only(self, conditions: Sequence[str]) -> "Answers":
         columns = [self.conditions.index(condition) for condition in conditions]
@@ -76,7 +78,14 @@ def answers_of(rows: pl.DataFrame, conditions: Sequence[str], knowledge: Knowled
 
 
 def judge(
-    tags: Tags, marks: Marks, labels: Labels | None, conditions: Sequence[str], knowledge: Knowledge, method: Method
+    tags: Tags,
+    marks: Marks,
+    labels: Labels | None,
+    conditions: Sequence[str],
+    knowledge: Knowledge,
+    method: Method,
+    *,
+    keep_findings: bool = False,
 ) -> Answers:
     """`marks` are those of the tags. Without `labels`, the catalog knows no more than tags, and nothing is decided."""
     by_tags = _by_tags(marks)
@@ -84,22 +93,26 @@ def judge(
     inspections = Inspections(by_tags, tags.contained, conditions, knowledge)
     traces = [tags.warned_of]
     claims_to_be_free = np.zeros(by_tags.shape, bool)
+    doubts: dict[Kind, pl.DataFrame] = {}
     if method.read_labels:
-        implied = _cells(inspections.implied(tags.dropped, labels))
-        answer[implied], doubt[implied] = UNKNOWN, KINDS.index("implied")
+        doubts["implied"] = inspections.implied(tags.dropped, labels)
     if method.read_labels and labels:
         evidence = labels.under(evidence_under(knowledge), answered=in_any_column(by_tags <= LIMIT))
-        for kind, findings in inspections.doubts(evidence):
-            np.maximum.at(answer, _cells(findings), findings["at_least"].to_numpy())
-            np.minimum.at(doubt, _cells(findings), np.int8(KINDS.index(kind)))
+        doubts.update(inspections.doubts(evidence))
         traces += evidence.traces
         claims_to_be_free = has(evidence.denied.marks(knowledge.rule_book, conditions, CAUTIOUS), Mark.AVOID)
+    for kind, findings in doubts.items():
+        np.maximum.at(answer, _cells(findings), findings["at_least"].to_numpy())
+        np.minimum.at(doubt, _cells(findings), np.int8(KINDS.index(kind)))
 
     avoided = inspections.avoided_traces(traces)
     np.maximum.at(answer, _cells(avoided), avoided["at_least"].to_numpy())
     doubt[claims_to_be_free & (answer == AVOID) & (doubt == NO_DOUBT)] = KINDS.index("claim")
 
-    found = Answers(conditions, answer, by_tags, doubt, given=np.zeros(by_tags.shape, bool))
+    kept: dict[str, pl.DataFrame] = {}
+    if keep_findings:
+        kept = {"trace": avoided, **{str(kind): findings for kind, findings in doubts.items()}}
+    found = Answers(conditions, answer, by_tags, doubt, np.zeros(by_tags.shape, bool), kept)
     if labels:
         _redo_decided_products(found, labels, knowledge, method)
     return found
@@ -118,13 +131,18 @@ def _cells(findings: pl.DataFrame) -> tuple[Places, Places]:
     return findings["product"].to_numpy(), findings["column"].to_numpy()
 
 
-def _redo_decided_products(found: Answers, labels: Labels, knowledge: Knowledge, method: Method) -> None:
-    """People decide on few products, so those go through the plain function."""
+def decided_products(labels: Labels, knowledge: Knowledge) -> list[int]:
+    """The places of those on which a person has decided, under any spelling of the barcode."""
     decided = [*knowledge.corrections, *knowledge.given_answers]
     if not decided:
-        return
+        return []
     keys = labels.rows.select(KEY).to_series().replace("", "0")
-    for product in keys.is_in(pl.Series(decided).implode()).arg_true().to_list():
+    return keys.is_in(pl.Series(decided).implode()).arg_true().to_list()
+
+
+def _redo_decided_products(found: Answers, labels: Labels, knowledge: Knowledge, method: Method) -> None:
+    """People decide on few products, so those go through the plain function."""
+    for product in decided_products(labels, knowledge):
         label = labels.label(product)
         for column, condition in enumerate(found.conditions):
             own = answer_for(label, condition, knowledge, method)

@@ -18,6 +18,7 @@ from workbench.language.tags import ANY_LANGUAGE, PREFIX
 class TagMeanings:
     """For some distinct tags, each known by its place."""
 
+    tags: pl.Series
     # Both are `term, ingredient`.
     contained: pl.DataFrame
     warned_of: pl.DataFrame
@@ -33,6 +34,7 @@ class TagMeanings:
         traces = [(term, trace) for term, tag in splits for trace in taxonomy.traces_of(tag)]
         whole = named.select(*MEANINGS).drop_nulls()
         return cls(
+            tags=named["tag"],
             contained=pl.concat([whole, pl.DataFrame(parts, MEANINGS, orient="row")]),
             warned_of=pl.DataFrame(traces, MEANINGS, orient="row"),
             unnamed=(named["ingredient"].is_null() & ~named["ignored"] & ~is_split).to_numpy(),

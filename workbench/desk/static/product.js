@@ -33,7 +33,7 @@ function decisionButtons(desk) {
 }
 
 /** @param {Desk} desk @param {Product} detail @param {Product["answers"][number]} answer */
-function answer(desk, detail, { condition, answer, why }) {
+function answer(desk, detail, { condition, answer, causes, why }) {
   const rows = detail.tags.map((each) => {
     const reasons = [
       each.why[condition] && because(desk, { ...each.why[condition], source: "" }),
@@ -52,7 +52,14 @@ function answer(desk, detail, { condition, answer, why }) {
   return h(
     "details.answer",
     { open: [condition, ""].includes(inView) },
-    h("summary", {}, badge(answer), ` for ${condition}`, why && `. ${why}`),
+    h(
+      "summary",
+      {},
+      badge(answer),
+      ` for ${condition}`,
+      why && `. ${why}`,
+      causes.map((each) => h("span.cause", {}, each)),
+    ),
     rows.length > 0 && table(["ingredient", "verdict", "because", "correct"], rows),
   );
 }

@@ -220,7 +220,7 @@ interface Product extends Shown {
   text: { words: string; doubted: boolean }[];
   facts: [string, string[]][];
   doubts: { condition: string; detail: string; missing: Named | null }[];
-  answers: { condition: string; answer: string; why: string }[];
+  answers: { condition: string; answer: string; causes: string[]; why: string }[];
   correction: Pick<Asked, "added" | "removed" | "incomplete">;
   tags: {
     tag: string;

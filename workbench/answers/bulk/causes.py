@@ -1,0 +1,149 @@
+"""What `causes.py` says of one product, for many at once. A test holds the two to the same result.
+
+A candidate is a row: the `product`, the `column` of the condition, the `kind` of cause as its place among the kinds,
+an `ingredient` or else a `name`, and the answer that it would give `alone`, held as its caution.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from workbench.answers import causes
+from workbench.answers.answer import Method, answer_for
+from workbench.answers.bulk.answering import AVOID, LIMIT, OK, UNKNOWN, Answers, decided_products, judge
+from workbench.answers.bulk.columns import INGREDIENT, Flags, Links, Mark, Marks, has, in_any_column, marks_of
+from workbench.answers.bulk.labels import Labels
+from workbench.answers.bulk.tags import Tags
+from workbench.answers.causes import KIND_ORDER, MOST_CAUSES, CauseKind
+from workbench.knowledge.state import Knowledge
+
+CAUSE_COLUMNS = ("barcode", "condition", "rank", "kind", "name", "ingredient", "reason", "portion")
+_CELL = {"product": pl.UInt32, "column": pl.UInt32}
+_CANDIDATES = pl.Schema({**_CELL, "kind": pl.UInt8, "ingredient": pl.String, "name": pl.String, "alone": pl.Int8})
+_TEXTS = dict.fromkeys(("kind", "name", "ingredient", "reason", "portion"), pl.String)
+_CAUSES = pl.Schema({**_CELL, "rank": pl.UInt32, **_TEXTS})
+_ADVICE = pl.Schema({"ingredient": pl.String, "column": pl.UInt32, "reason": pl.String, "portion": pl.String})
+
+
+class Explainer:
+    """What depends on the knowledge alone is worked out once, for all the batches."""
+
+    def __init__(self, conditions: Sequence[str], knowledge: Knowledge, method: Method) -> None:
+        self._conditions, self._knowledge, self._method = conditions, knowledge, method
+        taxonomy = knowledge.taxonomy
+        names = {"ingredient": list(taxonomy.entries), "label": [taxonomy.label(key) for key in taxonomy.entries]}
+        self._names = pl.DataFrame(names, schema=dict.fromkeys(names, pl.String))
+        columns = {condition: column for column, condition in enumerate(conditions)}
+        advice = [
+            (key, columns[condition], rule.reason or None, rule.portion or None)
+            for key in taxonomy.entries
+            for condition, rule in knowledge.rule_book.verdicts(key).items()
+            if condition in columns and (rule.reason or rule.portion)
+        ]
+        self._advice = pl.DataFrame(advice, _ADVICE, orient="row")
+
+    def explained(self, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The answers and their causes, for rows as `Queries.labels` gives them."""
+        knowledge, conditions, labels = self._knowledge, self._conditions, Labels(rows)
+        tags = Tags.of(rows, knowledge.taxonomy, self._method.counting)
+        marks = tags.marks(knowledge.rule_book, conditions)
+        answers = judge(tags, marks, labels, conditions, knowledge, self._method, keep_findings=True)
+
+        candidates = pl.concat([*self._in_the_tags(tags, marks, answers), *_on_the_labels(answers)])
+        found = self._worded(_weightiest(candidates, answers))
+        decided = decided_products(labels, knowledge)
+        if decided:
+            others = found.filter(~pl.col("product").is_in(decided))
+            found = pl.concat([others, self._by_the_plain_function(decided, labels)]).sort(*_CELL, "rank")
+        found = found.with_columns(
+            barcode=rows["barcode"].gather(found["product"]),
+            condition=pl.Series(conditions, dtype=pl.String).gather(found["column"]),
+        )
+        return answers.rows(rows["barcode"]), found.select(CAUSE_COLUMNS)
+
+    def _in_the_tags(self, tags: Tags, marks: Marks, answers: Answers) -> Iterator[pl.DataFrame]:
+        meanings = tags.meanings.contained
+        own = marks_of(meanings["ingredient"].to_list(), self._knowledge.rule_book, self._conditions)
+        is_unknown, is_ok = answers.answer == UNKNOWN, answers.answer == OK
+
+        def having(mark: Mark) -> pl.DataFrame:
+            row, column = np.nonzero(has(own, mark))
+            return meanings[row].with_columns(column=pl.Series(column, dtype=pl.UInt32))
+
+        yield _candidates(_carried(tags.counted, having(Mark.AVOID), ~is_ok), CauseKind.INGREDIENT, AVOID)
+        yield _candidates(_carried(tags.counted, having(Mark.LIMIT), ~is_ok), CauseKind.INGREDIENT, LIMIT)
+        yield _candidates(_carried(tags.counted, having(Mark.UNSCORED), is_unknown), CauseKind.UNSCORED, UNKNOWN)
+
+        portioned = self._advice.drop_nulls("portion").select("ingredient", "column")
+        portioned = meanings.join(portioned, on="ingredient", maintain_order="left")
+        yield _candidates(_carried(tags.counted, portioned, is_ok), CauseKind.PORTION, OK)
+
+        terms = np.flatnonzero(tags.meanings.unnamed)
+        names = [causes.unnamed(tag).name for tag in tags.meanings.tags.gather(terms)]
+        words = pl.DataFrame({"term": terms, "name": names}, {"term": pl.UInt32, "name": pl.String})
+        words = words.join(pl.select(column=pl.int_range(len(self._conditions), dtype=pl.UInt32)), how="cross")
+        yield _candidates(_carried(tags.counted, words, is_unknown), CauseKind.UNNAMED, UNKNOWN)
+
+        product, column = np.nonzero(~has(marks, INGREDIENT | Mark.UNNAMED))
+        empty = pl.DataFrame({"product": product, "column": column}).with_columns(name=pl.lit(causes.NO_LABEL.name))
+        yield _candidates(empty, causes.NO_LABEL.kind, UNKNOWN)
+
+    def _worded(self, chosen: pl.DataFrame) -> pl.DataFrame:
+        found = chosen.join(self._names, on="ingredient", how="left", maintain_order="left")
+        found = found.join(self._advice, on=["ingredient", "column"], how="left", maintain_order="left")
+        kinds = pl.Series(list(CauseKind), dtype=pl.String).gather(found["kind"])
+        return found.with_columns(kind=kinds, name=pl.coalesce("name", "label")).select(*_CAUSES)
+
+    def _by_the_plain_function(self, products: Sequence[int], labels: Labels) -> pl.DataFrame:
+        rows = []
+        for product in products:
+            label = labels.label(product)
+            for column, condition in enumerate(self._conditions):
+                judgement = answer_for(label, condition, self._knowledge, self._method)
+                for rank, cause in enumerate(causes.causes_of(judgement, condition, self._knowledge), 1):
+                    rows.append((product, column, rank, *(getattr(cause, name) for name in _TEXTS)))
+        return pl.DataFrame(rows, _CAUSES, orient="row")
+
+
+def _on_the_labels(answers: Answers) -> Iterator[pl.DataFrame]:
+    for name, findings in answers.findings.items():
+        kind = CauseKind(name)
+        found = findings.filter(pl.col("at_least") > OK).sort("ingredient")
+        if kind in causes.OF_THE_WHOLE_LABEL:
+            found = found.with_columns(name=pl.lit(causes.OF_THE_WHOLE_LABEL[kind].name))
+        yield _candidates(found, kind, pl.col("at_least"))
+
+
+def _carried(links: Links, terms: pl.DataFrame, wanted: Flags) -> pl.DataFrame:
+    """From rows with a `term` and a `column`, one for each product that has the term and is wanted in that column.
+
+    They are in the order of the label.
+    """
+    is_among = np.zeros(links.terms, bool)
+    is_among[terms["term"].to_numpy()] = True
+    links = links.where(is_among[links.term] & in_any_column(wanted)[links.product])
+    pairs = pl.DataFrame({"product": links.product, "term": links.term}).cast(pl.UInt32)
+    found = pairs.join(terms, on="term", maintain_order="left_right")
+    return found.filter(wanted[found["product"].to_numpy(), found["column"].to_numpy()])
+
+
+def _candidates(found: pl.DataFrame, kind: CauseKind, alone: int | pl.Expr) -> pl.DataFrame:
+    lacking = [pl.lit(None).alias(name) for name in ("ingredient", "name") if name not in found.columns]
+    return found.with_columns(*lacking, kind=KIND_ORDER[kind], alone=alone).select(*_CANDIDATES).cast(_CANDIDATES)
+
+
+def _weightiest(candidates: pl.DataFrame, answers: Answers) -> pl.DataFrame:
+    """The causes of each answer, in order and with their `rank`."""
+    answer = answers.answer[candidates["product"].to_numpy(), candidates["column"].to_numpy()]
+    found = candidates.filter((pl.col("alone") != UNKNOWN) | pl.Series(answer == UNKNOWN))
+    found = found.sort(
+        "product", "column", "alone", "kind", descending=[False, False, True, False], maintain_order=True
+    )
+    found = found.unique(["product", "column", "ingredient", "name"], keep="first", maintain_order=True)
+
+    # The rows of one answer now follow each other, so a rank is the distance from the first of them.
+    cell = found["product"].to_numpy().astype(np.int64) * len(answers.conditions) + found["column"].to_numpy()
+    place = np.arange(found.height)
+    first = np.maximum.accumulate(np.where(np.diff(cell, prepend=-1) != 0, place, 0))
+    return found.with_columns(rank=pl.Series(place - first + 1, dtype=pl.UInt32)).filter(pl.col("rank") <= MOST_CAUSES)
