@@ -7,6 +7,7 @@ import pytest
 
 import workbench
 from tests.curation.test_properties import Play
+from tests.plain_replay import PlainReplay
 from tests.worlds import write
 from workbench import Decision, WorkbenchError, notices
 from workbench.answers.answer import Method, answer_for
@@ -261,7 +262,30 @@ def test_no_product_is_ok_while_it_holds_something_cautious_that_nobody_saw(seed
         assert set_aside
 
 
+def assert_the_ledger_equals_the_plain_replay(ledger):
+    files, taxonomy = ledger.files.base, ledger.knowledge.taxonomy
+    parents = {key: entry.parents for key, entry in files.entries.items()}
+    plain = PlainReplay(LOG.read_text() if LOG.exists() else "", parents, files.undecided)
+    assert (set(ledger.history.waiting), set(ledger.refused)) == (plain.waiting(), plain.unapplied)
+    assert {key: set(entry.parents) for key, entry in taxonomy.entries.items() if key not in parents} == plain.added
+
+    records = ledger.history.records.values()
+    standing = {
+        each.id for record in records for subject in ledger.subjects(record) for each in ledger.standing(subject)
+    }
+    assert standing == {line["id"] for subject in plain.all_subjects() for line in plain.standing(subject)}
+
+    for topic, tag, *_ in plain.all_subjects():
+        if topic == "word" and plain.standing((topic, tag)):
+            meaning = set(taxonomy.ingredients_of(tag)), set(taxonomy.traces_of(tag))
+            if not any(meaning):
+                meaning = "ignored" if taxonomy.ignores(tag) else "gap"
+            assert meaning == plain.meaning(tag), tag
+    assert [ledger.knowledge.trace_verdict(name) for name in "ab"] == [plain.trace_verdict(name) for name in "ab"]
+
+
 def assert_the_quick_ways_agree_with_the_plain(team):
+    assert_the_ledger_equals_the_plain_replay(team.ledger)
     quick = team.ledger
     plain = Ledger.replayed(quick.files, quick.store, quick.history.records.values())
     assert (dict(quick.refused), dict(quick.disputed)) == (dict(plain.refused), dict(plain.disputed))
