@@ -9,6 +9,12 @@ def number(value: float) -> str:
     return f"{value:.4g}"
 
 
+def signed(count: int) -> str:
+    if not count:
+        return "0"
+    return f"{count:+,}".replace("-", "−")
+
+
 def percent(share: float) -> str:
     return f"{share:.1%}"
 

@@ -18,7 +18,7 @@ from workbench.measurement import kernel_pipe
 from workbench.measurement.naming import GAP_QUEUES, QUEUES, TAG_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.report import frames, plan_sections, queue_sections, safety_sections, weight_sections
-from workbench.report.blocks import Section, Table, Text
+from workbench.report.blocks import DataTable, Section, Text
 from workbench.report.explorer import QueueExplorer
 from workbench.report.parameters import given
 from workbench.wording import about_sources
@@ -52,12 +52,15 @@ __all__ = [
 
 
 def measure(parameters: Mapping[str, Any]) -> Measurement:
-    """The measurement that a notebook's `globals()` ask for, with its shelf; under a command, that command's."""
+    """The measurement that a notebook's `globals()` ask for, with its shelf; under a command, that command's.
+
+    A notebook saves what it shows, so this one is `for_saving`. Its `exact()` has every count.
+    """
     if folder := os.environ.get(kernel_pipe.FOLDER_VARIABLE):
         os.chdir(folder)
     if handed := kernel_pipe.receive():
-        return handed
-    return workbench.measure(shelf=True, labels=True, **given(parameters))
+        return handed.for_saving()
+    return workbench.measure(shelf=True, labels=True, **given(parameters)).for_saving()
 
 
 def chosen(measurement: Measurement, queue: str | None = None) -> Sequence[str]:
@@ -80,7 +83,7 @@ def table(measurement: Measurement, rows: Any, limit: int = 50) -> Section:
         note = "No rows."
     elif found.height > limit:
         note = f"The first {limit:,} of {found.height:,} rows."
-    return Section("table", "", [Table(found.head(limit)), Text(note, "note")])
+    return Section("table", "", [DataTable(found.head(limit)), Text(note, "note")])
 
 
 def result(measurement: Measurement, found: Any) -> Section:
@@ -100,9 +103,9 @@ def result(measurement: Measurement, found: Any) -> Section:
         case workbench.WeightComparison():
             return weight_sections.comparison(measurement, several)
         case workbench.Coverage() if isinstance(found, Mapping):
-            return plan_sections.coverage(found, first)
+            return plan_sections.buckets(found)
         case workbench.Coverage():
-            return plan_sections.coverage({}, first)
+            return plan_sections.buckets({measurement.condition or "lookups": first})
         case workbench.Plan():
             return plan_sections.plan(measurement, first)
         case workbench.Check():
@@ -176,8 +179,8 @@ def fragility(measurement: Measurement, queue: str | None = None, top: int = TOP
 
 
 def coverage(measurement: Measurement) -> Section:
-    """Every lookup in its bucket, and by answer, for each condition."""
-    return plan_sections.coverage(workbench.coverage_by_condition(measurement), workbench.coverage(measurement))
+    """What the app answers for each condition, and why it does not answer the rest."""
+    return plan_sections.coverage(measurement)
 
 
 def safety(measurement: Measurement) -> Section:
@@ -201,8 +204,8 @@ def desk(measurement: Measurement) -> "DeskWidget":
     """The curator's desk. The widget's `measurement` is the current one, with every decision applied."""
     from workbench.desk.widget import DeskWidget
 
-    still = queue_sections.queues(measurement, measurement.default_queues, measurement.weight, top=10)
-    return DeskWidget(measurement, still.html())
+    still = queue_sections.queues(measurement.for_saving(), measurement.default_queues, measurement.weight, top=10)
+    return DeskWidget(measurement.exact(), still.html())
 
 
 def _among(measurement: Measurement, queue: str | None, allowed: Sequence[str] = TAG_QUEUES) -> Sequence[str]:

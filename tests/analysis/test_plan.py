@@ -217,4 +217,4 @@ def test_family_steps_unlock_what_they_say_and_nearly_the_optimum(seed):
 def test_last_month_s_plan_is_judged_by_this_month_s_lookups():
     products = [product(1001, ["en:a"]), product(1002, ["en:b", "en:c"]), product(1003, ["en:d"])]
     scans = [(LAST, 1001, 5), (LAST, 1002, 9), (THIS, 1001, 2), (THIS, 1002, 3), (THIS, 1003, 50)]
-    assert workbench.backtest_plan(World(products, scans).measure(), 1) == workbench.PlanBacktest(55, 2, 0)
+    assert workbench.backtest_plan(World(products, scans).measure(), 1) == workbench.PlanBacktest(55, 2, 0, 55)

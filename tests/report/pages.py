@@ -6,10 +6,11 @@ from pathlib import Path
 from tests.worlds import LAST, THIS, World, product, write
 from workbench import months
 from workbench.report import contents
+from workbench.report.findings import Findings
 
 
 def open_report(page, measurement, *, queue=None, top=25, against=None, kept=None):
-    found = contents.of(contents.Findings(measurement, queue, top, 25, against, kept and Path(kept)))
+    found = contents.of(Findings(measurement.for_saving(), queue, top, 25, against, kept and Path(kept)))
     page.goto("about:blank")
     page.goto(write("report.html", contents.page(measurement, found, [])).as_uri())
 

@@ -16,11 +16,11 @@ from tests.worlds import TINY, write
 def test_the_first_screen_says_what_to_do_on_a_laptop_a_phone_and_paper(page, accessible):
     demo = workbench.measure(shelf=True)
     address = workbench.report(demo, "out", against=10)[-1].resolve().as_uri()
-    page.set_viewport_size({"width": 1366, "height": 680})
+    page.set_viewport_size({"width": 1280, "height": 800})
     page.goto(address)
     opening = page.locator("header")
-    assert opening.bounding_box()["height"] < 680
-    for words in ("The proposed 10.", "What the app can answer.", "What curators should do next.", *demo.conditions):
+    assert opening.bounding_box()["height"] < 800
+    for words in ("the proposed 10.", "What the app answers", "Next for curators.", *demo.conditions):
         assert words in opening.inner_text()
     assert workbench.weight_advice(demo).action == "raise" and page.locator("h1").inner_text().startswith("Raise")
     assert not any(name.startswith("en:") for name in page.locator('[data-queue="unscored"] td.name').all_inner_texts())
@@ -31,7 +31,10 @@ def test_the_first_screen_says_what_to_do_on_a_laptop_a_phone_and_paper(page, ac
     page.goto("about:blank")
     page.goto(sent)
     assert page.locator("#weight").input_value() == "7"
-    assert page.locator("[data-queue] tbody tr").first.get_attribute("data-tag") == demo.queue("unnamed", 7)["tag"][0]
+    assert (
+        page.locator("[data-queue] tbody tr").first.get_attribute("data-tag")
+        == demo.for_saving().queue("unnamed", 7)["tag"][0]
+    )
 
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 7
     page.set_viewport_size({"width": 390, "height": 800})
@@ -49,8 +52,9 @@ def test_notebooks_read_untrusted_keep_an_edit_and_run_again_by_hand():
             pages = [each["text/html"] for each in shown if "text/html" in each]
             assert not any(re.search("<(style|script|svg)", each) for each in pages), path
             assert not any("widget-view" in kind for each in shown for kind in each), path
-            if any(tag.endswith("parameters") for tag in cell.metadata.get("tags", ())):
-                assert cell.metadata.jupyter.source_hidden
+            assert "injected-parameters" not in cell.metadata.get("tags", ())
+            if "parameters" in cell.metadata.get("tags", ()):
+                assert cell.metadata.jupyter.source_hidden and "LIVE_SCAN_WEIGHT = 10\n" in cell.source
 
     edited = nbformat.read("out/plan.ipynb", 4)
     edited.cells.append(new_markdown_cell("Ask about oats."))
@@ -60,10 +64,13 @@ def test_notebooks_read_untrusted_keep_an_edit_and_run_again_by_hand():
     assert [path.name for path in Path("out").glob("*.edited-*")] == ["plan.edited-1.ipynb"]
     assert "Ask about oats." in Path("out/plan.edited-1.ipynb").read_text()
 
+    # An edit of the settings holds, since no other cell overrides it.
+    queues = Path("out/queues.ipynb")
+    queues.write_text(queues.read_text().replace("LIVE_SCAN_WEIGHT = 10", "LIVE_SCAN_WEIGHT = 0"))
     subprocess.run([sys.executable, "-m", "papermill", "queues.ipynb", "again.ipynb"], cwd="out", check=True)
     again = nbformat.read("out/again.ipynb", 4)
     [slider] = (cell.outputs[0].data for cell in again.cells if cell.source.startswith("show.queues("))
-    assert set(slider) == {"text/html", "text/plain"} and "3,010" in slider["text/html"]
+    assert set(slider) == {"text/html", "text/plain"} and "▲ 1" in slider["text/html"]
 
 
 def test_a_team_s_notebook_gets_the_measurement_and_no_password(postgres, redis_url, monkeypatch, page):

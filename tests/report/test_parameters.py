@@ -22,8 +22,20 @@ def test_any_setting_can_be_given_to_papermill():
     assert parameters.given(variables) == {"table": "food", "weight": 3}
 
 
+def test_any_setting_can_be_written_in_the_cell_of_settings():
+    cells = {"In": ["", parameters.CELL + "\nweight = 3\nmy_threshold = 2"], "weight": 3, "my_threshold": 2}
+    assert parameters.given(cells) == {"weight": 3}
+    with pytest.raises(workbench.UsageError, match="one setting"):
+        parameters.given(cells | {"LIVE_SCAN_WEIGHT": 10})
+
+
 @pytest.mark.parametrize(
-    "cell", ["# Parameters\nconditions = 'x'", "# Parameters\ntabel = 1", parameters.CELL + "\nscnas = 1"]
+    "cell",
+    [
+        "# Parameters\nconditions = 'x'",
+        "# Parameters\ntabel = 1",
+        *(f"{parameters.CELL}\n{name} = 1" for name in ("scnas", "conditions", "scan", "rule", "weights")),
+    ],
 )
 def test_a_misspelt_parameter_is_refused(cell):
     with pytest.raises(workbench.UsageError, match="Did you mean"):

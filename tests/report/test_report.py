@@ -29,7 +29,7 @@ def test_the_demo_s_report_reranks_like_the_library_with_no_network(cli, page):
     assert run.code == 0 and "allulose" in run.out and "report.html" in run.out and "(5 of 5)" in run.err
     page.goto(Path("out/report.html").resolve().as_uri())
     assert "2026-10-01" in page.locator("header").inner_text()
-    demo = workbench.measure()
+    demo = workbench.measure().for_saving()
     for step in (0, 11, 25, 31, 51):
         page.locator("#weight-slider").fill(str(step))
         weight = float(page.locator("#weight").input_value())
@@ -42,7 +42,7 @@ def test_the_demo_s_report_reranks_like_the_library_with_no_network(cli, page):
     first = demo.queue("unnamed", 0, 1).row(0, named=True)
     usual = demo.queue("unnamed", 100, None).filter(tag=first["tag"])["rank"].item()
     row = page.locator('[data-queue="unnamed"] tbody tr').first
-    assert (row.locator(".move").inner_text(), row.locator(".score").inner_text()) == (
+    assert (row.locator(".move").inner_text(), row.locator(".score").inner_text().lstrip("≈")) == (
         f"▲ {usual - 1}",
         f"{first['seed']:,}",
     )
@@ -128,10 +128,10 @@ def test_a_notebook_runs_under_plain_papermill(name):
         [sys.executable, "-m", "papermill", ROOT / f"notebooks/{name}.ipynb", "out.ipynb", *parameters], check=True
     )
     expected = {
-        "queues": "3,010",
+        "queues": "≈3,000",
         "weight": ">301<",
         "plan": "Of 51",
-        "answers": "What the oks rest on",
+        "answers": "What the ok answers rest on",
         "review": "checks pass",
         "desk": "widget-view",
     }

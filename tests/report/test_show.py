@@ -64,6 +64,16 @@ def test_what_a_reader_sees_is_there_to_filter(tiny, page):
     assert show.frame(tiny, explorer)["name"].to_list() == ["sugr", "aquafaba"]
 
 
+def test_columns_that_look_like_numbers_are_numbers():
+    demo = workbench.measure(shelf=True).for_saving()
+    explorer = show.queues(demo)
+    explorer.weight = 10
+    for shown in (explorer, show.weight_map(demo), show.plan(demo), show.coverage(demo), show.safety(demo)):
+        for column in show.frame(demo, shown).select(pl.col(pl.String)):
+            assert not column.str.contains(r"^[▲▼≈ ]*[0-9.,]+%?$").any(), column.name
+    assert show.frame(demo, explorer).filter(pl.col("move") > 0).height > 0
+
+
 def test_a_chart_lets_the_theme_s_background_through(tiny, page):
     page.set_content(show.plan(tiny).html())
     share_painted = """image => {

@@ -55,7 +55,7 @@ def test_charts_and_names_are_whole_and_legible(report, width, media, least):
 
     queues = report.locator("#queues")
     assert ("Only gap" in queues.inner_text()) == queues.locator("th.only_gap").first.is_visible() == (width == 1366)
-    assert report.locator("#plan th", has_text="goes with").is_visible()
+    assert report.locator("#plan th", has_text="to do").is_visible()
 
 
 def test_paper_says_the_weight_and_not_how_to_move_it(report):

@@ -12,7 +12,7 @@ from workbench.analysis.backtest import Backtest, Range, backtests
 from workbench.analysis.defaults import TOP
 from workbench.analysis.weights import WeightComparison, WeightMap, compare_weights, fragility, weight_map
 from workbench.measurement.value import Measurement
-from workbench.settings import LIVE_SCAN_WEIGHT, checked_count
+from workbench.settings import LIVE_SCAN_WEIGHT, checked_count, checked_weight
 
 # `disagree` if no weight suits both queues; `unknown` for too little data.
 Action = Literal["keep", "raise", "lower", "disagree", "unknown"]
@@ -41,7 +41,7 @@ class Advice:
     # The weights that every queue with enough data supports, and the round one among them to which we advise a change.
     recommended: Range | None
     proposed: float | None
-    # For each queue. The comparisons are of the present weight with the proposed one.
+    # For each queue. The comparisons are of the present weight with `against`, or else with the proposed one.
     backtests: Sequence[Backtest]
     maps: Sequence[WeightMap]
     comparisons: Sequence[WeightComparison]
@@ -49,15 +49,22 @@ class Advice:
     weaknesses: Sequence[Weakness] = ()
     top: int = TOP
     sizes: Sequence[Support] = ()
-    # The weight with the best case for a change, advised or not, and what `gains.gains` says of it.
+    # `against`, or else the weight with the best case for a change, advised or not; and what `gains.gains` says of it.
     rival: float = 0
     gains: pl.DataFrame = field(default_factory=pl.DataFrame)
     # For each queue, `fragility` of its top.
     fragility: Mapping[str, pl.DataFrame] = field(default_factory=dict)
+    # A weight that someone has put forward.
+    against: float | None = None
 
 
-def weight_advice(measurement: Measurement, queue: str | None = None, top: int = TOP) -> Advice:
-    """For one queue, or for both. A change is advised only when it would have gained lookups at every size of top."""
+def weight_advice(
+    measurement: Measurement, queue: str | None = None, top: int = TOP, *, against: float | None = None
+) -> Advice:
+    """For one queue, or for both. A change is advised only when it would have gained lookups at every size of top.
+
+    `against` does not change the advice. The gains and the comparisons are then those of that weight.
+    """
     top, weight = checked_count("top", top, 1), measurement.weight
     queues = [queue] if queue else measurement.default_queues
     tops = _sizes(measurement, queues, top)
@@ -66,14 +73,19 @@ def weight_advice(measurement: Measurement, queue: str | None = None, top: int =
     asked = sizes[tops.index(top)]
     rivals = [each.proposed for each in (asked, *sizes) if each.proposed is not None]
     rival = next(iter(rivals), usual_other(weight))
-    gained = gains.gains(measurement, queues, tops, rival)
+
+    def gains_hold(other: float) -> bool:
+        # A report rounds the gains that it shows, but gives the same advice as the terminal.
+        return gains.hold(gains.gains(measurement.exact(), queues, tops, other))
 
     action, proposed = asked.action, asked.proposed
-    if proposed is not None and not gains.hold(gained):
+    if proposed is not None and not gains_hold(proposed):
         action, proposed = "keep", None
+    if against is not None:
+        rival = against = checked_weight(against)
     comparisons = []
-    if proposed is not None:
-        comparisons = [compare_weights(measurement, weight, proposed, name, top) for name in queues]
+    if proposed is not None or against is not None:
+        comparisons = [compare_weights(measurement, weight, rival, name, top) for name in queues]
     own_tests = [test for test in tests if test.top == top]
     fragile = {name: fragility(measurement, name, top) for name in queues}
     weaknesses = _weaknesses(action, asked, sizes, own_tests, fragile)
@@ -90,8 +102,9 @@ def weight_advice(measurement: Measurement, queue: str | None = None, top: int =
         top=top,
         sizes=sizes,
         rival=rival,
-        gains=gained,
+        gains=gains.gains(measurement, queues, tops, rival),
         fragility=fragile,
+        against=against,
     )
 
 

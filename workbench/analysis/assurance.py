@@ -15,17 +15,19 @@ _TOTALS = pl.Schema(
 )
 
 
-def ok_demand(measurement: Measurement, weight: float | None = None) -> pl.DataFrame:
+def ok_demand(measurement: Measurement, weight: float | None = None, *, looked_up_only: bool = False) -> pl.DataFrame:
     """`condition, standing, products, lookups, demand` for the shelf's `ok` answers. It holds no barcode.
 
     `checked` is a person's answer. `doubted` is `ok` by its tags, with a doubt that no one has settled. `unchecked`
     agrees with its label. `unread` has no text and no declared allergen to compare with, or labels are not read.
     """
     conditions = measurement.conditions
-    rows = [row for rack in measurement.racks for row in _totals(rack, conditions)]
+    racks = [measurement.looked_up] if looked_up_only else measurement.racks
+    rows = [row for rack in racks for row in _totals(rack, conditions)]
     totals = pl.DataFrame(rows, _TOTALS, orient="row").group_by("condition", "standing", maintain_order=True).sum()
-    demand = order.scores(totals["seed"].to_numpy(), totals["lookups"].to_numpy(), measurement.weight_or(weight))
-    return totals.drop("seed").with_columns(demand=pl.Series(demand, dtype=pl.Float64))
+    lookups = measurement.subtotals(totals["lookups"].to_numpy(), totals["products"].to_numpy())
+    demand = order.scores(totals["seed"].to_numpy(), lookups, measurement.weight_or(weight))
+    return totals.drop("seed").with_columns(lookups=pl.Series(lookups), demand=pl.Series(demand, dtype=pl.Float64))
 
 
 def _totals(rack: JudgedRack, conditions: tuple[str, ...]) -> list[tuple[str, str, int, int, int]]:

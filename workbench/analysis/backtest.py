@@ -12,6 +12,7 @@ from scipy import sparse
 
 from workbench.analysis import levels
 from workbench.analysis.defaults import ENOUGH_LOOKUPS, TOP
+from workbench.analysis.subtotal import subtotal
 from workbench.measurement.order import Integers, Lines, Standings
 from workbench.measurement.value import Measurement
 from workbench.settings import checked_count
@@ -77,13 +78,15 @@ def backtests(measurement: Measurement, queue: str, tops: Sequence[int], seed: i
         for resamples in _resamples(given.shape[0], seed):
             for sweep in sweeps:
                 sweep.judge(resamples)
+    shown_lookups = subtotal(measurement, before[carriers]), subtotal(measurement, now[carriers])
+    shown_hits = subtotal(measurement, now[product], len(carriers))
     found = []
     for top, sweep in zip(tops, sweeps, strict=True):
         curve = _curve(sweep.changes, sweep.caught / max(hits, 1))
         recommended = None
         if enough:
             recommended = _recommend(curve, sweep.caught, sweep.resampled())
-        found.append(Backtest(queue, top, measurement.scans.months, lookups, curve, recommended, hits))
+        found.append(Backtest(queue, top, measurement.scans.months, shown_lookups, curve, recommended, shown_hits))
     return found
 
 

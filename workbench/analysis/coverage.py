@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from workbench.analysis.answer_shares import of_lookups
+from workbench.knowledge.caution import Answer
 from workbench.log.loading import Files, earlier
 from workbench.measurement.judging import SERVED
 from workbench.measurement.shelf import summed
@@ -34,8 +35,13 @@ class Coverage:
     answers: Mapping[str, int] | None = None
 
     @property
+    def answered(self) -> int | None:
+        """With a condition, the lookups whose answer is anything but `unknown`."""
+        return self.lookups - self.answers[Answer.UNKNOWN] if self.answers else None
+
+    @property
     def share(self) -> float | None:
-        """Of the lookups, those that the app can answer. None when there are no lookups."""
+        """Of the lookups, those in the bucket `answerable`. None when there are no lookups."""
         return self.buckets["answerable"] / self.lookups if self.lookups else None
 
 

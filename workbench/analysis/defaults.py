@@ -5,7 +5,8 @@ BUDGET = 25
 ENOUGH_LOOKUPS = 50
 BACKTEST_CAVEAT = "The backtest trains on one month, while the ranking uses up to two."
 SEED_CAVEAT = (
-    "The range has no upper bound, but a backtest on lookups cannot value the seed's help to future customers."
+    "No weight was found too high. That is no reason to go higher: past lookups cannot show how much imported "
+    "popularity helps future customers."
 )
 NAMING_CAVEAT = "A newly named ingredient may still need a verdict."
 FAMILY_CAVEAT = "The plan counts each verdict for one ingredient, so a family rule may close more."

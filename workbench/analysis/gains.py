@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from workbench.analysis.subtotal import subtotal
 from workbench.measurement.order import Standings
 from workbench.measurement.value import Measurement
 
@@ -37,4 +38,4 @@ def hold(found: pl.DataFrame) -> bool:
 def _reached(measurement: Measurement, queue: str, rows: pl.DataFrame) -> int:
     product, _ = measurement.carrying(queue, rows["tag"])
     lookups = measurement.shelf.looked_up.products["now"].to_numpy()
-    return int(lookups[np.unique(product)].sum())
+    return subtotal(measurement, lookups[np.unique(product)])

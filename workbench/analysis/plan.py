@@ -42,6 +42,8 @@ class PlanBacktest:
     lookups: int
     unlocked: int
     queue_order_unlocked: int
+    # All of this month's lookups.
+    all_lookups: int
 
 
 def plan(
@@ -111,8 +113,12 @@ def backtest_plan(
     now = np.tile(measurement.shelf.products["now"].to_numpy(), problem.copies)
     by_plan = now[problem.finishing(in_sequence(problem.solved())) >= 0]
     by_queue_order = now[problem.finishing(problem.in_order.tolist()) >= 0]
-    with_gaps = now[np.unique(problem.product)]
-    return PlanBacktest(*(round(int(each.sum()) / problem.copies) for each in (with_gaps, by_plan, by_queue_order)))
+    return PlanBacktest(
+        lookups=round(now[np.unique(problem.product)].sum() / problem.copies),
+        unlocked=round(by_plan.sum() / problem.copies),
+        queue_order_unlocked=round(by_queue_order.sum() / problem.copies),
+        all_lookups=int(measurement.scans.by_month["now"].sum()),
+    )
 
 
 def _shelf_share(measurement: Measurement, weight: float) -> float:

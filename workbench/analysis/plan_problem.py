@@ -45,6 +45,8 @@ class PlanProblem:
     ) -> None:
         self.weight, self.budget = measurement.weight_or(weight), checked_count("budget", budget)
         self._knowledge = measurement.knowledge
+        # A report rounds its figures, but lists the same steps as the desk.
+        self._shown, measurement = measurement, measurement.exact()
         views = [measurement]
         if every_condition and not measurement.condition and measurement.conditions:
             views = [measurement.for_condition(name) for name in measurement.conditions]
@@ -158,13 +160,17 @@ class PlanProblem:
 
     def unlocked_by_condition(self, sequence: Sequence[int]) -> dict[str, float]:
         done = np.flatnonzero(self.finishing(sequence) >= 0)
-        seeds, lives = (summed(done // self._shelf_size, each[done], self.copies) for each in (self.seed, self.live))
+        copy = done // self._shelf_size
+        seeds, lives = (summed(copy, each[done], self.copies) for each in (self.seed, self.live))
+        lives = self._shown.subtotals(lives, np.bincount(copy, minlength=self.copies))
         return dict(zip(self.conditions, order.scores(seeds, lives, self.weight).tolist(), strict=False))
 
     def worked(self, sequence: Sequence[int]) -> pl.DataFrame:
         last = self.finishing(sequence)
         done = last >= 0
         seeds, lives = (summed(last[done], values[done], len(sequence)) for values in (self.seed, self.live))
+        steps_taken, _ = distinct(last[done], np.flatnonzero(done) % self._shelf_size)
+        lives = self._rounded(lives, np.bincount(steps_taken, minlength=len(sequence)))
         # A product counts once, at the first step that answers it for any condition.
         first = np.where(done, last, len(sequence)).reshape(self.copies, -1).min(axis=0)
         roots = pl.DataFrame({"tag": [each.ingredient for each in self._families]}, {"tag": pl.String})
@@ -177,6 +183,12 @@ class PlanProblem:
             products=pl.Series(np.bincount(first[first < len(sequence)], minlength=len(sequence))),
             total=pl.Series(order.scores(seeds.cumsum(), lives.cumsum(), self.weight) / self.copies),
         )
+
+    def _rounded(self, lives: Integers, products: Integers) -> Integers:
+        """Of sums over the copies. Their mean is what is shown, so that is what a report rounds."""
+        if not self._shown.rounds_lookups:
+            return lives
+        return self._shown.subtotals(lives // self.copies, products) * self.copies
 
 
 def in_sequence(bundles: list[list[int]]) -> list[int]:

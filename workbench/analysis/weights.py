@@ -10,6 +10,7 @@ import polars as pl
 
 from workbench.analysis import levels
 from workbench.analysis.defaults import TOP
+from workbench.analysis.subtotal import subtotal
 from workbench.measurement import order
 from workbench.measurement.order import Lines, Standings
 from workbench.measurement.value import Measurement
@@ -111,12 +112,16 @@ def compare_weights(
     enters = ranks.filter(pl.col("first") > top)["tag"].to_list()
     leaves = ranks.filter(pl.col("second") > top).sort("first")["tag"].to_list()
     last_month = Standings(measurement.with_live_of("before", queue))
-    this_month = measurement.with_live_of("now", queue)
-    hits = int(this_month["live"].sum())
+    now = measurement.shelf.looked_up.products["now"].to_numpy()
+
+    def hits_on(rows: pl.DataFrame) -> int:
+        product, _ = measurement.carrying(queue, rows["tag"])
+        return subtotal(measurement, now[product], len(np.unique(product)))
+
+    hits = hits_on(last_month.rows)
 
     def caught_at(weight: float) -> float:
-        on_top = this_month.join(last_month.top(weight, top), on="tag", how="semi")
-        return int(on_top["live"].sum()) / hits
+        return min(hits_on(last_month.top(weight, top)) / hits, 1.0)
 
     caught = (caught_at(first), caught_at(second)) if hits else None
     shares = share(first), share(second)
@@ -156,7 +161,7 @@ def fragility(
 ) -> pl.DataFrame:
     """The top rows with `rank_without` the lookups of their most looked-up barcode, and whether that is `fragile`."""
     weight, top = measurement.weight_or(weight), checked_count("top", top, 1)
-    lines = measurement.standings(queue).everyone
+    lines = measurement.exact().standings(queue).everyone
     product, row = measurement.carrying(queue, lines.rows["tag"])
     lookups = measurement.shelf.looked_up.products["live"].to_numpy()
     ranks = []
@@ -171,7 +176,14 @@ def fragility(
         higher, tied_and_first = scores > scores[own], scores[:own] == scores[own]
         ranks.append(1 + int(higher.sum()) + int(tied_and_first.sum()))
     rows = lines.ranked(weight, top).with_columns(rank_without=pl.Series(ranks, dtype=pl.Int64))
-    return rows.with_columns(fragile=pl.col("rank_without") > top)
+    rows = rows.with_columns(fragile=pl.col("rank_without") > top)
+    if measurement.rounds_lookups:
+        shown = measurement.standings(queue).rows.select("tag", "live", "rounded")
+        rows = rows.update(shown, on="tag").join(shown.drop("live"), on="tag", maintain_order="left")
+        scores = order.scores(rows["seed"].to_numpy(), rows["live"].to_numpy(), weight)
+        # How far a row would fall tells the count of its barcode.
+        return rows.with_columns(score=pl.Series(scores), rank_without=pl.lit(None, pl.Int64))
+    return rows
 
 
 def _spans(lines: Lines, row: int, top: int) -> list[Span]:

@@ -10,6 +10,7 @@ import polars as pl
 
 import workbench
 from workbench import figures, notices
+from workbench.analysis.answer_shares import answer_shares
 from workbench.analysis.coverage import Coverage
 from workbench.analysis.defaults import BUDGET
 from workbench.analysis.names import labels, named
@@ -104,11 +105,7 @@ def coverage(
         [pl.Series(f"scored for {name}", list(own.buckets.values())) for name, own in conditions.items()]
     )
     document = _covered(found) | {"conditions": {name: _covered(own) for name, own in conditions.items()}}
-    if conditions and found.lookups and not found.answers:
-        lead = about_coverage.answered(conditions)
-    else:
-        lead = about_coverage.coverage(found, measurement.condition)
-    parts: Parts = [lead, ("Where the lookups went", rows)]
+    parts: Parts = [about_coverage.lead(answer_shares(measurement)), ("Where the lookups went", rows)]
     if conditions:
         shown = {name: own for name, own in conditions.items() if measurement.condition in (None, name)}
         answers = [{"condition": name, **(own.answers or {})} for name, own in shown.items()]
@@ -158,7 +155,7 @@ def plan(settings: Settings, budget: int, queue: str | None, families: bool) -> 
     parts: Parts = [
         about_plan.plan(found),
         ("The plan", plan_table(measurement, found)),
-        about_plan.hindsight(tested, queue),
+        about_plan.hindsight(tested),
         about_plan.plan_notes(found),
     ]
     return Result(document, found.steps, parts, measurement)

@@ -8,6 +8,7 @@ import click
 import polars as pl
 
 import workbench
+from workbench.analysis import rounding
 from workbench.analysis.defaults import BACKTEST_CAVEAT
 from workbench.analysis.names import named
 from workbench.cli import terminal
@@ -41,10 +42,13 @@ def weight(settings: Settings, queue: str, top: int, tag: Sequence[str], against
     }
     document |= {"meaning": meaning, "fragile": rows.filter("fragile")["tag"].to_list()}
     document["tags"] = {each: [asdict(span) for span in own] for each, own in spans.items()}
+    changes = changes_table(measurement, found.changes)
+    # With every digit, since a rounded weight could lie on the wrong side of its change.
+    changes = changes.with_columns(above=pl.Series(list(map(rounding.shown, changes["above"])), dtype=pl.String))
     parts: Parts = [
         about_weight.stable(found),
         about_weight.meaning(meaning, measurement.weight),
-        ("Where the top changes", changes_table(measurement, found.changes)),
+        ("Where the top changes", changes),
         about_weight.fragile(rows),
         ("Fragile rows", named(measurement, rows.filter("fragile").drop("fragile"))),
         *(about_weight.spans(each, top, own) for each, own in spans.items()),

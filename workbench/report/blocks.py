@@ -11,12 +11,18 @@ import jinja2
 import polars as pl
 
 from workbench import figures, theme
-from workbench.wording.shares import sentences
+from workbench.analysis import rounding
+from workbench.wording import about_weight
+from workbench.wording.shares import sentences, whole_percent
 
 # An untrusted notebook shows no style and no inline picture, so the `notebook` form has neither.
 Form = Literal["report", "widget", "notebook"]
 _TITLES = {"rank": "#", "step": "#", "seed_part": "seed and live"}
 _SHARES = ("share", "caught")
+ABOUT = "≈"
+# The first are rounded in a row that is marked, and the second in every row of a saved table.
+_FROM_LIVE = ("live", "score")
+_SUBTOTALS = ("only_gap", "unlocks", "total")
 _BADGES = ("verdict", "before", "after", "result", "status", "answer")
 
 
@@ -26,34 +32,74 @@ class Text:
     # A `minor` note is about minor columns, and gives way with them.
     style: Literal["", "note", "note minor", "banner", "heading"] = ""
     lead: str = ""
-    # The answer in a word, which stands out before its reasons.
-    stressed: str = ""
 
 
 @dataclass(frozen=True)
-class Column:
+class Points:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: str
+    about: str
+    # The section that explains it.
+    section: str
+
+
+@dataclass(frozen=True)
+class Figures:
+    items: Sequence[Figure]
+
+
+@dataclass(frozen=True)
+class TableColumn:
     name: str
     title: str
     style: str
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    """A pair of `seed_part` and `live_part` becomes one bar. The `minor` columns give way on a phone."""
+class DataTable:
+    """A pair of `seed_part` and `live_part` becomes one bar. The `minor` columns give way on a phone.
+
+    Where the frame has a column `rounded`, the figures that rest on rounded lookups are marked.
+    """
 
     frame: pl.DataFrame
     titles: Mapping[str, str] = field(default_factory=dict)
     minor: Sequence[str] = ()
     queue: str = ""
+    # Columns of text that stand for numbers.
+    to_the_right: Sequence[str] = ()
+    # Every column of fractions is a share, and is shown as a whole percent.
+    whole_percents: bool = False
 
-    def columns(self, form: Form) -> list[Column]:
+    def cell(self, row: Mapping[str, Any], name: str) -> str:
+        value = row[name]
+        if name == "move" and isinstance(value, int):
+            return about_weight.move(value)
+        if name == "above" and isinstance(value, float):
+            return rounding.shown(value)
+        if self.whole_percents and isinstance(value, float):
+            return whole_percent(value, 1)
+        if name in _FROM_LIVE and row.get("rounded"):
+            return f"{ABOUT}{_shown(value)}"
+        if name in _SUBTOTALS and "rounded" in row and value:
+            return f"{ABOUT}{_shown(value)}"
+        return _shown(value, name)
+
+    def columns(self, form: Form) -> list[TableColumn]:
         hidden = {"live_part"}
         if form == "notebook":
             hidden.add("seed_part")
-        elif "name" in self.frame:
-            hidden.add("tag")
+        else:
+            hidden.add("rounded")
+            if "name" in self.frame:
+                hidden.add("tag")
         shown = [name for name in self.frame.columns if name not in hidden]
-        return [Column(name, self._title(name, form), self._style(name)) for name in shown]
+        return [TableColumn(name, self._title(name, form), self._style(name)) for name in shown]
 
     def _title(self, name: str, form: Form) -> str:
         if form != "report" and name != "seed_part":
@@ -63,7 +109,7 @@ class Table:
 
     def _style(self, name: str) -> str:
         classes = []
-        if self.frame.schema[name].is_numeric() or name == "move":
+        if self.frame.schema[name].is_numeric() or name in self.to_the_right:
             classes += ["n", name]
         elif name == "name":
             classes.append(name)
@@ -114,7 +160,7 @@ class Cleaned:
     html: str
 
 
-Block = Text | Table | Chart | Columns | Folded | Cleaned | None
+Block = Text | Points | Figures | DataTable | Chart | Columns | Folded | Cleaned | None
 
 
 @dataclass(frozen=True)
@@ -126,12 +172,16 @@ class Section:
     def html(self, form: Form = "notebook") -> str:
         return templates().get_template("section.html").render(section=self, form=form)
 
-    def tables(self) -> list[Table]:
-        return [block for block in _flattened(self.blocks) if isinstance(block, Table)]
+    def tables(self) -> list[DataTable]:
+        return [block for block in _flattened(self.blocks) if isinstance(block, DataTable)]
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        texts = [block for block in _flattened(self.blocks) if isinstance(block, Text) and block.words]
-        lines = [self.title, *(sentences(each.lead, each.stressed, each.words) for each in texts)]
+        lines = [self.title]
+        for block in _flattened(self.blocks):
+            if isinstance(block, Text) and block.words:
+                lines.append(sentences(block.lead, block.words))
+            elif isinstance(block, Points):
+                lines += block.items
         return {"text/html": self.html(), "text/plain": "\n".join(lines).strip()}
 
 
@@ -171,7 +221,7 @@ def static(name: str) -> str:
 @cache
 def templates() -> jinja2.Environment:
     environment = theme.templates(Path(__file__).with_name("templates"))
-    environment.filters |= {"shown": _shown, "kind": lambda block: type(block).__name__}
+    environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["base64"] = lambda text: base64.b64encode(str(text).encode()).decode()
     environment.globals |= {"BADGES": _BADGES, "THEME": theme.CSS, "CHARTS": static("charts.css")}
     return environment

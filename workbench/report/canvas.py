@@ -10,6 +10,8 @@ from workbench.report.blocks import Chart, Drawing, Shape
 Scale = Callable[[float], float]
 Point = tuple[float, float]
 WIDE = 600
+# For the one chart that has the whole width of the page.
+FULL = 840
 # What a screen of 360 pixels leaves inside the page's margins.
 NARROW = 336
 LINE = 14
@@ -49,16 +51,20 @@ class Canvas:
 
     def heading(self, title: str, legend: Mapping[str, str]) -> None:
         """What is measured, then each series beside its colour. The plot starts below them."""
-        y = 8 + self.label(0, 8, title, self.width)
+        y = self.legend(8 + self.label(0, 8, title, self.width), legend)
+        self.ceiling = y + LINE if legend else y
+
+    def legend(self, y: float, kinds: Mapping[str, str]) -> float:
+        """Each name beside its colour, from the line at `y` on. Returns where the last line is."""
         x = 0.0
-        for name, kind in legend.items():
+        for name, kind in kinds.items():
             needed = 14 + width_of(name)
             if x > 0 and x + needed > self.width:
                 x, y = 0, y + LINE
             self.add("rect", kind, x=x, y=y - 5, width=10, height=10)
             y += self.label(x + 14, y, name, self.width - 14) - LINE
             x += needed + 10
-        self.ceiling = y + LINE if legend else y
+        return y
 
     def y_axis(self, most: float, shown: Callable[[float], str]) -> tuple[float, Scale]:
         """From 0, with round ticks. Returns where the plot starts on the left, and the scale."""
@@ -95,8 +101,8 @@ class Canvas:
         return Drawing(self.width, round(self.floor + self._foot), self._shapes)
 
 
-def chart(title: str, draw: Callable[[Canvas], None]) -> Chart:
-    wide, narrow = Canvas(WIDE), Canvas(NARROW)
+def chart(title: str, draw: Callable[[Canvas], None], width: int = WIDE) -> Chart:
+    wide, narrow = Canvas(width), Canvas(NARROW)
     draw(wide)
     draw(narrow)
     return Chart(title, wide.done(), narrow.done())

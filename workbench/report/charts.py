@@ -5,13 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle
 
 from workbench import figures
+from workbench.analysis.answer_shares import AnswerShares
 from workbench.report.blocks import Chart
-from workbench.report.canvas import Canvas, chart, width_of
+from workbench.report.canvas import WIDE, Canvas, chart, width_of
+from workbench.wording import about_coverage
 
 # Blue and orange are kept for seed and live, and green and red for answers.
 _SERIES = ("main", "second", "third", "fourth", "fifth", "")
-_ANSWERS = ("ok", "limit", "avoid", "unknown")
-_BAR = 16
+_BAR = 20
 
 
 def axis_percent(share: float) -> str:
@@ -34,33 +35,38 @@ def unlocking(planned: Sequence[float], in_order: Sequence[float]) -> Chart | No
 
         for step in range(0, steps + 1, math.ceil(steps / 5)):
             canvas.x_tick(x(step), f"{step:,}")
-        canvas.x_title("decisions")
+        canvas.x_title("steps")
         for totals, kind, name in ((in_order, "", "queue order"), (planned, "main", "the plan")):
             canvas.line([(x(step), y(total)) for step, total in enumerate([0, *totals])], kind, name)
 
     return chart("Demand unlocked by the plan and by queue order", draw)
 
 
-def answers(conditions: Mapping[str, Mapping[str, int]], lookups: int) -> Chart:
-    """A bar for each condition, of the lookups by answer."""
+def answers(conditions: Mapping[str, AnswerShares], width: int = WIDE) -> Chart | None:
+    """A bar for each condition, with its four shares beneath it."""
+    first = next(iter(conditions.values()), None)
+    if first is None or not first.total:
+        return None
+    title = f"What the app answers, of {figures.counted(first.total, 'lookup')}"
+    if first.unit == "seed":
+        title = "What the app answers, by imported popularity"
 
     def draw(canvas: Canvas) -> None:
-        canvas.heading("the app's answer", {answer: answer for answer in _ANSWERS})
-        y = canvas.ceiling + 6
-        for name, counts in conditions.items():
-            y += canvas.label(0, y, name, canvas.width) - 5
+        y = 14 + canvas.label(0, 8, title, canvas.width)
+        for name, shares in conditions.items():
+            answered = f"{about_coverage.answered_percent(shares)} answered"
+            canvas.text(canvas.width, y, answered, "end", "ink strong")
+            y += canvas.label(0, y, name, canvas.width - width_of(answered) - 10, kind="ink strong") - 5
             x = 0.0
-            for answer in _ANSWERS:
-                width = counts[answer] / lookups * canvas.width
-                canvas.add("rect", answer, f"{answer}: {counts[answer]:,}", x=x, y=y, width=width, height=_BAR)
-                x += width
-            canvas.floor = y + _BAR + 2
-            y += _BAR + 13
-        for share in (0, 0.25, 0.5, 0.75, 1):
-            canvas.x_tick(share * canvas.width, axis_percent(share))
-        canvas.x_title(f"share of {figures.counted(lookups, 'lookup')}")
+            for answer, percent in shares.percents.items():
+                length = percent / 100 * canvas.width
+                canvas.add("rect", answer, answer, x=x, y=y, width=length, height=_BAR)
+                x += length
+            y = canvas.legend(y + _BAR + 10, {about_coverage.part(shares, each): each for each in shares.percents})
+            canvas.floor = y + 8
+            y += 24
 
-    return chart("The app's answers, as shares of the lookups", draw)
+    return chart(title, draw, width)
 
 
 def trend(

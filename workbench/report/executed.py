@@ -28,6 +28,7 @@ def write(path: Path, notebook: dict[str, Any]) -> Path:
         kept = next(name for name in names if not name.exists())
         text.write(kept, text.content(path))
         notices.warn(f"{path} may have been edited, so it is kept as {kept.name}.")
+    parameters.merge(notebook)
     parameters.fold(notebook)
     notebook["metadata"]["workbench_cells"] = _mark(notebook)
     return text.write(path, json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")

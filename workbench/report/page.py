@@ -39,6 +39,7 @@ def report(
     measurement.shelf.stocked()
     if queue:
         measurement.queue(queue, limit=0)
+    measurement = measurement.for_saving()
     ours, theirs = _bundled(measurement, queue), _team(notebooks)
     for name in ours | theirs:
         executed.check(out / name)
@@ -52,13 +53,13 @@ def report(
         ThreadPoolExecutor(1) as aside,
     ):
         # Imported only now, while the kernel starts.
-        from workbench.report import contents, history as kept, team
+        from workbench.report import contents, findings, history as kept, team
 
         history_file = Path(history) if history else None
         if history_file:
             # A file that cannot be continued is refused before any notebook runs.
             kept.read(history_file, measurement)
-        found = contents.Findings(measurement, queue, top, budget, against, history_file, families)
+        found = findings.Findings(measurement, queue, top, budget, against, history_file, families)
         drawn = aside.submit(contents.of, found)
         for step, (name, source) in enumerate((ours | theirs).items(), 1):
             notices.progress(f"Running {name} ({step} of {len(ours) + len(theirs)})")

@@ -54,17 +54,26 @@ def _without_password(url: str) -> str | None:
 
 
 def given(variables: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings among a notebook's variables. The reader's own variables, such as `weight`, are none."""
+    """The settings among a notebook's variables. What the reader sets in other cells, such as `weight`, is none."""
     cells = variables.get("In")
     if isinstance(cells, list):
-        declared, injected = _last_assigned(cells)
+        assigned = _last_assigned(cells)
+        for name in sorted(assigned):
+            _refuse_misspelt(name, [*_SETTINGS, *_OWN, *settings.DECLARED])
     else:
-        declared, injected = set(variables), set()
-    for name in sorted(declared | injected):
-        _refuse_misspelt(name, is_injected=name in injected)
-    # Given to papermill, any setting counts under its own name.
-    names = {name: name for name in injected & settings.DECLARED.keys()} | _SETTINGS
-    found = {setting: variables[name] for name, setting in names.items() if variables.get(name) is not None}
+        # Outside a notebook there is no cell of settings, and `conditions` may be the caller's own variable.
+        assigned = set()
+        for name in sorted(variables):
+            if name.rstrip("s") not in {each.rstrip("s") for each in _SETTINGS}:
+                _refuse_misspelt(name, [*_SETTINGS, *_OWN])
+    found = {setting: variables[name] for name, setting in _SETTINGS.items() if variables.get(name) is not None}
+    # In the cell of settings, or given to papermill, any setting counts under its own name too.
+    for name in assigned & settings.DECLARED.keys():
+        if variables.get(name) is not None and found.setdefault(name, variables[name]) != variables[name]:
+            parameter = settings.DECLARED[name].parameter
+            raise UsageError(
+                f"{name} and {parameter} are one setting, but they differ.", remedy=f"Set only {parameter}."
+            )
     for name in ("catalog", "scans"):
         # A report left the password out of this URL, and the environment has the whole of it.
         if name in found and _without_password(os.environ.get(f"WORKBENCH_{name.upper()}", "")) == found[name]:
@@ -74,25 +83,16 @@ def given(variables: Mapping[str, Any]) -> dict[str, Any]:
     return found
 
 
-def _refuse_misspelt(name: str, is_injected: bool) -> None:
+def _refuse_misspelt(name: str, known: Sequence[str]) -> None:
     """papermill only warns of a misspelt parameter, and the notebook would then show the wrong thing."""
-    known = [*_SETTINGS, *_OWN]
-    if is_injected:
-        known += settings.DECLARED
     if name.startswith("_") or name in known:
         return
     by_lower_case = {each.lower(): each for each in known}
-    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.8)
-    if not close:
-        return
-    meant = by_lower_case[close[0]]
-    # A reader may well have `conditions` of their own, beside our `condition`.
-    if not is_injected and name.rstrip("s") == meant.rstrip("s"):
-        return
-    raise UsageError(f"{name} is not a parameter. Did you mean {meant}?")
+    if close := difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.8):
+        raise UsageError(f"{name} is not a parameter.", remedy=f"Did you mean {by_lower_case[close[0]]}?")
 
 
-def _last_assigned(cells: Sequence[str]) -> tuple[set[str], set[str]]:
+def _last_assigned(cells: Sequence[str]) -> set[str]:
     """The names that our cell and papermill's set when each last ran, so that a corrected slip is forgotten."""
     declared: set[str] = set()
     injected: set[str] = set()
@@ -102,7 +102,7 @@ def _last_assigned(cells: Sequence[str]) -> tuple[set[str], set[str]]:
             declared, injected = _assigned(cell), set()
         elif cell.startswith(_INJECTING):
             injected = _assigned(cell)
-    return declared, injected
+    return declared | injected
 
 
 def _assigned(cell: str) -> set[str]:
@@ -120,9 +120,45 @@ def declaring(source: str) -> str:
 
 def fold(notebook: Mapping[str, Any]) -> None:
     """So that a notebook opens on its question, and not on a list of settings."""
-    for cell in notebook["cells"]:
-        if {"parameters", "injected-parameters"} & set(cell["metadata"].get("tags", ())):
-            cell["metadata"].setdefault("jupyter", {})["source_hidden"] = True
+    if cell := _tagged(notebook, "parameters"):
+        cell["metadata"].setdefault("jupyter", {})["source_hidden"] = True
+
+
+def merge(notebook: dict[str, Any]) -> None:
+    """Moves papermill's values into our cell. In a cell of their own, they would override whatever is edited there."""
+    ours, injected = _tagged(notebook, "parameters"), _tagged(notebook, "injected-parameters")
+    if not ours or not injected or not ours["source"].startswith(_TITLE):
+        return
+    values = _statements(injected["source"])
+    source = ours["source"]
+    for name, statement in _statements(source).items():
+        if name in values:
+            source = source.replace(f"\n{statement}", f"\n{values.pop(name)}", 1)
+    notebook["cells"] = [cell for cell in notebook["cells"] if cell is not injected]
+    code = "\n".join(cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code")
+    ours["source"] = "\n".join([source, *(each for name, each in values.items() if _matters(name, each, code))])
+
+
+def _matters(name: str, statement: str, code: str) -> bool:
+    """Whether a value that the cell of settings does not list has any effect on the notebook."""
+    if name in _OWN:
+        return re.search(rf"\b{name}\b", code) is not None
+    return bool(ast.literal_eval(statement.partition("=")[2].strip()) != getattr(settings.Settings(), name))
+
+
+def _statements(source: str) -> dict[str, str]:
+    """Each plain assignment's text, by the name that it sets."""
+    found = {}
+    # A team may have put a line of IPython's own in the cell.
+    source = re.sub(r"(?m)^[%!]", "#", source)
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+            found[node.targets[0].id] = ast.get_source_segment(source, node) or ""
+    return found
+
+
+def _tagged(notebook: Mapping[str, Any], tag: str) -> dict[str, Any] | None:
+    return next((cell for cell in notebook["cells"] if tag in cell["metadata"].get("tags", ())), None)
 
 
 def _rewrite(path: Path) -> None:

@@ -15,17 +15,21 @@ from workbench.log import statuses
 from workbench.measurement.naming import TAG_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.notices import some
-from workbench.report.blocks import Block, Columns, Section, Table, Text
+from workbench.report.blocks import Block, Columns, DataTable, Section, Text
 from workbench.settings import LIVE_SCAN_WEIGHT
 from workbench.wording import about_coverage, about_sources, shares, titles
-from workbench.wording.tables import for_table
+from workbench.wording.tables import for_table, moves
 
 _LEGEND = (
     "Score is seed (the popularity that came with the catalog) plus weight × live (our own lookups). "
     f"An arrow is a row's move against the weight {LIVE_SCAN_WEIGHT}."
 )
+_ROUNDED = (
+    "The sign ≈ marks rounded lookups: a word on one or two products would otherwise give away their counts. The "
+    "desk ranks by the exact ones, so its order may differ a little."
+)
 _COLOURS = "Seed is blue and live is orange."
-_ONLY_GAP = "Only gap is the demand of the products that have no other gap."
+_ONLY_GAP = "Only gap is the demand of the products for which nothing else stands in the way of an answer."
 _MINOR = ("products", "seed", "live", "only_gap", "seed_part")
 _NEIGHBOUR_ROWS = 10
 
@@ -73,7 +77,9 @@ def sources(measurement: Measurement) -> Section:
     }
     warnings = [Text(warning, "note", "Warning:") for warning in measurement.warnings]
     return Section(
-        "sources", "The sources", [*banners(measurement), Table(texts(states.items(), "source", "state")), *warnings]
+        "sources",
+        "The sources",
+        [*banners(measurement), DataTable(texts(states.items(), "source", "state")), *warnings],
     )
 
 
@@ -95,12 +101,15 @@ def queues(measurement: Measurement, names: Sequence[str], weight: float, top: i
     columns: list[list[Block]] = []
     minor_legend = _COLOURS
     for queue in names:
-        rows = measurement.queue(queue, weight, top).drop("proposed", strict=False)
-        table = Table(for_table(measurement, queue, rows, weight), {"move": f"vs {LIVE_SCAN_WEIGHT}"}, _MINOR, queue)
+        rows = measurement.queue(queue, weight, top).drop("proposed", "suspect", strict=False)
+        # A notebook's reader may filter on the move, so it stays a number until it is drawn.
+        shown = for_table(measurement, queue, rows, weight).with_columns(move=moves(measurement, queue, rows))
+        table = DataTable(shown, {"move": f"vs {LIVE_SCAN_WEIGHT}"}, _MINOR, queue)
         columns.append([Text(titles.QUEUE_TITLES[queue], "heading"), table])
         if "only_gap" in rows:
             minor_legend = f"{_COLOURS} {_ONLY_GAP}"
-    return Section("queues", "The queues", [Columns(columns), Text(_LEGEND, "note"), Text(minor_legend, "note minor")])
+    legend = f"{_LEGEND} {_ROUNDED}" if measurement.rounds_lookups else _LEGEND
+    return Section("queues", "The queues", [Columns(columns), Text(legend, "note"), Text(minor_legend, "note minor")])
 
 
 def sliding(measurement: Measurement, names: Sequence[str], top: int) -> dict[str, Any]:
@@ -120,15 +129,21 @@ def products(measurement: Measurement) -> Section:
     title = titles.QUEUE_TITLES["products"]
     if not measurement.scans.lookups:
         return Section("products", title, [Text(about_coverage.NO_LOOKUPS)])
-    rows = measurement.queue("products", limit=None)
-    totals = rows.group_by("problem").agg(barcodes=pl.len(), lookups=pl.sum("live"))
-    totals = totals.sort("lookups", "problem", descending=[True, False])
+    totals = measurement.queue("products", limit=None).group_by("problem").agg(pl.sum("live"), barcodes=pl.len())
+    totals = totals.sort("live", "problem", descending=[True, False])
+    lookups = measurement.subtotals(totals["live"].to_numpy(), totals["barcodes"].to_numpy())
     finding = (
-        f"Of {figures.counted(measurement.scans.lookups, 'lookup')}, {int(rows['live'].sum()):,} went to "
-        f"{figures.counted(rows.height, 'barcode')} whose ingredients the app cannot read."
+        f"Of {figures.counted(measurement.scans.lookups, 'lookup')}, "
+        f"{shares.whole_percent(int(lookups.sum()), measurement.scans.lookups)} went to "
+        f"{figures.counted(int(totals['barcodes'].sum()), 'barcode')} whose ingredients the app cannot read."
     )
     note = "A saved report holds no barcode with its count. The desk and “workbench rank --queue products” list them."
-    table = Table(totals.with_columns(pl.col("problem").replace(titles.BUCKET_TITLES)))
+    rows = totals.select(
+        pl.col("problem").replace(titles.BUCKET_TITLES),
+        "barcodes",
+        pl.Series("share", lookups / measurement.scans.lookups, pl.Float64),
+    )
+    table = DataTable(rows, {"share": "share of lookups"}, whole_percents=True)
     return Section("products", title, [Text(finding), Columns([[table], []]), Text(note, "note")])
 
 
@@ -142,4 +157,4 @@ def neighbours(measurement: Measurement, names: Sequence[str]) -> Section:
         return Section("neighbours", title, [Text("There are no neighbours to show.", "note")])
     beside = [", ".join(labels(measurement, found.filter(pl.col("row") == row)["tag"])) for row in tags]
     rows = named(measurement, texts(zip(tags, beside, strict=True), "tag", "unusually_often_beside"))
-    return Section("neighbours", title, [Table(rows)])
+    return Section("neighbours", title, [DataTable(rows)])

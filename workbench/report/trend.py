@@ -1,148 +1,142 @@
 """The trend that a history shows, as a section."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
 from workbench import figures
 from workbench.measurement.value import Measurement
 from workbench.report import charts
-from workbench.report.blocks import Columns, Folded, Section, Table, Text
-from workbench.report.history import Row
-from workbench.wording import about_coverage, shares
+from workbench.report.blocks import Columns, DataTable, Folded, Points, Section, Text
+from workbench.report.history import HistoryRow, Percents
 
-CONDITIONS_SHOWN = 6
-_FORMAT_1 = (
-    "Reports that are named by a week or a month kept no date. Their gaps also held the deferred ones and, with "
-    "--drop-implied, those that are only implied, which no queue shows."
-)
+_TITLE = "The trend"
+_CONDITIONS_SHOWN = 6
+_LEFT_OUT = "A dash is a figure that rests on fewer than ten products, or one that an older report did not keep."
 
 
-def section(measurement: Measurement, rows: Sequence[Row]) -> Section:
-    first, last = rows[0], rows[-1]
+@dataclass(frozen=True)
+class _Followed:
+    """One figure, through all the reports."""
+
+    name: str
+    values: Sequence[int | None]
+    shown: Callable[[float], str] = figures.number
+    # Only looked-up products, and so many others, are answered. Gaps are counted over the whole catalog.
+    moves_with_lookups: bool = False
+
+    def at(self, place: int) -> str:
+        value = self.values[place]
+        return "–" if value is None else self.shown(value)
+
+
+def section(measurement: Measurement, rows: Sequence[HistoryRow]) -> Section:
     if len(rows) == 1:
-        return Section(
-            "history", "The trend", [Text(f"This is the first report, of {when(last)}. Later ones add to it.")]
-        )
-    conditions = _shown_conditions(measurement, rows)
-    # A row that kept no count for the chosen condition can only be compared on the count for none.
-    condition = measurement.condition
-    if any(condition not in row.unscored_for for row in rows):
-        condition = None
-    findings = [Text(_since(first, last, conditions, condition), lead=f"Since the first report, of {when(first)}:")]
-    if len(rows) > 2:
-        previous = rows[-2]
-        findings.append(
-            Text(_since(previous, last, conditions, condition), lead=f"Since the last report, of {when(previous)}:")
-        )
-    dates = [when(row) for row in rows]
-    unscored = f"ingredients with no verdict for {condition or 'any condition'}"
-    gaps = {
-        shares.ROWS["unnamed"]: [row.unnamed for row in rows],
-        unscored: [_unscored(row, condition) for row in rows],
-    }
-    with_answer = {name: [_share_with_answer(row, name) for row in rows] for name in conditions}
-    without_gaps = {name: [_share_without_gaps(row, name) for row in rows] for name in conditions}
-    drawn = [
-        charts.trend("share of each window's lookups with an answer", dates, with_answer, charts.axis_percent),
-        charts.trend("share of each window's lookups with no gap left", dates, without_gaps, charts.axis_percent),
-        charts.trend("open gaps", dates, gaps, figures.number),
-        charts.trend("decisions made", dates, {"in all": [row.decisions for row in rows]}, figures.number),
+        said = f"This is the first report, of {_when(rows[0])}. Later ones add to it."
+        return Section("history", _TITLE, [Text(said)])
+    conditions = [measurement.condition] if measurement.condition else _newest_conditions(rows)
+    answered = {name: _of_percents(rows, name, "answered", "Lookups answered") for name in conditions}
+    gaps = _gaps(rows, measurement.condition)
+    followed = [
+        *answered.values(),
+        *(_of_percents(rows, name, "ok", "Lookups answered ok") for name in conditions),
+        *(_of_percents(rows, name, "checked", "Oks that a person has checked") for name in conditions),
+        *(_of_percents(rows, name, "doubted", "Oks that the label stopped") for name in conditions),
+        _Followed("Answers in doubt, for all conditions", [row.doubts for row in rows], moves_with_lookups=True),
+        *gaps,
+        _Followed("Decisions made", [row.decisions for row in rows]),
     ]
-    notes = ["A share moves with what people looked up in its window, as well as with what we know."]
-    if first.date is None:
-        notes.append(_FORMAT_1)
+    followed = [each for each in followed if any(value is not None for value in each.values)]
+    dates = [_when(row) for row in rows]
+    drawn = [
+        charts.trend("lookups answered", dates, {name: each.values for name, each in answered.items()}, _percent),
+        charts.trend("open gaps", dates, {each.name: each.values for each in gaps}, figures.number),
+    ]
     return Section(
         "history",
-        "The trend",
+        _TITLE,
         [
-            Columns([[each] for each in findings]),
+            Columns([[_compared(rows, followed), Text(_LEFT_OUT, "note")], [Points(_remarks(rows, followed))]]),
             Columns([[each] for each in drawn if each]),
-            Folded(figures.counted(len(rows), "report"), [_table(rows, condition)]),
-            Text(" ".join(notes), "note"),
+            Folded(f"All {figures.counted(len(rows), 'report')}", [_every_report(rows, gaps)]),
         ],
     )
 
 
-def when(row: Row) -> str:
+def _when(row: HistoryRow) -> str:
     return row.date or row.period
 
 
-def _shown_conditions(measurement: Measurement, rows: Sequence[Row]) -> list[str]:
-    """The chosen one first, and then the newest."""
-    names = list(dict.fromkeys(name for row in reversed(rows) for name in row.answered))
-    names.sort(key=lambda name: name != measurement.condition)
-    return names[:CONDITIONS_SHOWN]
+def _percent(value: float) -> str:
+    return f"{value:g}%"
 
 
-def _unscored(row: Row, condition: str | None) -> int:
-    return row.unscored_for[condition] if condition else row.unscored
+def _newest_conditions(rows: Sequence[HistoryRow]) -> list[str]:
+    return list(dict.fromkeys(name for row in reversed(rows) for name in row.percents))[:_CONDITIONS_SHOWN]
 
 
-def _share_with_answer(row: Row, condition: str) -> float | None:
-    if condition not in row.answers or not row.lookups:
-        return None
-    return about_coverage.with_an_answer(row.answers[condition]) / row.lookups
+def _of_percents(rows: Sequence[HistoryRow], condition: str, figure: str, name: str) -> _Followed:
+    values = [getattr(row.percents.get(condition, Percents()), figure) for row in rows]
+    return _Followed(f"{name}, for {condition}", values, _percent, moves_with_lookups=True)
 
 
-def _share_without_gaps(row: Row, condition: str) -> float | None:
-    return row.answered.get(condition)
+def _gaps(rows: Sequence[HistoryRow], condition: str | None) -> list[_Followed]:
+    words = _Followed("Words we cannot name", [row.unnamed for row in rows])
+    if condition:
+        unscored = [row.unscored_for.get(condition) for row in rows]
+        return [words, _Followed(f"Ingredients with no verdict for {condition}", unscored)]
+    return [words, _Followed("Ingredients with no verdict at all", [row.unscored for row in rows])]
 
 
-def _since(then: Row, now: Row, conditions: Sequence[str], condition: str | None) -> str:
-    return shares.sentences(_work(then, now, condition), _shares(then, now, conditions))
+def _compared(rows: Sequence[HistoryRow], followed: Sequence[_Followed]) -> DataTable:
+    places = {"first": 0, "previous": -2, "now": -1} if len(rows) > 2 else {"first": 0, "now": -1}
+    columns = {name: [each.at(place) for each in followed] for name, place in places.items()}
+    titles = {name: f"{name}, {_when(rows[place])}" for name, place in places.items()}
+    frame = pl.DataFrame({"figure": [each.name for each in followed], **columns})
+    return DataTable(frame, titles, to_the_right=list(columns))
 
 
-def _work(then: Row, now: Row, condition: str | None) -> str:
-    before, after = (row.unnamed + _unscored(row, condition) for row in (then, now))
-    remark = ""
-    if then.date is None and now.hidden:
-        after += now.hidden
-        remark = f"That is as gaps were counted then: today, {now.hidden:,} of them are in no queue."
-    elif now.deferred > then.deferred:
-        remark = f"Deferring {figures.counted(now.deferred - then.deferred, 'more row')} is part of that."
-    made = now.decisions - then.decisions
-    if made > 0:
-        decisions = figures.counted(made, "more decision")
-    elif made < 0:
-        decisions = f"{figures.counted(-made, 'decision')} fewer in the log"
-    else:
-        decisions = "no more decisions"
-    return shares.sentences(f"open gaps {went(f'{before:,}', f'{after:,}')}, with {decisions}.", remark)
-
-
-def _shares(then: Row, now: Row, conditions: Sequence[str]) -> str:
-    if not then.lookups or not now.lookups:
-        return "One of the two reports has no lookups, so their shares cannot be compared."
+def _remarks(rows: Sequence[HistoryRow], followed: Sequence[_Followed]) -> list[str]:
+    """What else moved the figures, besides the curators' work."""
+    first, previous, now = rows[0], rows[-2], rows[-1]
+    moved = [each for each in followed if each.moves_with_lookups and each.values[-2] != each.values[-1]]
     said = []
-    for title, share_of in (("with an answer", _share_with_answer), ("with no gap left", _share_without_gaps)):
-        moves = []
-        for name in conditions:
-            before, after = share_of(then, name), share_of(now, name)
-            if before is not None and after is not None:
-                moves.append(f"{went(figures.percent(before), figures.percent(after))} for {name}")
-        if moves:
-            said.append(f"The share {title} {shares.listed(moves)}.")
-    if not said:
-        return ""
-    return shares.sentences(*said, f"These are shares of {_bases(then, now)}.")
+    if previous.lookups == 0 or now.lookups == 0:
+        said.append("This report or the previous one had no lookups, so their answers cannot be compared.")
+    elif moved and (previous.state, previous.method) == (now.state, now.method):
+        said.append(
+            "Nothing was decided since the previous report, and the rules, the taxonomy and the catalog's tags are "
+            "the same. The answers and the doubts moved only because other products were looked up."
+        )
+    else:
+        said.append("The answers and the doubts move with what people looked up, as well as with what we know.")
+    if now.deferred > previous.deferred:
+        deferred = figures.counted(now.deferred - previous.deferred, "more row")
+        said.append(f"Deferring {deferred} has shortened the queues, though those gaps are still open.")
+    for earlier in {_when(first): first, _when(previous): previous}.values():
+        if earlier.method != now.method:
+            said.append(
+                f"The report of {_when(earlier)} counted in another way ({earlier.method}) than this one "
+                f"({now.method}), which moves every figure."
+            )
+    if first.date is None and now.hidden:
+        said.append(
+            f"The first report also counted deferred and implied gaps. Today there are {now.hidden:,} of those."
+        )
+    return said
 
 
-def went(before: str, after: str) -> str:
-    return f"stayed at {after}" if before == after else f"went from {before} to {after}"
-
-
-def _bases(then: Row, now: Row) -> str:
-    if (then.month, then.lookups) == (now.month, now.lookups):
-        return f"the same {figures.counted(now.lookups, 'lookup')} in the two months to {now.month}"
-    earlier = f"{figures.counted(then.lookups, 'lookup')} in the two months to {then.month}"
-    return f"{earlier}, and now {now.lookups:,} in those to {now.month}"
-
-
-def _table(rows: Sequence[Row], condition: str | None) -> Table:
+def _every_report(rows: Sequence[HistoryRow], gaps: Sequence[_Followed]) -> DataTable:
+    words, ingredients = gaps
     frame = pl.DataFrame(
-        [(when(row), row.month, row.lookups, row.unnamed, _unscored(row, condition), row.decisions) for row in rows],
-        schema=["report", "window", "lookups", "unnamed", "unscored", "decisions"],
-        orient="row",
+        {
+            "report": [_when(row) for row in rows],
+            "window": [row.month for row in rows],
+            "lookups": pl.Series([row.lookups for row in rows], dtype=pl.Int64),
+            "words": pl.Series(words.values, dtype=pl.Int64),
+            "ingredients": pl.Series(ingredients.values, dtype=pl.Int64),
+            "decisions": [row.decisions for row in rows],
+        }
     )
-    return Table(frame, {"window": "two months to", "unnamed": "words", "unscored": "ingredients"})
+    return DataTable(frame, {"window": "two months to", "lookups": "lookups, about"})

@@ -32,9 +32,7 @@ class _Course:
 
 def ranks(lines: Lines, top: int, names: Sequence[str], weight: float, stable: Range) -> Chart:
     """Rank against weight, for the rows that reach the first `top` places."""
-    powers = _powers(weight)
-    spaced = np.logspace(powers[0], powers[-1], _WEIGHTS_DRAWN + 1)[1:]
-    weights = [0.0, *(float(f"{each:.3g}") for each in spaced)]
+    weights = _drawn_weights(weight)
     by_row = np.array([lines.ranks(each) for each in weights]).T.tolist()
     courses = [
         _Course(name, own, _kind(own[0], own[-1], top))
@@ -119,10 +117,7 @@ def backtest(found: Backtest, weight: float) -> Chart:
         left, y = canvas.y_axis(max(curve["caught"]), axis_percent)
         right = canvas.width - 12
         x = _weight_axis(canvas, left, right, weight, found.recommended)
-        points = []
-        for low, high, caught in curve.select("low", "high", "caught").iter_rows():
-            points += [(x(low), y(caught)), (x(_or_endless(high)), y(caught))]
-        canvas.line(points, "main")
+        canvas.line([(x(each), y(_caught_at(curve, each))) for each in _drawn_weights(weight)], "main")
         canvas.add("circle", "seed", cx=left, cy=y(seed_only), r=4)
         canvas.add("circle", "live", cx=right, cy=y(live_only), r=4)
 
@@ -174,6 +169,19 @@ def _kind(at_low_weight: int, at_high_weight: int, top: int) -> str:
     if max(at_low_weight, at_high_weight) <= top or at_low_weight == at_high_weight:
         return ""
     return "live" if at_high_weight < at_low_weight else "seed"
+
+
+def _drawn_weights(weight: float) -> list[float]:
+    """Fixed steps. The exact weight at which two rows cross would tell their lookups."""
+    powers = _powers(weight)
+    spaced = np.logspace(powers[0], powers[-1], _WEIGHTS_DRAWN + 1)[1:]
+    return [0.0, *(float(f"{each:.3g}") for each in spaced)]
+
+
+def _caught_at(curve: pl.DataFrame, weight: float) -> float:
+    """To half a percent, since one step of the curve is the difference between two rows."""
+    caught = curve["caught"][0] if weight == 0 else curve.filter(pl.col("low") < weight)["caught"][-1]
+    return round(float(caught) * 200) / 200
 
 
 def _powers(weight: float) -> range:

@@ -14,7 +14,7 @@ from workbench.analysis.weights import WeightComparison, WeightMap
 from workbench.measurement.value import Measurement
 from workbench.notices import some
 from workbench.report import weight_charts
-from workbench.report.blocks import Block, Columns, Folded, Section, Table, Text
+from workbench.report.blocks import Block, Columns, DataTable, Folded, Points, Section, Text
 from workbench.report.queue_sections import banners
 from workbench.wording import about_advice, about_weight, shares, titles
 from workbench.wording.tables import changes_table
@@ -25,32 +25,47 @@ _CHANGES_LISTED = 200
 
 
 def finding(measurement: Measurement, found: Advice) -> Section:
+    """The advice with its reasons, for a notebook."""
     title = about_advice.headline(measurement, found)
-    return Section("finding", title, [*banners(measurement), *reasons(measurement, found)])
+    blocks = [*banners(measurement), Text(about_advice.support(found)), *_reasons(measurement, found)]
+    if measurement.scans.lookups:
+        blocks.append(Text(about_advice.gain(measurement, found)))
+    return Section("finding", title, [*blocks, Text(about_advice.consequence(measurement, found))])
 
 
-def reasons(measurement: Measurement, found: Advice) -> list[Block]:
+def why(measurement: Measurement, found: Advice) -> Section:
+    effects: list[Block] = []
+    if measurement.scans.lookups:
+        effects = [
+            Text(_meaning(measurement), lead="What the number means."),
+            Text(about_advice.consequence(measurement, found), lead="What would change."),
+        ]
+    return Section("why", "Why this advice", [Columns([_reasons(measurement, found), effects])])
+
+
+def _reasons(measurement: Measurement, found: Advice) -> list[Block]:
     return [
-        Text(
-            about_advice.reasons(measurement, found), lead="How sure.", stressed=about_advice.CERTAINTY[found.certainty]
-        ),
-        Text(about_advice.gain(measurement, found), lead="What a change would gain."),
-        Text(about_advice.consequence(measurement, found), lead="What would change."),
+        Text(about_advice.method(measurement, found)),
+        Text(f"{about_advice.CERTAINTY[found.certainty]}.", lead="How sure we are:"),
+        Points(about_advice.reasons(measurement, found)),
     ]
 
 
-def gains(found: Advice) -> Section:
+def gains(measurement: Measurement, found: Advice) -> Section:
     present, rival = figures.number(found.weight), rounding.shown(found.rival)
-    columns: dict[str, list[Block]] = {}
-    for test in found.backtests:
-        rows = found.gains.filter(queue=test.queue)
-        base = shares.lookups_with(rows["lookups"][0], test.queue)
-        columns[test.queue] = [
-            Text(f"Of the {base} in {shares.month(test.months[-1])}, last month's top would have reached:"),
-            Table(rows.drop("queue", "lookups"), {"present": f"at {present}", "other": f"at {rival}"}),
-        ]
-    note = "A top reaches a lookup when the product carries one of its rows. The product may have other gaps too."
-    return _section("gains", f"What the weight {rival} would gain", columns, note)
+    rows = found.gains.group_by("top", maintain_order=True).agg(pl.sum("present", "other", "gain"))
+    headings = {"top": "rows of each queue", "present": f"reached at {present}", "other": f"reached at {rival}"}
+    queues = found.gains["queue"].unique(maintain_order=True).to_list()
+    if len(queues) > 1:
+        rows = rows.with_columns(found.gains.filter(queue=queue)["gain"].alias(queue) for queue in queues)
+        headings |= {"unnamed": "gain on words", "unscored": "gain on ingredients"}
+    note = (
+        "A queue's top reaches a lookup when the product carries one of its rows, and each queue counts the lookup "
+        "once. The product may have other gaps too, so a gain is work that is better aimed, and not yet more answers."
+    )
+    finding = Text(about_advice.gain(measurement, found))
+    table = DataTable(rows, headings, minor=queues)
+    return Section("gains", f"What the weight {rival} would gain", [finding, Columns([[table], [Text(note, "note")]])])
 
 
 def weight_map(measurement: Measurement, maps: Sequence[WeightMap]) -> Section:
@@ -65,9 +80,11 @@ def weight_map(measurement: Measurement, maps: Sequence[WeightMap]) -> Section:
         summary = f"{figures.counted(found.changes.height, 'change')} of the top {found.top}"
         if nearest.height < found.changes.height:
             summary = f"{nearest.height:,} of {summary}"
-        return [*blocks, Folded(summary, [Table(nearest)])]
+        return [*blocks, Folded(summary, [DataTable(nearest)])]
 
     note = "In the band, the top stays the same set. Orange rows enter it as the weight rises, and blue rows leave."
+    if measurement.rounds_lookups:
+        note += " Rare words have rounded lookups here, so “workbench weight” may put a change a little elsewhere."
     return _section("map", "The top at every weight", {each.queue: column(each) for each in maps}, note)
 
 
@@ -106,16 +123,24 @@ def comparison(measurement: Measurement, compared: Sequence[WeightComparison]) -
 
 
 def meaning(measurement: Measurement) -> Section:
-    sentence = about_weight.meaning(weights.weight_meaning(measurement), measurement.weight)
-    return Section("meaning", "What the weight means", [Text(sentence)])
+    return Section("meaning", "What the weight means", [Text(_meaning(measurement))])
+
+
+def _meaning(measurement: Measurement) -> str:
+    return about_weight.meaning(weights.weight_meaning(measurement), measurement.weight)
 
 
 def fragility(measurement: Measurement, tops: Mapping[str, pl.DataFrame]) -> Section:
     def column(rows: pl.DataFrame) -> list[Block]:
-        fragile = named(measurement, rows.filter("fragile").select("rank", "tag", "products", "rank_without"))
-        return [Text(about_weight.fragile(rows)), Table(fragile, {"rank_without": "rank without it"})]
+        fragile = named(measurement, rows.filter("fragile").select("tag", "products"))
+        return [
+            Text(about_weight.fragile(rows)),
+            Folded("Those rows", [DataTable(fragile)]) if fragile.height else None,
+        ]
 
-    return _section("fragility", "Fragile rows", {queue: column(rows) for queue, rows in tops.items()}, "")
+    return _section(
+        "fragility", "Rows that rest on one product", {queue: column(rows) for queue, rows in tops.items()}, ""
+    )
 
 
 def _section(name: str, title: str, columns: Mapping[str, list[Block]], note: str) -> Section:

@@ -3,20 +3,29 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-import polars as pl
-
 from workbench import figures
 from workbench.analysis import gains, rounding
-from workbench.analysis.advice import ANY_WEIGHT, Advice, Support
+from workbench.analysis.advice import ANY_WEIGHT, Advice, Support, Weakness
 from workbench.analysis.defaults import ENOUGH_LOOKUPS, SEED_CAVEAT
 from workbench.analysis.names import labels
 from workbench.analysis.weights import WeightComparison
 from workbench.measurement.value import Measurement
-from workbench.notices import some
 from workbench.wording import about_sources, about_weight, shares
 from workbench.wording.shares import ROWS, listed, sentences
 
-CERTAINTY = {"fair": "Fairly sure.", "partial": "Only partly sure.", "low": "Not sure.", "none": "We cannot tell."}
+CERTAINTY = {"fair": "Fairly", "partial": "Partly", "low": "Unsure", "none": "Unknown"}
+WHAT_THE_WEIGHT_IS = (
+    "The weight sets how much our own lookups count, beside imported popularity, in choosing the curators' work."
+)
+# In the order in which the first screen prefers them.
+_DOUBTS: dict[Weakness, str] = {
+    "month runs": "the month is not over",
+    "a queue lacks data": "one queue has too few lookups",
+    "any weight": "the lookups cannot choose a weight",
+    "gain does not hold": "the gain is not steady",
+    "sizes differ": "short and long lists differ",
+    "fragile": "many rows rest on one product",
+}
 
 
 def headline(measurement: Measurement, found: Advice) -> str:
@@ -29,69 +38,102 @@ def headline(measurement: Measurement, found: Advice) -> str:
         return f"{keep} for now: there is too little data to judge it."
     if found.recommended is None:
         return f"{keep} for now: the two queues disagree."
-    supported = f"the lookups support {about_weight.weights(found.recommended, found.weight)}"
     if found.proposed is not None:
         change = f"from {figures.number(found.weight)} to {rounding.shown(found.proposed)}"
-        return f"{found.action.capitalize()} the weight {change}: {supported}."
+        return f"{found.action.capitalize()} the weight {change}."
     if found.weight not in found.recommended:
-        return f"{keep} for now: a change would not gain at every size of the top."
-    if "sizes differ" in found.weaknesses:
-        return f"{keep}: for the top {found.top}, {supported}."
-    return f"{keep}: {supported}."
+        return f"{keep} for now: a change would not help both a short and a long list of work."
+    return f"{keep}."
 
 
-def reasons(measurement: Measurement, found: Advice) -> str:
-    """Why it is as sure as it is."""
+def support(found: Advice) -> str:
+    """Which weights the lookups support, and whether one that someone has put forward is among them."""
+    if found.recommended is None:
+        return ""
+    said = f"lookups support {about_weight.weights(found.recommended, found.weight)}"
+    if {"sizes differ", "gain does not hold"} & set(found.weaknesses):
+        said = f"For a list of {found.top}, the {said}"
+    else:
+        said = f"The {said}"
+    if found.against is None:
+        return f"{said}."
+    if found.against in found.recommended:
+        return f"{said}, which includes the proposed {rounding.shown(found.against)}."
+    return f"{said}, and not the proposed {rounding.shown(found.against)}."
+
+
+def chief_doubt(found: Advice) -> str:
+    """In a few words."""
+    if found.action == "unknown":
+        return "there are too few lookups"
+    if found.action == "disagree":
+        return "no weight suits both queues"
+    for weakness, words in _DOUBTS.items():
+        if weakness in found.weaknesses:
+            return words
+    return "it rests on one pair of months"
+
+
+def method(measurement: Measurement, found: Advice) -> str:
     if measurement.scans.status != "ok":
         return "A weight can only be judged by lookups, and this run has none."
-    if found.action == "unknown":
-        return _too_little(measurement, found)
     last, this = measurement.scans.months
-    return sentences(
-        _by_size(found),
-        _no_gain(found),
-        _disagreement(found),
-        _fragile(found),
-        _too_little(measurement, found),
-        f"It rests on one pair of months: we ranked with {last}, and checked against {shares.month(this)}.",
-        _open_end(found),
+    return (
+        f"We ranked the curators' work by the lookups of {last}, at every weight. Then we counted how many lookups "
+        f"of {shares.month(this)} fell on the first {found.top} rows of each queue, which we call its top."
     )
 
 
-def gain(measurement: Measurement, found: Advice) -> str:
-    """What the weight with the best case would have gained."""
+def reasons(measurement: Measurement, found: Advice) -> list[str]:
+    """Why it is as sure as it is."""
+    if measurement.scans.status != "ok":
+        return []
     if found.action == "unknown":
-        return ""
-    weighed = _gain(measurement, found.rival, found.gains, found.top)
-    if all(each.proposed is None for each in found.sizes):
-        return sentences("No size of the top calls for a change.", weighed)
-    return sentences(weighed, _at_other_sizes(found))
+        return [_too_little(measurement, found)]
+    said = [
+        _by_size(found),
+        _no_gain(found),
+        _disagreement(found),
+        _unfinished(found),
+        _fragile(found),
+        _too_little(measurement, found),
+        "The counter holds only this one pair of months, so we are never more than fairly sure.",
+        _open_end(found),
+    ]
+    return [each for each in said if each]
+
+
+def gain(measurement: Measurement, found: Advice) -> str:
+    """What the rival weight would have gained."""
+    gained = int(found.gains.filter(top=found.top)["gain"].sum())
+    said = (
+        f"At weight {rounding.shown(found.rival)}, the top {found.top} would have reached {_more(gained)} lookups in "
+        f"{shares.month(measurement.scans.months[-1])} than at {figures.number(found.weight)}."
+    )
+    if gained <= 0 or found.recommended is None or found.rival == found.proposed:
+        return said
+    if not gains.hold(found.gains):
+        return f"{said} The gain does not hold at every size of the top, so we do not advise that weight."
+    if found.weight in found.recommended:
+        return f"{said} A gain of that size may be luck, so we do not advise a change."
+    if found.rival not in found.recommended:
+        return f"{said} Other weights did clearly better, so we do not advise that one."
+    return said
 
 
 def consequence(measurement: Measurement, found: Advice) -> str:
     if found.comparisons:
-        return _moves(measurement, found.comparisons)
+        return f"At weight {rounding.shown(found.rival)}, {_moves(measurement, found.comparisons)}"
     if not measurement.scans.lookups:
         return ""
     same = [f"{about_weight.steady(each)} gives the same top {each.top} {ROWS[each.queue]}" for each in found.maps]
-    return f"Nothing. As things stand, {', and '.join(same)}."
+    return f"A small change would not alter this week's work: {', and '.join(same)}."
 
 
-def other_weight(measurement: Measurement, found: Advice, compared: Sequence[WeightComparison]) -> str:
-    """On a weight that someone has put forward."""
-    _, other = compared[0].weights
-    replaced = [f"{len(each.enters)} of the top {each.top} {ROWS[each.queue]}" for each in compared]
-    moves = f"It would replace {listed(replaced)}."
-    if found.action == "unknown":
-        return moves
-    if found.recommended is None:
-        support = ""
-    elif other in found.recommended:
-        support = "The lookups support it."
-    else:
-        support = "The lookups do not support it."
-    gained = gains.gains(measurement, [each.queue for each in compared], [found.top], other)
-    return sentences(support, _gain(measurement, other, gained, found.top), moves)
+def _unfinished(found: Advice) -> str:
+    if "month runs" not in found.weaknesses:
+        return ""
+    return f"The month {found.backtests[0].months[-1]} is not over, so the advice may change as its lookups come in."
 
 
 def _by_size(found: Advice) -> str:
@@ -100,7 +142,7 @@ def _by_size(found: Advice) -> str:
     said = listed([f"“{_advised(each)}” for the top {each.top}" for each in found.sizes])
     if "sizes differ" in found.weaknesses:
         return f"The advice depends on the size of the top: {said}."
-    if len(set(map(_advised, found.sizes))) > 1:
+    if len({each.proposed for each in found.sizes}) > 1:
         return f"The sizes of the top point the same way: {said}."
     return f"The top {listed([str(each.top) for each in found.sizes])} give the same advice."
 
@@ -122,7 +164,7 @@ def _advised(found: Support) -> str:
 def _no_gain(found: Advice) -> str:
     if "gain does not hold" not in found.weaknesses:
         return ""
-    return "But counted in lookups, that change does not gain at every size."
+    return "Counted in lookups, a change does not gain at every size of the top."
 
 
 def _disagreement(found: Advice) -> str:
@@ -144,20 +186,18 @@ def _fragile(found: Advice) -> str:
     ]
     if not counts:
         return ""
-    return f"In this week's queues, {listed(counts)} rest on one barcode each, which may be one keen person."
+    return f"This week, {listed(counts)} are there because of one product each. That may be one keen person."
 
 
 def _too_little(measurement: Measurement, found: Advice) -> str:
+    lacking = [ROWS[each.queue] for each in found.backtests if each.recommended is None]
+    if not lacking:
+        return ""
     last, this = measurement.scans.months
-    said = []
-    for each in found.backtests:
-        if each.recommended is None:
-            before, now = each.lookups
-            said.append(
-                f"There were {shares.lookups_with(before, each.queue)} in {last} and {now:,} in {shares.month(this)}, "
-                f"where each month needs {ENOUGH_LOOKUPS}."
-            )
-    return sentences(*said)
+    return (
+        f"There is too little data on {listed(lacking)}: their products need {ENOUGH_LOOKUPS} lookups in {last}, and "
+        f"as many in {shares.month(this)}."
+    )
 
 
 def _open_end(found: Advice) -> str:
@@ -168,45 +208,15 @@ def _open_end(found: Advice) -> str:
     return ""
 
 
-def _gain(measurement: Measurement, other: float, found: pl.DataFrame, top: int) -> str:
-    reached = [
-        f"{_more(row['gain'])} of the {shares.lookups_with(row['lookups'], row['queue'])}"
-        for row in found.filter(pl.col("lookups") > 0, top=top).iter_rows(named=True)
-    ]
-    month = shares.month(measurement.scans.months[-1])
-    return (
-        f"In a month ({month}), the top {top} at weight {rounding.shown(other)} would have reached "
-        f"{', and '.join(reached)}."
-    )
-
-
 def _more(gain: int) -> str:
     return f"{gain:,} more" if gain >= 0 else f"{-gain:,} fewer"
-
-
-def _at_other_sizes(found: Advice) -> str:
-    others = []
-    for size in found.sizes:
-        if size.top != found.top:
-            own = found.gains.filter(pl.col("lookups") > 0, top=size.top)
-            gained = [f"{each:+,}" if each else "0" for each in own["gain"]]
-            others.append(f"{listed(gained)} for the top {size.top}")
-    said = ""
-    if others:
-        said = f"That is {'; '.join(others)}."
-    if found.proposed is not None:
-        return said
-    if gains.hold(found.gains):
-        return sentences(said, f"For the top {found.top} the backtest does not call for it, so we do not advise it.")
-    return sentences(said, "The gain does not hold at every size, so we do not advise it.")
 
 
 def _moves(measurement: Measurement, compared: Sequence[WeightComparison]) -> str:
     def moved(each: WeightComparison) -> str:
         if not each.enters:
-            return f"The top {each.top} {ROWS[each.queue]} stay the same."
-        enters = some(labels(measurement, each.enters), 2)
-        leaves = some(labels(measurement, each.leaves), 2)
-        return f"{len(each.enters)} of the top {each.top} {ROWS[each.queue]} change (in: {enters}; out: {leaves})."
+            return f"the top {each.top} {ROWS[each.queue]} would stay the same"
+        enters = labels(measurement, each.enters[:1])[0]
+        return f"{len(each.enters)} of the top {each.top} {ROWS[each.queue]} would be new, such as “{enters}”"
 
-    return sentences(*map(moved, compared))
+    return f"{', and '.join(map(moved, compared))}."

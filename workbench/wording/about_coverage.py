@@ -1,8 +1,4 @@
-"""Sentences on where the lookups went.
-
-Two shares are easy to confuse. A lookup gets an answer when that is anything but `unknown`, and one `avoid` on the
-label is enough for that. It is `answerable` only when no gap is left to close.
-"""
+"""Sentences on what the app answers. A lookup is answered when its answer is anything but `unknown`."""
 
 from __future__ import annotations
 
@@ -10,50 +6,39 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from workbench.figures import counted
-from workbench.knowledge.caution import Answer
 from workbench.notices import some
 from workbench.wording import shares
 
 if TYPE_CHECKING:
+    from workbench.analysis.answer_shares import AnswerShares
     from workbench.analysis.coverage import Coverage, CoverageChange
 
 NO_LOOKUPS = "There are no lookups to account for."
 _CONDITIONS_NAMED = 8
 
 
-def with_an_answer(answers: Mapping[str, int]) -> int:
-    return sum(answers.values()) - answers[Answer.UNKNOWN]
-
-
-def lead(conditions: Mapping[str, Coverage], overall: Coverage) -> str:
-    return answered(conditions) if conditions else coverage(overall)
-
-
-def coverage(found: Coverage, condition: str | None = None) -> str:
-    if not found.lookups:
+def lead(conditions: Mapping[str, AnswerShares]) -> str:
+    if not conditions:
+        return "No rules were given, so the app can answer nothing."
+    first = next(iter(conditions.values()))
+    if first.unit != "lookups":
         return NO_LOOKUPS
-    if found.answers and condition:
-        return answered({condition: found})
-    whole = f"Of {counted(found.lookups, 'lookup')}"
-    if found.answers:
-        given = shares.of(with_an_answer(found.answers), found.lookups)
-        return (
-            f"{whole}, the app has an answer for {given}, and {_without_gaps(found)} are of products with no gap left."
-        )
-    return f"{whole}, {_without_gaps(found)} are of products with no gap left."
+    given = [f"{answered_percent(own)} for {name}" for name, own in conditions.items()]
+    return f"Of {counted(first.total, 'lookup')}, the app answers {some(given, _CONDITIONS_NAMED)}."
 
 
-def answered(conditions: Mapping[str, Coverage]) -> str:
-    """With no condition chosen, `answerable` overstates what the app can say, so people read this first."""
-    lookups = max(own.lookups for own in conditions.values())
-    if not lookups:
-        return NO_LOOKUPS
-    given = [
-        f"{shares.of(with_an_answer(own.answers), lookups)} for {name} ({_without_gaps(own)} with no gap left)"
-        for name, own in conditions.items()
-        if own.answers
-    ]
-    return f"Of {counted(lookups, 'lookup')}, the app can answer {some(given, _CONDITIONS_NAMED)}."
+def answered_percent(found: AnswerShares) -> str:
+    return shares.whole_percent(found.answered, found.total)
+
+
+def part(found: AnswerShares, answer: str) -> str:
+    """One stretch of a bar, such as "avoid 29%"."""
+    percent = found.percents[answer]
+    if percent == 0 and found.counts[answer]:
+        return f"{answer} under 1%"
+    if percent == 100 and found.counts[answer] < found.total:
+        return f"{answer} over 99%"
+    return f"{answer} {percent}%"
 
 
 def change(found: CoverageChange) -> str:

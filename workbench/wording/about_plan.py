@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 def plan(found: Plan) -> str:
     if found.steps.is_empty():
         return f"With a budget of {found.budget:,}, no product on the shelf can be unlocked."
-    start = f"Taking these {counted(found.steps.height, 'step')} unlocks a demand of {number(found.unlocked)}"
-    if not found.queue_order_unlocked:
-        return f"{start}, where queue order unlocks nothing."
-    gain = found.unlocked / found.queue_order_unlocked
-    return f"{start}, {gain:.2f} times the {number(found.queue_order_unlocked)} that queue order unlocks."
+    products = counted(int(found.steps["products"].sum()), "product")
+    return (
+        f"These {counted(found.steps.height, 'step')} would unlock {products}, with a demand of "
+        f"{number(found.unlocked)}. As many steps in queue order would unlock a demand of "
+        f"{number(found.queue_order_unlocked)}."
+    )
 
 
 def work(step: Mapping[str, Any], conditions: int) -> str:
@@ -39,7 +40,7 @@ def work(step: Mapping[str, Any], conditions: int) -> str:
 
 
 def plan_notes(found: Plan) -> str:
-    notes = []
+    notes = ["A product is unlocked once none of its gaps is left."]
     if len(found.conditions) > 1:
         notes.append(
             "The plan is for every condition at once, and its figures are their mean. "
@@ -57,10 +58,11 @@ def plan_notes(found: Plan) -> str:
     return " ".join(notes)
 
 
-def hindsight(found: PlanBacktest, queue: str | None = None) -> str:
+def hindsight(found: PlanBacktest) -> str:
     if not found.lookups:
         return "There are no lookups this month by which to judge last month's plan."
     return (
-        f"Of this month's {shares.lookups_with(found.lookups, queue)}, a plan made from last month's would have "
-        f"unlocked {found.unlocked:,}, and queue order {found.queue_order_unlocked:,}."
+        f"A plan is fitted to the lookups that it sees, so we also tested one made from last month's. It would have "
+        f"unlocked {shares.whole_percent(found.unlocked, found.all_lookups)} of this month's lookups, and queue order "
+        f"{shares.whole_percent(found.queue_order_unlocked, found.all_lookups)}."
     )

@@ -84,10 +84,9 @@ def recommendation(found: Backtest, weight: float, scans: Scans) -> str:
     if scans.status == "none":
         return "No lookups were given, so the weight cannot be judged."
     if found.recommended is None:
-        before, now = found.lookups
         return (
-            f"There is too little data to recommend a weight: this queue's products have {before:,} lookups "
-            f"last month and {now:,} this month, and each month needs {ENOUGH_LOOKUPS}."
+            f"There is too little data to recommend a weight: this queue's products need {ENOUGH_LOOKUPS} lookups "
+            "last month, and as many this month."
         )
     if weight in found.recommended:
         judged = "is supported"
@@ -107,11 +106,9 @@ def open_end(tests: Sequence[Backtest]) -> str:
 
 def base(found: Backtest) -> str:
     """What `caught` is a share of."""
-    _, now = found.lookups
-    if not now:
+    if not found.hits:
         return ""
-    lookups = shares.lookups_with(now, found.queue)
-    return f"Caught is a share of {counted(found.hits, 'hit')}, from {lookups} in {shares.month(found.months[-1])}."
+    return f"Caught is a share of the {counted(found.hits, 'hit')} in {shares.month(found.months[-1])}."
 
 
 def comparison(found: WeightComparison, top: int) -> str:

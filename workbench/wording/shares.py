@@ -3,16 +3,10 @@
 from collections.abc import Sequence
 
 from workbench import months
-from workbench.figures import counted, percent
+from workbench.figures import percent
 
-# What a queue's rows are called, and what its products have.
+# What a queue's rows are called.
 ROWS = {"all": "tags", "unnamed": "words we cannot name", "unscored": "ingredients we cannot score"}
-_PRODUCTS_WITH = {
-    "all": "a tag",
-    "unnamed": "a word we cannot name",
-    "unscored": "an ingredient we cannot score",
-    None: "a gap of either kind",
-}
 HITS = "A lookup is one hit for each row of the queue that its product carries."
 
 
@@ -34,10 +28,6 @@ def whole_percent(part: float, whole: float) -> str:
     if part < whole and shown == 100:
         return "over 99%"
     return f"{shown}%"
-
-
-def lookups_with(count: int, queue: str | None) -> str:
-    return f"{counted(count, 'lookup')} of products with {_PRODUCTS_WITH[queue]}"
 
 
 def month(name: str) -> str:

@@ -19,7 +19,14 @@ BUCKET_TITLES = {
     "unnamed": "A word we cannot name",
     "unscored": "An ingredient we cannot score",
     "answerable": "No gap left",
+    "doubted": "A label in doubt",
 }
+
+
+def for_condition(title: str, condition: str | None) -> str:
+    if not title or not condition:
+        return title
+    return f"{title}, for {condition}"
 
 
 STATES = {

@@ -1,6 +1,6 @@
 // Re-ranks the embedded rows with no kernel. They come in the order that breaks ties, and the sort is stable.
 
-/** @typedef {{tag: string, name: string, usual: number, products: number, seed: number, live: number, only_seed: number, only_live: number}} Line */
+/** @typedef {{tag: string, name: string, usual: number, products: number, seed: number, live: number, rounded: boolean, only_seed: number, only_live: number}} Line */
 /** @type {{weight: number, steps: number[], queues: Record<string, Line[]>}} */
 const data = JSON.parse(document.getElementById("queue-data")?.textContent ?? "");
 const slider = /** @type {HTMLInputElement} */ (document.getElementById("weight-slider"));
@@ -39,14 +39,16 @@ function draw(weight) {
     lines.forEach((line, place) => {
       const row = ranked[place];
       line.dataset.tag = line.title = row.tag;
+      const about = row.rounded ? "≈" : "";
+      const onlyGap = row.only_seed + weight * row.only_live;
       const texts = {
         name: row.name,
         move: move(row.usual - place - 1),
         products: number(row.products),
         seed: number(row.seed),
-        live: number(row.live),
-        score: number(row.seed + weight * row.live),
-        only_gap: number(row.only_seed + weight * row.only_live),
+        live: about + number(row.live),
+        score: about + number(row.seed + weight * row.live),
+        only_gap: onlyGap ? `≈${number(onlyGap)}` : "0",
       };
       for (const [part, text] of Object.entries(texts)) line.querySelector(`.${part}`)?.replaceChildren(text);
       [BigInt(row.seed) * under, BigInt(row.live) * over].forEach((share, side) => {
