@@ -1,8 +1,10 @@
 import pytest
 
 import workbench
-from tests.worlds import bakery, load
+from tests.answers import pantry
+from tests.worlds import bakery, load, product
 from workbench import Decision
+from workbench.desk.product_details import marked
 
 ANSWERS = ["avoid", "unknown", "unknown", "unknown", "unknown", "limit", "ok", "unknown", "unknown", "unknown"]
 
@@ -68,3 +70,28 @@ def test_a_product_that_holds_an_avoid_can_be_settled():
     assert ["en:mystery" in workbench.plan(each, 20).steps["tag"] for each in (plain, settling)] == [True, False]
     assert workbench.plan(plain, 20).queue_order_unlocked - workbench.plan(settling, 20).queue_order_unlocked == 210
     assert [workbench.preview(each, Decision.ignore("en:mystery")).completes for each in (plain, settling)] == [2, 0]
+
+
+def test_a_product_shows_how_its_text_was_read(cli):
+    text = "Farine de _blé_ 5%, blorp. May contain milk"
+    files = pantry.world([product(1001, ["en:rice"], ingredients_text=text)]).files()
+    [found] = cli("product", "1001", format="json", **files).json["products"]
+    assert [(text[each["start"] : each["end"]], each["role"], each["standing"]) for each in found["reading"]] == [
+        ("Farine de _blé", "name", "ingredient"),
+        ("5", "number", None),
+        ("blorp", "unread", None),
+        ("May contain", "warning", None),
+        ("milk", "name", "trace"),
+    ]
+    assert "milk, as a trace" in cli("product", "1001", "--reading", **files).out
+    assert "as a trace" not in cli("product", "1001", **files).out
+
+    [read] = workbench.product("1001", **files)
+    runs = marked(text, [], read.reading)
+    assert [run["meaning"] for run in runs if run["role"]] == [
+        "wheat flour",
+        "a number",
+        "not read",
+        "a warning",
+        "milk, as a trace",
+    ]

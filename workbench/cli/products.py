@@ -13,19 +13,22 @@ from workbench.curation.products import JudgedTag, Product
 from workbench.files.spreadsheets import texts
 from workbench.language.tags import words
 from workbench.settings import Settings
-from workbench.wording import about_causes, about_sources
+from workbench.wording import about_causes, about_reading, about_sources
 from workbench.wording.titles import BUCKET_TITLES
 
 
 @command("product")
 @click.argument("barcodes", nargs=-1, required=True, metavar="BARCODE...")
-def product(settings: Settings, barcodes: Sequence[str]) -> Result:
+@click.option("--reading", is_flag=True, help="Also show how the label's text was read, stretch by stretch.")
+def product(settings: Settings, barcodes: Sequence[str], reading: bool) -> Result:
     """Say what the app would answer for a product, and why."""
     found = workbench.product(barcodes, settings=settings)
     parts: Parts = [about_sources.COUNTING[each] for each in {each.counting for each in found} if each]
     rows = []
     for each in found:
         parts += _summary(each)
+        if reading and each.reading:
+            parts.append(("How the text was read", _reading(each)))
         for condition, answer in each.answers.items():
             if each.tags:
                 parts.append((f"{condition}: {answer}", _tags(each, condition)))
@@ -51,6 +54,14 @@ def _summary(found: Product) -> list[str]:
     if found.incomplete:
         lines.append("A curator decided that its list of ingredients is incomplete.")
     return lines
+
+
+def _reading(found: Product) -> pl.DataFrame:
+    rows = [
+        (" ".join(each.words.split()), about_reading.read_as(each.role, each.standing, each.names))
+        for each in found.reading
+    ]
+    return texts(rows, "words", "read as")
 
 
 def _tags(found: Product, condition: str) -> pl.DataFrame:

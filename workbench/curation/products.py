@@ -1,7 +1,7 @@
 """What the app would answer for a product, and why."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from workbench.answers.answer import Judgement, Method, answer_for, traces_of
@@ -16,6 +16,7 @@ from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language.tags import in_tag_form
 from workbench.measurement.value import Measurement
+from workbench.reader.stretches import Role, Standing
 from workbench.sources import connect
 
 
@@ -59,6 +60,21 @@ class ProductCause:
 
 
 @dataclass(frozen=True)
+class ProductStretch:
+    """A stretch of `ingredients_text`, and how it was read."""
+
+    start: int
+    end: int
+    # As it is printed.
+    words: str
+    role: Role
+    # For a name: what the label says of it, and the ids and the names of the entries that it stands for.
+    standing: Standing | None = None
+    ingredients: Sequence[str] = ()
+    names: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Product:
     # As it was asked for.
     barcode: str
@@ -87,6 +103,8 @@ class Product:
     given: Mapping[str, str] = field(default_factory=dict)
     # Why it has each answer, by condition and then the weightiest first. The app's lookup gives the same.
     causes: Sequence[ProductCause] = ()
+    # Its text, stretch by stretch. It is empty if labels are not read.
+    reading: Sequence[ProductStretch] = ()
     # Which of the catalog's tags count.
     counting: Counting | None = None
 
@@ -153,6 +171,7 @@ class _Judge:
             incomplete=any(each.incomplete for each in corrections),
             given={name: _cited(own) for name, own in answers.items() if own.given},
             causes=_causes({name: causes_of(own, name, knowledge) for name, own in answers.items()}),
+            reading=_stretches(label.text, knowledge.taxonomy) if label.text and self._method.read_labels else [],
             counting=self._method.counting,
         )
 
@@ -206,6 +225,17 @@ def _state(tag: str, taxonomy: Taxonomy) -> str:
     if taxonomy.ignores(tag):
         return "ignored"
     return "unnamed"
+
+
+def _stretches(text: str, taxonomy: Taxonomy) -> list[ProductStretch]:
+    found = []
+    for each in taxonomy.reader.read(text).stretches:
+        stretch = ProductStretch(each.start, each.end, text[each.start : each.end], each.role)
+        if each.role == Role.NAME:
+            names = list(map(taxonomy.label, each.ingredients))
+            stretch = replace(stretch, standing=each.standing, ingredients=list(each.ingredients), names=names)
+        found.append(stretch)
+    return found
 
 
 def _doubts(answers: Mapping[str, Judgement]) -> list[ProductDoubt]:

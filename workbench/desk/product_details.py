@@ -8,7 +8,7 @@ from workbench import barcodes
 from workbench.analysis.names import labels
 from workbench.answers.causes import CauseKind
 from workbench.curation import products
-from workbench.curation.products import JudgedTag, Product, ProductDoubt
+from workbench.curation.products import JudgedTag, Product, ProductDoubt, ProductStretch
 from workbench.desk.decision_details import lines
 from workbench.desk.details import why, with_name
 from workbench.desk.markup import unmarked
@@ -16,7 +16,7 @@ from workbench.desk.sitting import Sitting
 from workbench.knowledge.products import product_key
 from workbench.knowledge.state import Knowledge
 from workbench.measurement.value import Measurement
-from workbench.wording import about_causes
+from workbench.wording import about_causes, about_reading
 
 Detail = dict[str, Any]
 _SHORTEST_WITH_CHECK_DIGIT = 8
@@ -33,6 +33,7 @@ def of_product(barcode: str, sitting: Sitting) -> Detail:
     [found] = products.product(barcode, measurement.for_condition(None))
     knowledge = measurement.knowledge
     records = measurement.ledger.on_product(found.barcode, measurement.conditions)
+    doubted = [span for doubt in found.doubts for span in doubt.spans]
     facts = {"Declares": found.allergens, "May contain": found.traces, "Claims": found.claims}
     return {
         "kind": "product",
@@ -41,7 +42,7 @@ def of_product(barcode: str, sitting: Sitting) -> Detail:
         "advice": _advice(found, measurement),
         "decidable": found.fingerprint is not None,
         "fingerprint": found.fingerprint,
-        "text": marked(found.ingredients_text or "", [span for doubt in found.doubts for span in doubt.spans]),
+        "text": marked(found.ingredients_text or "", doubted, found.reading),
         "facts": [(title, labels(measurement, tags)) for title, tags in facts.items() if tags],
         "doubts": [_doubt(each, knowledge) for each in found.doubts],
         "answers": [_answer(found, condition, knowledge) for condition in found.answers],
@@ -55,12 +56,19 @@ def of_product(barcode: str, sitting: Sitting) -> Detail:
     }
 
 
-def marked(text: str, spans: Iterable[tuple[int, int]]) -> list[Detail]:
+def marked(text: str, spans: Iterable[tuple[int, int]], reading: Iterable[ProductStretch] = ()) -> list[Detail]:
     """The text in runs. The page cannot cut it itself, as JavaScript counts an emoji as two characters."""
     doubted = {place for start, end in spans for place in range(start, end)}
-    runs = groupby(range(len(text)), key=lambda place: place in doubted)
+    stretch_at = {place: each for each in reading for place in range(each.start, each.end)}
+    runs = groupby(range(len(text)), key=lambda place: (place in doubted, stretch_at.get(place)))
     return [
-        {"words": unmarked("".join(text[place] for place in run)), "doubted": is_doubted} for is_doubted, run in runs
+        {
+            "words": unmarked("".join(text[place] for place in run)),
+            "doubted": is_doubted,
+            "role": stretch.role if stretch else None,
+            "meaning": about_reading.read_as(stretch.role, stretch.standing, stretch.names) if stretch else None,
+        }
+        for (is_doubted, stretch), run in runs
     ]
 
 

@@ -12,12 +12,31 @@ export function product(desk, detail) {
     h("h2", {}, detail.name, " ", h("span.id", {}, dotted(detail.brands, detail.tag))),
     detail.advice && h("p.wide", {}, detail.advice),
     detail.doubts.map((doubt) => h("p.banner.doubt", {}, h("b", {}, `For ${doubt.condition}: `), doubt.detail)),
-    h("p.wide.printed", {}, detail.text.map(({ words, doubted }) => (doubted ? h("mark.doubt", {}, words) : words))),
+    h("p.wide.printed", {}, detail.text.map(stretch)),
+    detail.text.some(({ role }) => role) && legend(),
     facts.length > 0 && h(".facts", {}, facts),
     detail.decisions.length > 0 && h(".decided", {}, detail.decisions.map((each) => logged(desk, each))),
     detail.decidable && finder(desk, decisionButtons(desk)),
     detail.answers.map((each) => answer(desk, detail, each)),
   ];
+}
+
+/** @param {Product["text"][number]} run */
+function stretch({ words, doubted, role, meaning }) {
+  const read = role ? h("span", { "data-role": role, title: meaning }, words) : words;
+  return doubted ? h("mark.doubt", {}, read) : read;
+}
+
+function legend() {
+  const example = (/** @type {string} */ role, /** @type {string} */ words) => h("span", { "data-role": role }, words);
+  const examples = [
+    example("name", "a name"),
+    ", ",
+    example("warning", "wording"),
+    ", ",
+    example("unread", "not read"),
+  ];
+  return h("p.note", {}, "How we read it: ", examples, ". Point at a word to see its meaning.");
 }
 
 /** @param {Desk} desk */

@@ -217,7 +217,7 @@ interface Product extends Shown {
   advice: string;
   decidable: boolean;
   fingerprint: string;
-  text: { words: string; doubted: boolean }[];
+  text: { words: string; doubted: boolean; role: string | null; meaning: string | null }[];
   facts: [string, string[]][];
   doubts: { condition: string; detail: string; missing: Named | null }[];
   answers: { condition: string; answer: string; causes: string[]; why: string }[];
