@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import re
 from datetime import date
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import xlsxwriter
 from polars.testing import assert_frame_equal
 
 import workbench
-from tests.worlds import TINY, load, messy, tiny_products, write
+from tests.worlds import ROOT, TINY, load, messy, tiny_products, write
 from workbench import WorkbenchError, limits, notices
 from workbench.files import cells, json_values
 
@@ -221,6 +222,12 @@ def test_a_bad_byte_in_a_sheet_or_a_log_matters_only_in_what_is_decided():
     with notices.collected() as warnings:
         assert [(each.tags, each.note) for each in workbench.decisions(**settings)] == [(("en:sugr",), "n\ufffde")]
     assert "line 2: torn or damaged" in warnings[0]
+
+
+def test_bad_bytes_are_the_business_of_files_alone():
+    handling = re.compile(r"surrogateescape|has_bad_byte|text\.(mended|opened|raw_)|errors=.(replace|ignore)")
+    modules = [path for path in (ROOT / "workbench").rglob("*.py") if handling.search(path.read_text())]
+    assert {path.parent.name for path in modules} == {"files"}
 
 
 def test_utf_16_needs_its_flag():

@@ -61,12 +61,6 @@ def plain(value: str) -> str:
     return unmarked if defused(unmarked) == value else value
 
 
-def decoded(value: str) -> str:
-    if text.has_bad_byte(value):
-        raise CellError(text.of_encoding(f"{shown(value)} holds a byte that is not valid in this encoding."))
-    return value
-
-
 def prose(value: Any) -> str:
     """A name or a text, from a JSON value."""
     return text.mended(str(value))
@@ -222,7 +216,9 @@ def tags(value: Any) -> list[str]:
         raise CellError(f"{shown(value)} is not a list of tags: each must be text.") from None
     if text.has_bad_byte(joined) or len(joined) > limits.TAG_LENGTH:
         for tag in found:
-            if len(decoded(tag)) > limits.TAG_LENGTH:
+            if text.has_bad_byte(tag):
+                raise CellError(text.of_encoding(f"{shown(tag)} holds a byte that is not valid in this encoding."))
+            if len(tag) > limits.TAG_LENGTH:
                 raise CellError(too_long(tag))
     return found
 

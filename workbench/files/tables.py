@@ -99,8 +99,6 @@ class Table:
                 yield line, self._decoded(line, {column: cells[place].strip() for column, place in self.places.items()})
 
     def _decoded(self, line: int, row: dict[str, str]) -> dict[str, str]:
-        if not self.layout.exact:
-            return row
         is_used = not self.layout.exact_if or row[self.layout.exact_if]
         for column, cell in row.items():
             if not text.has_bad_byte(cell):

@@ -27,6 +27,8 @@ _PER_CONDITION = re.compile(r"(verdict|reason|portion)(?:\s*:\s*|\s+for\s+|[\s_]
 _LAYOUT = tables.Layout(
     {"tag": ["tag", "barcode"]} | {name: [name] for name in ("action", "barcode", "queue", "seen", *FILLED_IN)},
     required=("tag", "action"),
+    exact=("tag", "target", "condition", "except", "remove"),
+    exact_if="action",
     hint="A sheet needs the columns tag and action. Start from one that the workbench has written.",
 )
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from workbench.deciding import on_products
 from workbench.deciding.decision import Decision, draft_of
 from workbench.deciding.requests import Draft
-from workbench.files import cells, text
+from workbench.files import cells
 from workbench.files.cells import CellError
 from workbench.knowledge.caution import ANSWERS, VERDICTS
 from workbench.knowledge.placing import find_ingredient, name_tag
@@ -28,7 +28,18 @@ ACTIONS = {
     "ignore": (),
     # A row that is put off may keep what was prefilled for its verdict.
     "defer": ("until", "condition", "scope", "except"),
-    "verdict": ("verdict", "condition", "scope", "except", "cover", "reason", "portion", "target", "new_condition"),
+    "verdict": (
+        "verdict",
+        "condition",
+        "when",
+        "scope",
+        "except",
+        "cover",
+        "reason",
+        "portion",
+        "target",
+        "new_condition",
+    ),
     "aside": ("condition",),
     "traces": ("verdict", "condition"),
     "product": ("target", "remove", "incomplete"),
@@ -65,7 +76,7 @@ class RowReader:
         drafts = [draft_of(decision) for decision in self._decisions(action, row)]
         for draft in drafts:
             self._remember(draft, row.line)
-        source, note = text.mended(row["source"]), text.mended(row["note"])
+        source, note = row["source"], row["note"]
         if source.lower() == CLEAR:
             source = ""
         seen, shown = _seen(row), _concerns_shown(row)
@@ -145,8 +156,8 @@ class RowReader:
                 scope=scope,
                 excepted=self._entries(members),
                 except_suspects=NO_SUSPECTS not in map(str.lower, listed),
-                reason=text.mended(texts["reason"]),
-                portion=text.mended(texts["portion"]),
+                reason=texts["reason"],
+                portion=texts["portion"],
                 cover=_is_yes(row, "cover"),
                 clear=cleared,
                 new_condition=_is_yes(row, "new_condition"),
@@ -193,7 +204,7 @@ class RowReader:
 
     def _conditions(self, row: Row) -> list[str]:
         known = self._knowledge.rule_book.conditions
-        cell = meant_condition(cells.decoded(row["condition"]) or self._usual_condition or "", known)
+        cell = meant_condition(row["condition"] or self._usual_condition or "", known)
         if not cell:
             raise CellError("it needs a condition. Fill in the column condition.")
         if cell in known:
@@ -215,7 +226,7 @@ class RowReader:
     def _entry(self, spelled: str) -> str:
         """By its id or its name. What is neither is left as it is, for the saving to refuse."""
         taxonomy = self._knowledge.taxonomy
-        spelled = _lowered(cells.decoded(spelled))
+        spelled = _lowered(spelled)
         if spelled in taxonomy.entries:
             return spelled
         return self._named.get(spelled) or find_ingredient(spelled, taxonomy) or spelled
@@ -256,7 +267,7 @@ def _check_cells_fit(action: str, row: Row) -> None:
 
 
 def _tag(row: Row) -> str:
-    tag = _lowered(cells.decoded(row["tag"]))
+    tag = _lowered(row["tag"])
     if not tag:
         raise CellError("the tag is empty.")
     return tag
