@@ -31,7 +31,8 @@ def verdicts(settings: Settings) -> Result:
     rows = rows.join(suspects, on=["ingredient", "condition"], how="left", maintain_order="left")
     unused = [name for name in ("reason", "portion") if not found.verdicts[name].str.len_bytes().sum()]
     shown = found.verdicts.drop("scope", "source", *unused)
-    return Result(vars(found), rows, [("Verdicts", shown), (title, found.suspects)])
+    depending = first_rows("Only on products with a claim or a category", found.depending.drop("scope", "source"), None)
+    return Result(vars(found), rows, [("Verdicts", shown), *depending, (title, found.suspects)])
 
 
 @command("diff")
@@ -64,6 +65,8 @@ def diff(
         pl.col("before").fill_null("no verdict"), after=pl.Series(after, dtype=pl.String)
     )
     shown = shown.drop("ignored", "about")
+    if shown["when"].is_null().all():
+        shown = shown.drop("when")
     easings = shown.filter("eases").drop("eases")
     others = shown.filter(~pl.col("eases")).drop("eases", "reason", "approved", strict=False)
     safer = found.products.filter("eases").drop("eases")

@@ -191,10 +191,9 @@ def _offer_to_cover(found: Preview, how: str) -> list[str]:
 def _eased(found: Preview) -> Parts:
     eases = pl.DataFrame([about_decisions.easing_row(each) for each in found.eases], infer_schema_length=None)
     eases = eases.select(column for column in eases if column.null_count() < eases.height)
-    return [
-        *first_rows("What looks safer", eases),
-        *first_rows("Looked-up products whose answer changes", pl.DataFrame(found.eased_products)),
-    ]
+    products = pl.DataFrame(found.eased_products, infer_schema_length=None)
+    products = products.select(column for column in products if column.null_count() < products.height)
+    return [*first_rows("What looks safer", eases), *first_rows("Products whose answer changes", products)]
 
 
 def first_rows(title: str, rows: pl.DataFrame, most: int | None = _SHOWN) -> Parts:

@@ -23,8 +23,8 @@ from workbench.settings import Settings
 from workbench.sources import connect
 from workbench.sources.queries import Queries, Scope
 
-# A subject or a barcode, with a condition.
-Place = tuple[str, str]
+# A subject with a condition and a `when`, or a barcode with a condition.
+Place = tuple[str | None, ...]
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,14 @@ def marked(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Both frames, with the column `approved`."""
     stretches = list(_stretches(then, now, settings.reviewers))
-    of_knowledge = [
-        {(each.subject, each.condition) for each in easing.easings(stretch.before, stretch.after)}
+    of_knowledge: list[set[Place]] = [
+        {(each.subject, each.condition, each.when or None) for each in easing.easings(stretch.before, stretch.after)}
         for stretch in stretches
     ]
     of_products = _products_eased_in(stretches, products.filter("eases"), settings, before_catalog)
     return (
-        _with_approved(changes, "ingredient", _only_in_approved(stretches, of_knowledge)),
-        _with_approved(products, "barcode", _only_in_approved(stretches, of_products)),
+        _with_approved(changes, ["ingredient", "condition", "when"], _only_in_approved(stretches, of_knowledge)),
+        _with_approved(products, ["barcode", "condition"], _only_in_approved(stretches, of_products)),
     )
 
 
@@ -109,6 +109,6 @@ def _only_in_approved(stretches: Sequence[Stretch], eased_in_each: Sequence[set[
     return approved - unapproved
 
 
-def _with_approved(rows: pl.DataFrame, subject: str, approved: set[Place]) -> pl.DataFrame:
-    marks = [place in approved for place in rows.select(subject, "condition").rows()]
+def _with_approved(rows: pl.DataFrame, columns: Sequence[str], approved: set[Place]) -> pl.DataFrame:
+    marks = [place in approved for place in rows.select(columns).rows()]
     return rows.with_columns(approved=pl.Series(marks, dtype=pl.Boolean))

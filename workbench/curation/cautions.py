@@ -11,6 +11,7 @@ from workbench.deciding.products import Products
 from workbench.figures import counted
 from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.knowledge.when import for_products
 from workbench.log.kinds import Addition, IngredientVerdict, ProductAnswer, ProductCorrection
 from workbench.notices import some
 
@@ -23,6 +24,7 @@ def of(outcome: Outcome, eases: Sequence[Easing], products: Sequence[EasedProduc
         *_of_products_alone(eases, products, outcome),
         *placements.warnings(outcome),
         *_of_missed_members(outcome),
+        *_of_missed_products(outcome),
         *_of_parents_with_no_verdict(outcome),
         *_of_ancestors_that_stay(outcome),
         *_of_answers_with_no_source(outcome),
@@ -35,7 +37,7 @@ def of_easings(eases: Sequence[Easing], taxonomy: Taxonomy, products: Products) 
     """A sentence for each way of easing, and for all the conditions that ease alike."""
     alike: dict[tuple[str, str, str], list[Easing]] = {}
     for each in eases:
-        alike.setdefault((each.condition, each.about, _what_happens(each)), []).append(each)
+        alike.setdefault((for_products(each.condition, each.when), each.about, _what_happens(each)), []).append(each)
     conditions_of: dict[str, list[str]] = {}
     for (condition, _, happening), own in alike.items():
         sentence = f"{some([subject_in_words(each, taxonomy, products) for each in own], _NAMED)} would {happening}"
@@ -97,15 +99,32 @@ def _of_missed_members(outcome: Outcome) -> list[str]:
     label = after.taxonomy.label
     sentences = []
     for act in family_verdicts(outcome):
-        verdicts = {key: after.rule_book.verdict(key, act.condition) for key in families.missed(act, after)}
+        book = after.on([act.when]).rule_book
+        verdicts = {key: book.verdict(key, act.condition) for key in families.missed(act, after)}
         least_cautious_first = sorted(verdicts.items(), key=lambda each: CAUTION[each[1]])
         missed = [f"{label(key)} ({verdict or 'no verdict'})" for key, verdict in least_cautious_first]
         if missed:
             sentences.append(
-                f"The {act.verdict} on {label(act.ingredient)} for {act.condition} "
+                f"The {act.verdict} on {label(act.ingredient)} for {for_products(act.condition, act.when)} "
                 f"misses {counted(len(missed), 'member')}, "
                 f"which a nearer rule keeps less cautious: {some(missed, 6)}."
             )
+    return sentences
+
+
+def _of_missed_products(outcome: Outcome) -> list[str]:
+    """A plain verdict leaves those with a `when` as they are."""
+    book = outcome.approved.knowledge.rule_book
+    sentences = []
+    for record in outcome.records:
+        act = record.act
+        if not isinstance(act, IngredientVerdict) or act.when or act.verdict not in CAUTIOUS:
+            continue
+        for when in book.whens:
+            rule = book.on([when]).verdicts(act.ingredient).get(act.condition)
+            if rule and rule.when and CAUTION[rule.verdict] < CAUTION[act.verdict]:
+                name = book.taxonomy.label(act.ingredient)
+                sentences.append(f"On products that have {when}, {name} stays {rule.verdict} for {act.condition}.")
     return sentences
 
 

@@ -27,14 +27,14 @@ from workbench.settings import Settings
 
 _CHANGES: dict[str, Any] = {
     **dict.fromkeys(("ingredient", "name", "condition", "before", "after"), pl.String),
-    **{"eases": pl.Boolean, "reason": pl.String, "ignored": pl.Boolean, "about": pl.String},
+    **{"eases": pl.Boolean, "reason": pl.String, "ignored": pl.Boolean, "about": pl.String, "when": pl.String},
 }
 _FOLLOWED: dict[str, Any] = {"before": pl.String, "after": pl.String, "rules": pl.Int64, "decisions": pl.Int64}
 
 
 @dataclass(frozen=True, eq=False)
 class Diff:
-    # `ingredient, name, condition, before, after, eases, reason, ignored, about`, easings first.
+    # `ingredient, name, condition, before, after, eases, reason, ignored, about, when`, easings first.
     changes: pl.DataFrame
     # `before, after, rules, decisions`: each renamed or merged id, with how many of those followed it.
     followed: pl.DataFrame
@@ -133,6 +133,7 @@ def _changes(then: Ledger, now: Ledger, conditions: list[str]) -> pl.DataFrame:
                     each.reason,
                     each.ignored,
                     each.about,
+                    each.when or None,
                 )
             )
     return pl.DataFrame(rows, _CHANGES, orient="row")
@@ -141,8 +142,10 @@ def _changes(then: Ledger, now: Ledger, conditions: list[str]) -> pl.DataFrame:
 def _followed(then: Ledger, now: Ledger) -> pl.DataFrame:
     renames = easing.renames(then.knowledge, now.knowledge)
     used = Counter(key for record in _in_force(now) for key in ids_used(record.act))
-    placed = then.knowledge.rule_book.placed
-    rows = [(old, new, sum(map(len, placed.get(old, {}).values())), used[old]) for old, new in renames.items()]
+    rows = []
+    for old, new in renames.items():
+        by_when = (placed.get(old, {}) for placed in then.knowledge.rule_book.files.placed.values())
+        rows.append((old, new, sum(len(rules) for own in by_when for rules in own.values()), used[old]))
     return pl.DataFrame(rows, _FOLLOWED, orient="row")
 
 

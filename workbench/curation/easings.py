@@ -26,30 +26,42 @@ class Easing:
     lookups: int | None = None
     # What the subject is: `ingredient` (a word too), `rule`, `product` or `traces`.
     about: str = "ingredient"
+    # The claim or the category of the products on which it eases, if that is not all of them.
+    when: str = ""
 
 
 @dataclass(frozen=True)
 class EasedProduct:
-    """A looked-up product whose answer an easing changes."""
+    """A product whose answer an easing changes. It was looked up, or it has the tag on which a verdict depends."""
 
     barcode: str
     condition: str
     before: str
     after: str
     lookups: int
+    name: str | None = None
 
 
 def weighed(changes: Sequence[Change], measurement: Measurement | None = None) -> tuple[Easing, ...]:
     """The most looked-up first."""
     easings = [
-        Easing(each.subject, each.condition, each.before, each.after, each.reason, each.ignored, about=each.about)
+        Easing(
+            each.subject,
+            each.condition,
+            each.before,
+            each.after,
+            each.reason,
+            each.ignored,
+            about=each.about,
+            when=each.when,
+        )
         for each in changes
     ]
     if not measurement or not easings:
         return tuple(easings)
     demand = _demand([each.subject for each in easings], measurement)
     for place, each in enumerate(easings):
-        if each.about == "ingredient":
+        if each.about == "ingredient" and not each.when:
             products, lookups = demand.get(each.subject, (0, 0))
             easings[place] = replace(each, products=products, lookups=lookups)
     return tuple(sorted(easings, key=lambda each: (-(each.lookups or 0), -(each.products or 0))))

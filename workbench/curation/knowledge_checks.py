@@ -7,6 +7,7 @@ from workbench.findings import Check, Result, finding
 from workbench.knowledge.caution import CAUTIOUS, Answer, Verdict
 from workbench.knowledge.rules import Given, Rule, condition_letters
 from workbench.knowledge.state import Knowledge
+from workbench.knowledge.when import for_products
 from workbench.log import faults, statuses
 from workbench.log.faults import Conflict
 from workbench.log.kinds import IngredientVerdict, Record
@@ -123,13 +124,12 @@ def _adopted(ledger: Ledger, standing: Sequence[Record]) -> Check:
 def _disagreeing_files(knowledge: Knowledge) -> Check:
     """On one ingredient and condition, unless a curator has since given the verdict."""
     book = knowledge.rule_book
-    placed = (*book.placed.items(), *book.revived.placed.items())
     listed = []
-    for ingredient, condition in sorted({(key, condition) for key, own in placed for condition in own}):
-        own = book.own_rules(ingredient, condition)
+    for ingredient, condition, when in book.filed_places():
+        own = book.own_rules(ingredient, condition, when)
         if not own.given and _disagree(own.filed):
             sides = " and ".join(f"{_with_portion(rule)} ({rule.origin})" for rule in own.filed)
-            listed.append(f"{ingredient} for {condition} is {sides}")
+            listed.append(f"{ingredient} for {for_products(condition, when)} is {sides}")
     remedy = "The more cautious holds. Mend a file, or give the ingredient a verdict."
     return finding("disagreements", "warn", "The rule files disagree", listed, remedy)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from workbench.analysis.coverage import change_between
 from workbench.answers.easing import is_less_cautious
-from workbench.curation import cautions
+from workbench.curation import cautions, marked_products
 from workbench.curation.easings import EasedProduct, Easing, weighed
 from workbench.deciding import families
 from workbench.deciding.decision import Decision, request_for
@@ -89,7 +89,13 @@ def effect(outcome: Outcome, measurement: Measurement | None) -> Preview:
             eases=weighed(outcome.eases, before),
             eased_products=_eased_products(outcome.eases, before, after),
         )
-    return replace(found, warnings=cautions.of(outcome, found.eases, found.eased_products))
+    warnings = cautions.of(outcome, found.eases, found.eased_products)
+
+    looked_up = {(each.barcode, each.condition): each for each in found.eased_products}
+    marked = marked_products.of(outcome, measurement)
+    products = looked_up | {(each.barcode, each.condition): each for each in marked.eased}
+    most_looked_up_first = sorted(products.values(), key=lambda each: -each.lookups)
+    return replace(found, eased_products=tuple(most_looked_up_first), warnings=(*warnings, *marked.warnings))
 
 
 def _verdicts(outcome: Outcome) -> dict[str, str]:
@@ -102,7 +108,8 @@ def _verdicts(outcome: Outcome) -> dict[str, str]:
     if isinstance(first, IngredientVerdict):
         family = knowledge.taxonomy.family(first.ingredient)
         if all(isinstance(act, IngredientVerdict) and act.ingredient in family for act in acts):
-            return {name: rule.verdict for name, rule in knowledge.rule_book.verdicts(first.ingredient).items()}
+            rules = knowledge.on([first.when]).rule_book.verdicts(first.ingredient)
+            return {name: rule.verdict for name, rule in rules.items()}
     if isinstance(first, OnProduct) and all(
         isinstance(act, OnProduct) and act.barcode == first.barcode for act in acts
     ):
@@ -114,9 +121,9 @@ def _verdicts(outcome: Outcome) -> dict[str, str]:
 
 
 def _members(outcome: Outcome) -> tuple[Member, ...]:
-    before, after = outcome.before.knowledge, outcome.approved.knowledge
     members: dict[tuple[str, str], Member] = {}
     for act in cautions.family_verdicts(outcome):
+        before, after = outcome.before.knowledge.on([act.when]), outcome.approved.knowledge.on([act.when])
         covered = after.taxonomy.family(act.ingredient, act.excepted)
         for key in sorted(after.taxonomy.descendants(act.ingredient)):
             rule = after.rule_book.verdicts(key).get(act.condition)
@@ -136,6 +143,7 @@ def _members(outcome: Outcome) -> tuple[Member, ...]:
 
 def _eased_products(changes: Sequence[Change], before: Measurement, after: Measurement) -> tuple[EasedProduct, ...]:
     """Those whose answer eases, and those that an easing of the knowledge lets out of `unknown`."""
+    changes = [each for each in changes if not each.when]
     eased_conditions = {each.condition for each in changes}
     changed = changed_answers(before, after, after.conditions)
     found = []

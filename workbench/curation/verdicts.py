@@ -10,6 +10,7 @@ from workbench.curation import arguments
 from workbench.files.spreadsheets import texts
 from workbench.knowledge.caution import CAUTIOUS, Verdict
 from workbench.knowledge.state import Knowledge
+from workbench.knowledge.verdicts import RuleBook
 from workbench.measurement.value import Measurement
 
 _VERDICT_COLUMNS = (
@@ -43,6 +44,8 @@ class Verdicts:
     verdicts: pl.DataFrame
     # `ingredient, name, condition, verdict, reason`, with the words that curators made names of others.
     suspects: pl.DataFrame
+    # The verdicts that hold only on products with a claim or a category: `when`, and the columns of `verdicts`.
+    depending: pl.DataFrame
 
 
 def verdicts(measurement: Measurement | None = None, **settings: Any) -> Verdicts:
@@ -50,28 +53,26 @@ def verdicts(measurement: Measurement | None = None, **settings: Any) -> Verdict
     ledger, chosen = arguments.known(measurement, settings)
     knowledge = ledger.knowledge
     conditions, label = knowledge.conditions(chosen.condition), knowledge.taxonomy.label
-    rows = [
-        (
-            key,
-            label(key),
-            name,
-            rule.verdict,
-            rule.ingredient,
-            rule.scope,
-            rule.origin,
-            rule.source,
-            rule.reason,
-            rule.portion,
-        )
-        for key in sorted(knowledge.taxonomy.entries)
-        for name, rule in knowledge.rule_book.verdicts(key).items()
-        if name in conditions
-    ]
+    book = knowledge.rule_book
+    rows = _rows(book, conditions)
+    depending = [(when, *row) for when in book.whens for row in _rows(book.on([when]), conditions, when)]
     suspected = [
         (each.subject, label(each.subject), each.condition, each.verdict, each.reason)
         for each in suspects(knowledge, conditions)
     ]
-    return Verdicts(texts(rows, *_VERDICT_COLUMNS), texts(suspected, *_SUSPECT_COLUMNS))
+    return Verdicts(
+        texts(rows, *_VERDICT_COLUMNS), texts(suspected, *_SUSPECT_COLUMNS), texts(depending, "when", *_VERDICT_COLUMNS)
+    )
+
+
+def _rows(book: RuleBook, conditions: Sequence[str], when: str = "") -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = []
+    for key in sorted(book.taxonomy.entries):
+        for condition, rule in book.verdicts(key).items():
+            if condition in conditions and rule.when == when:
+                about = (rule.ingredient, rule.scope, rule.origin, rule.source, rule.reason, rule.portion)
+                rows.append((key, book.taxonomy.label(key), condition, rule.verdict, *about))
+    return rows
 
 
 def ranked_suspects(knowledge: Knowledge, conditions: Sequence[str], measurement: Measurement | None) -> list[Suspect]:

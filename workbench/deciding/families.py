@@ -29,6 +29,7 @@ def suspects_to_leave_out(act: IngredientVerdict, knowledge: Knowledge) -> list[
     """
     if act.verdict != Verdict.LIMIT:
         return []
+    knowledge = knowledge.on([act.when])
     suspects = knowledge.suspects_among(knowledge.taxonomy.descendants(act.ingredient), act.condition)
     return [key for key in suspects if act.condition not in knowledge.rule_book.covering(key)]
 
@@ -44,11 +45,12 @@ def missed(act: IngredientVerdict, after: Knowledge) -> list[str]:
 
 
 def is_missed(act: IngredientVerdict, member: str, after: Knowledge) -> bool:
-    return CAUTION[after.rule_book.verdict(member, act.condition)] < CAUTION[act.verdict]
+    return CAUTION[after.on([act.when]).rule_book.verdict(member, act.condition)] < CAUTION[act.verdict]
 
 
 def covering(act: IngredientVerdict, member: str, knowledge: Knowledge) -> IngredientVerdict:
     """The same verdict for a member that it misses. It reaches as far as the rule that it replaces, and no further."""
+    knowledge = knowledge.on([act.when])
     rule = knowledge.rule_book.verdicts(member).get(act.condition)
     if rule is None or rule.ingredient != member or rule.scope == "self":
         return replace(act, ingredient=member, scope="self", excepted=())

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from workbench.deciding.requests import Draft, Kept
 from workbench.knowledge.rules import Rule
+from workbench.knowledge.when import for_products
 from workbench.log.kinds import IngredientVerdict
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import subjects_of
@@ -38,7 +39,7 @@ def with_what_is_kept(draft: Draft, ledger: Ledger) -> Draft:
 def remarks(act: IngredientVerdict, source: str, ledger: Ledger) -> list[str]:
     """What a completed verdict drops of the one that it replaces, and whom it still leaves out."""
     taxonomy = ledger.knowledge.taxonomy
-    subject = f"{taxonomy.label(act.ingredient)} for {act.condition}"
+    subject = f"{taxonomy.label(act.ingredient)} for {for_products(act.condition, act.when)}"
     found = []
     earlier = _rule_now(act, ledger)
     if earlier:
@@ -74,8 +75,10 @@ def exceptions_now(act: IngredientVerdict, ledger: Ledger) -> tuple[str, ...]:
 def _rule_now(act: IngredientVerdict, ledger: Ledger) -> Rule | None:
     """It may be a decision, a row of a rules file, or inherited. Of two sides of a conflict, the one said again."""
     book = ledger.knowledge.rule_book
-    for side in book.own_rules(act.ingredient, act.condition).sides(act.ingredient):
+    for side in book.own_rules(act.ingredient, act.condition, act.when).sides(act.ingredient):
         for rule in side:
-            if rule.verdict == act.verdict:
+            if (rule.verdict, rule.when) == (act.verdict, act.when):
                 return rule
-    return book.verdicts(act.ingredient).get(act.condition)
+    holding = book.on([act.when]).verdicts(act.ingredient).get(act.condition)
+    # A verdict with a `when` stands beside the plain one, and takes nothing from it.
+    return holding if holding and holding.when == act.when else None

@@ -113,7 +113,7 @@ class _Batch:
         in_sight = [each.id for subject in ledger.subjects(record) for each in ledger.in_sight(subject)]
         over: tuple[str, ...] = ()
         if isinstance(act, IngredientVerdict):
-            filed = ledger.knowledge.rule_book.own_rules(act.ingredient, act.condition).over()
+            filed = ledger.knowledge.rule_book.own_rules(act.ingredient, act.condition, act.when).over()
             if any(filed):
                 over = tuple(verdict or "" for verdict in filed)
         return replace(record, source=draft.source, note=draft.note, saw=tuple(dict.fromkeys(in_sight)), over=over)
@@ -176,7 +176,7 @@ class _Batch:
     def _remark_on_covered_suspects(self, act: IngredientVerdict) -> None:
         if act.scope != "family" or act.verdict == Verdict.OK:
             return
-        before = self._start.knowledge
+        before = self._start.knowledge.on([act.when])
         members = before.taxonomy.family(act.ingredient, act.excepted) - {act.ingredient}
         if before.suspects_among(members, act.condition):
             self._remarks.append(

@@ -1,7 +1,9 @@
 """The catalog's side of decisions on single products: their labels, and what the decisions do to their answers."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
+
+import polars as pl
 
 from workbench.answers.answer import Judgement, Method, answer_for, concerns_of
 from workbench.answers.easing import ThenAndNow, Viewpoint
@@ -53,6 +55,16 @@ class Products:
         name = self._names.get(barcode)
         return f"“{name}”" if name else f"product {barcode}"
 
+    def marked(self, tags: Collection[str], bound: int) -> pl.DataFrame | None:
+        """The best-selling products' labels with one of these claims or categories. None without a catalog."""
+        if self._catalog is None and not self._settings.catalog:
+            return None
+        with self._opened().transaction() as view:
+            queries = Queries(view, Scope(self._settings.country))
+            barcodes = queries.marked(tags, bound)
+            in_order = pl.DataFrame({"barcode": barcodes}, {"barcode": pl.String})
+            return in_order.join(queries.labels(barcodes), on="barcode", maintain_order="left")
+
     def spellings(self, barcode: str) -> tuple[str, ...]:
         """The catalog's rows that differ from this barcode at most in leading zeros."""
         if product_key(barcode) not in self._spellings:
@@ -66,10 +78,10 @@ class Products:
         return tuple(self._spellings[product_key(barcode)])
 
     def concerns(self, label: Label, condition: str, knowledge: Knowledge) -> list[Concern]:
-        return concerns_of(label, condition, knowledge, self._judging_by(knowledge))
+        return concerns_of(label, condition, knowledge, self.judging_by(knowledge))
 
     def answer(self, barcode: str, condition: str, knowledge: Knowledge) -> Judgement:
-        return answer_for(self._label_or_blank(barcode), condition, knowledge, self._judging_by(knowledge))
+        return answer_for(self._label_or_blank(barcode), condition, knowledge, self.judging_by(knowledge))
 
     def easings(self, barcodes: Iterable[str], before: Knowledge, after: Knowledge) -> list[Change]:
         """Of some products on which people have decided."""
@@ -80,7 +92,7 @@ class Products:
         self.read(rows)
         if not rows:
             return []
-        method = self._judging_by(after)
+        method = self.judging_by(after)
         compared = ThenAndNow(Viewpoint(before, method), Viewpoint(after, method))
         found = []
         for barcode in rows:
@@ -104,7 +116,7 @@ class Products:
         """A product that has left the catalog may come back, so what is decided on it is still judged."""
         return self.label(barcode) or Label(barcode)
 
-    def _judging_by(self, knowledge: Knowledge) -> Method:
+    def judging_by(self, knowledge: Knowledge) -> Method:
         if self._method is None:
             self._method = Method.of(self._settings, self._opened(), knowledge.base)
         return self._method

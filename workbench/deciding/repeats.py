@@ -80,7 +80,7 @@ def _differs_from_the_files_in_text(record: Record, ledger: Ledger) -> bool:
     act = record.act
     if not isinstance(act, IngredientVerdict):
         return False
-    filed = ledger.files.rule_book.own_rules(act.ingredient, act.condition).filed
+    filed = ledger.files.rule_book.own_rules(act.ingredient, act.condition, act.when).filed
     texts = [(rule.reason, rule.portion, rule.source) for rule in filed]
     return (act.reason, act.portion, record.source) not in texts
 
@@ -91,7 +91,7 @@ def _is_in_conflict(record: Record, ledger: Ledger) -> bool:
         return True
     act = record.act
     return isinstance(act, IngredientVerdict) and bool(
-        ledger.knowledge.rule_book.own_rules(act.ingredient, act.condition).hidden()
+        ledger.knowledge.rule_book.own_rules(act.ingredient, act.condition, act.when).hidden()
     )
 
 

@@ -54,7 +54,9 @@ def _decided_words(ledger: Ledger) -> dict[str, Any]:
 
 def rule_table(ledger: Ledger) -> str:
     book = ledger.knowledge.rule_book
-    rules = sorted(plain_rules(book), key=lambda rule: (rule.condition, rule.ingredient))
+    on_all = plain_rules(book)
+    on_some = [rule for when in book.whens for rule in plain_rules(book, when, on_all)]
+    rules = sorted([*on_all, *on_some], key=lambda rule: (rule.condition, rule.ingredient, rule.when))
     columns = {
         "condition": [rule.condition for rule in rules],
         "ingredient": [rule.ingredient for rule in rules],
@@ -68,6 +70,7 @@ def rule_table(ledger: Ledger) -> str:
         "portion": [one_line(rule.portion) for rule in rules],
         "over": [_over(rule, book) for rule in rules],
         "inherited": ["yes" if rule.inherited else "" for rule in rules],
+        "when": [rule.when for rule in rules],
     }
     columns |= {name: values for name, values in optional.items() if any(values)}
     return table(list(columns), (map(cells.defused, row) for row in zip(*columns.values(), strict=True)))
@@ -77,7 +80,7 @@ def _over(rule: Rule, book: RuleBook) -> str:
     """What it replaces today, so that a rule which later grows more cautious is a conflict, and is not hidden."""
     if isinstance(rule, Given) and rule.over is None:
         return ""
-    return over_as_cell(book.own_rules(rule.ingredient, rule.condition).originals_over())
+    return over_as_cell(book.own_rules(rule.ingredient, rule.condition, rule.when).originals_over())
 
 
 def table(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
@@ -90,12 +93,17 @@ def one_line(words: str) -> str:
     return " ".join(words.replace("\0", " ").split())
 
 
-def plain_rules(book: RuleBook) -> list[Rule]:
-    """`family` and `self` rules that say what the log's verdicts say, their exceptions and conflicts included."""
-    outgrown = {(each.verdict.ingredient, each.verdict.condition) for each in book.hidden if each.is_conflict}
+def plain_rules(book: RuleBook, when: str = "", beneath: Sequence[Rule] = ()) -> list[Rule]:
+    """`family` and `self` rules that say what the log's verdicts say, their exceptions and conflicts included.
+
+    For the verdicts with a `when`, `beneath` are the rules that are exported for those without.
+    """
+    in_conflict = [each.verdict for each in book.hidden if each.is_conflict and each.verdict.when == when]
+    outgrown = {(verdict.ingredient, verdict.condition) for verdict in in_conflict}
+    book = book.on([when])
     rules: dict[tuple[str, str], Rule] = {}
     to_check: set[tuple[str, str]] = set()
-    for holder, by_condition in book.decided.items():
+    for holder, by_condition in book.rule_set(when).decided.items():
         for condition, own in by_condition.items():
             if _is_plain(own) and (holder, condition) not in outgrown:
                 rules[holder, condition] = own[0]
@@ -104,17 +112,22 @@ def plain_rules(book: RuleBook) -> list[Rule]:
             for given in own:
                 for rule in _moved_down(book, given):
                     rules.setdefault((rule.ingredient, condition), rule)
+    if when:
+        # A plain verdict that has moved down to a member would override a `when` on its family.
+        for by_holder in book.rule_set(when):
+            for holder, conditions in by_holder.items():
+                to_check.update((member, name) for member in book.taxonomy.family(holder) for name in conditions)
     if not to_check:
         return list(rules.values())
 
     # A rule that has moved down overrides what its members have from other parents. Rules on themselves restore that.
-    exported = [replace(rule, over=None) for rule in rules.values()]
-    loaded = RuleBook.of([*book.filed, *exported], book.taxonomy, book.grounds)
+    exported = [replace(rule, over=None) for rule in (*beneath, *rules.values())]
+    loaded = RuleBook.of([*book.filed, *exported], book.taxonomy, book.grounds).on([when])
     for member, condition in to_check:
         right, found = book.covering(member).get(condition), loaded.covering(member).get(condition)
         rightly_has_none = found is None and book.verdict(member, condition) is None
         if right and _said(right) != _said(found) and not rightly_has_none:
-            rules[member, condition] = _moved(right, member, "self")
+            rules[member, condition] = replace(_moved(right, member, "self"), when=when)
     return list(rules.values())
 
 

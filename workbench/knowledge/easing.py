@@ -3,9 +3,11 @@
 A change eases when
 - something goes from `limit` or `avoid` to less, or
 - a suspect comes to be `ok`, or is ignored, other than by a verdict on that very ingredient.
+
+That is asked of the plain verdicts, and again for the products that have each tag on which a verdict depends.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
@@ -32,6 +34,8 @@ class Change:
     # The word is now ignored, or the rule is now set aside.
     ignored: bool = False
     about: About = "ingredient"
+    # The claim or the category of the products on which it changes, if that is not all of them.
+    when: str = ""
 
 
 def easings(before: Knowledge, after: Knowledge) -> list[Change]:
@@ -41,19 +45,18 @@ def easings(before: Knowledge, after: Knowledge) -> list[Change]:
 def changes(before: Knowledge, after: Knowledge) -> list[Change]:
     """Easings first. A tag that only follows its ingredient is not listed apart."""
     old_ids = _old_ids(before, after)
-    of_ingredients = _of_ingredients(before, after, old_ids)
-    # A word can come to be an `ok` suspect through a verdict on its ingredient.
-    followers = {tag for each in of_ingredients for tag in after.taxonomy.aliases.get(each.subject, ())}
-    of_tags = _of_tags(before, after, followers, old_ids)
+    plain = _of_verdicts(before, after, before.rule_book.differing(after.rule_book), old_ids)
+    depending = _on_some_products(before, after, plain, old_ids)
 
-    found: dict[tuple[str, str], Change] = {}
-    for change in (*of_ingredients, *of_tags, *_of_rules_set_aside(before, after), *_of_traces(before, after)):
-        place = change.subject, change.condition
+    found: dict[tuple[str, str, str], Change] = {}
+    for change in (*plain, *depending, *_of_rules_set_aside(before, after), *_of_traces(before, after)):
+        place = change.subject, change.condition, change.when
         # An id is both an ingredient and a tag. It is listed once, as an easing if it is one either way.
         if place not in found or (change.eases and not found[place].eases):
             found[place] = change
     return sorted(
-        found.values(), key=lambda each: (not each.eases, -CAUTION[each.before], each.condition, each.subject)
+        found.values(),
+        key=lambda each: (not each.eases, -CAUTION[each.before], each.condition, each.subject, each.when),
     )
 
 
@@ -78,9 +81,52 @@ def _old_ids(before: Knowledge, after: Knowledge) -> dict[str, str]:
     return {new: old for old, new in renames(before, after).items() if new not in before.taxonomy.entries}
 
 
-def _of_ingredients(before: Knowledge, after: Knowledge, old_ids: dict[str, str]) -> list[Change]:
+def _of_verdicts(before: Knowledge, after: Knowledge, ingredients: set[str], old_ids: dict[str, str]) -> list[Change]:
+    of_ingredients = _of_ingredients(before, after, ingredients, old_ids)
+    # A word can come to be an `ok` suspect through a verdict on its ingredient.
+    followers = {tag for each in of_ingredients for tag in after.taxonomy.aliases.get(each.subject, ())}
+    return [*of_ingredients, *_of_tags(before, after, followers, old_ids)]
+
+
+def _on_some_products(
+    before: Knowledge, after: Knowledge, plain: list[Change], old_ids: dict[str, str]
+) -> list[Change]:
+    """What changes otherwise than the plain verdicts do, on the products that have one of the tags."""
     found = []
-    for ingredient in before.rule_book.differing(after.rule_book):
+    on_all = {(each.subject, each.condition, each.before, each.after) for each in plain}
+    for when in sorted({*before.rule_book.whens, *after.rule_book.whens}):
+        then, now = before.on([when]), after.on([when])
+        depending = then.rule_book.differing(before.rule_book) | now.rule_book.differing(after.rule_book)
+        ingredients = depending & then.rule_book.differing(now.rule_book)
+        for change in _of_verdicts(then, now, ingredients, old_ids):
+            worth_listing = change.eases or change.subject in ingredients
+            if worth_listing and (change.subject, change.condition, change.before, change.after) not in on_all:
+                found.append(replace(change, when=when))
+        found += _with_a_second_tag(before, after, when, ingredients & after.taxonomy.entries.keys())
+    return found
+
+
+def _with_a_second_tag(before: Knowledge, after: Knowledge, when: str, ingredients: set[str]) -> list[Change]:
+    """A rule that only repeats the plain `avoid` still holds another tag's `ok` off, so its going is an easing."""
+    found = []
+    for ingredient in ingredients:
+        for condition, rule in before.on([when]).rule_book.verdicts(ingredient).items():
+            successor = after.on([when]).rule_book.verdicts(ingredient).get(condition)
+            if not rule.when or (successor and successor.when):
+                continue
+            for other in after.rule_book.whens:
+                was = before.on([when, other]).rule_book.verdict(ingredient, condition)
+                now = after.on([when, other]).rule_book.verdict(ingredient, condition)
+                if falls(was, now) and now != (successor.verdict if successor else None):
+                    found.append(Change(ingredient, condition, was, now, eases=True, when=f"{when} and {other}"))
+    return found
+
+
+def _of_ingredients(
+    before: Knowledge, after: Knowledge, ingredients: set[str], old_ids: dict[str, str]
+) -> list[Change]:
+    found = []
+    for ingredient in ingredients:
         old_id = old_ids.get(ingredient, ingredient)
         if ingredient not in after.taxonomy.entries or old_id not in before.taxonomy.entries:
             # One that has come or gone is compared as a tag.

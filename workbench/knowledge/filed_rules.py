@@ -18,7 +18,8 @@ class FiledRules:
     """As the taxonomy's files place them. No decision changes this."""
 
     every: Sequence[Rule]
-    placed: Placed
+    # By the tag on which they depend. The plain ones are under "".
+    placed: Mapping[str, Placed]
     unplaced: Sequence[Rule]
 
     @classmethod
@@ -61,7 +62,7 @@ class RevivedRules:
         return RevivedRules(self.filed, homes)
 
     @cached_property
-    def placed(self) -> Placed:
+    def placed(self) -> Mapping[str, Placed]:
         return _grouped((self.filed.unplaced[number], home) for number, home in sorted(self.homes.items()))
 
     @cached_property
@@ -84,10 +85,10 @@ def _homes(rule: Rule, taxonomy: Taxonomy) -> tuple[str, ...]:
     return ()
 
 
-def _grouped(found: Iterable[tuple[Rule, tuple[str, ...]]]) -> Placed:
-    placed: dict[str, dict[str, list[Rule]]] = {}
+def _grouped(found: Iterable[tuple[Rule, tuple[str, ...]]]) -> Mapping[str, Placed]:
+    placed: dict[str, dict[str, dict[str, list[Rule]]]] = {}
     for rule, homes in found:
         for home in homes:
-            own = placed.setdefault(home, {}).setdefault(rule.condition, [])
+            own = placed.setdefault(rule.when, {}).setdefault(home, {}).setdefault(rule.condition, [])
             own.append(replace(rule, ingredient=home, spelled=rule.ingredient))
     return placed

@@ -7,6 +7,8 @@
 So a verdict of the log (*given*) replaces the rules of the files (*filed*). Among those, an *exported* verdict replaces
 the others (the *originals*). A verdict records what it was given *over*, and replaces no rule that has since become
 more cautious than that. The two are then the *sides* of a conflict.
+
+The rules with one `when` are such a set of their own. Where they cover an ingredient, they replace the *plain* set.
 """
 
 from collections.abc import Sequence
@@ -39,6 +41,8 @@ class OwnRules:
     filed: Sequence[Rule]
     given: Sequence[Given]
     taxonomy: Taxonomy
+    # For the rules with a `when`, the plain ones on the same holder.
+    plain: "OwnRules | None" = None
 
     def sides(self, ingredient: str) -> list[Sequence[Rule]]:
         """Those that cover the holder or a descendant: one list, or one for each side of a conflict.
@@ -53,20 +57,22 @@ class OwnRules:
                 sides.append(filed)
                 continue
             sides.append([verdict])
-            unseen = _unseen(verdict, filed, ingredient)
+            unseen = _unseen(verdict, self._replaced(ingredient), ingredient)
             if unseen and verdict.over is not None:
                 sides.append(unseen)
         if all(verdict.contested for verdict in given):
             sides.append(filed)
+        if self.plain and not all(sides):
+            return [*filter(None, sides), *self.plain.sides(ingredient)]
         return sides
 
     def over(self) -> Over:
         """What a new verdict of the log would replace."""
-        return _verdict_of(self._filed(self.holder)), _verdict_of(self._filed(_A_MEMBER))
+        return _verdict_of(self._replaced(self.holder)), _verdict_of(self._replaced(_A_MEMBER))
 
     def originals_over(self) -> Over:
         """What a newly exported verdict would replace."""
-        return _verdict_of(self._originals(self.holder)), _verdict_of(self._originals(_A_MEMBER))
+        return _verdict_of(self._replaced_by_export(self.holder)), _verdict_of(self._replaced_by_export(_A_MEMBER))
 
     def hidden(self) -> list[HiddenRule]:
         given = self._given(self.holder)
@@ -74,10 +80,11 @@ class OwnRules:
         for ingredient in (self.holder, _A_MEMBER):
             covering = [verdict for verdict in given if verdict.covers(ingredient)]
             for verdict in covering:
-                unseen.setdefault(verdict, []).extend(_unseen(verdict, self._filed(ingredient), ingredient))
+                unseen.setdefault(verdict, []).extend(_unseen(verdict, self._replaced(ingredient), ingredient))
             if not covering:
                 for exported in self._exported(ingredient):
-                    unseen.setdefault(exported, []).extend(_unseen(exported, self._originals(ingredient), ingredient))
+                    replaced = self._replaced_by_export(ingredient)
+                    unseen.setdefault(exported, []).extend(_unseen(exported, replaced, ingredient))
         return [HiddenRule(verdict, rule) for verdict, rules in unseen.items() if (rule := most_cautious(rules))]
 
     def _given(self, ingredient: str) -> list[Given]:
@@ -92,14 +99,27 @@ class OwnRules:
         return ingredient in verdict.excepted or not verdict.excepted.isdisjoint(self.taxonomy.ancestors(ingredient))
 
     def _filed(self, ingredient: str) -> list[Rule]:
-        originals = self._originals(ingredient)
         exported = self._exported(ingredient)
         if not exported:
-            return originals
+            return self._originals(ingredient)
+        originals = self._replaced_by_export(ingredient)
         in_conflict = [
             rule for verdict in exported if verdict.over is not None for rule in _unseen(verdict, originals, ingredient)
         ]
         return [*exported, *in_conflict]
+
+    def _replaced(self, ingredient: str) -> list[Rule]:
+        """The rules of the files that would hold without a verdict of the log."""
+        filed = self._filed(ingredient)
+        if self.plain and not filed:
+            return self.plain._filed(ingredient)
+        return filed
+
+    def _replaced_by_export(self, ingredient: str) -> list[Rule]:
+        originals = self._originals(ingredient)
+        if self.plain and not originals:
+            return self.plain._originals(ingredient)
+        return originals
 
     def _originals(self, ingredient: str) -> list[Rule]:
         return [rule for rule in self.filed if not rule.decided and rule.covers(ingredient)]

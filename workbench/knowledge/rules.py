@@ -5,22 +5,36 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.errors import WorkbenchError
+from workbench.errors import UsageError, WorkbenchError
 from workbench.files import cells, tables, text
 from workbench.knowledge.caution import CAUTION, VERDICTS, Verdict
+from workbench.knowledge.when import for_products
 from workbench.language.tags import plain
 from workbench.notices import some
 
 SCOPES = ("family", "self")
-COLUMNS = ("condition", "ingredient", "verdict", "scope", "source", "decided", "reason", "portion", "over", "inherited")
+COLUMNS = (
+    "condition",
+    "ingredient",
+    "verdict",
+    "scope",
+    "source",
+    "decided",
+    "reason",
+    "portion",
+    "over",
+    "inherited",
+    "when",
+)
 # What the rules files gave an ingredient, and what they gave its members. None is no verdict.
 Over = tuple[str | None, str | None]
 _NO_RULE = "none"
 _LAYOUT = tables.Layout(
     {name: [name] for name in COLUMNS},
     required=("condition", "ingredient", "verdict"),
+    exact=("condition", "ingredient", "verdict", "scope", "when"),
     hint="A rules table has the columns condition, ingredient and verdict, "
-    "and may have scope, source, reason and portion.",
+    "and may have scope, source, reason, portion and when.",
 )
 
 
@@ -43,9 +57,11 @@ class Rule:
     over: Over | None = None
     # An export has moved a family's verdict down to this member, which nobody has judged by itself.
     inherited: bool = False
+    # The claim or the category that a product must have.
+    when: str = ""
 
     def __str__(self) -> str:
-        return f"{self.ingredient} is {self.verdict} ({self.scope}), by {self.origin}"
+        return f"{self.ingredient} is {for_products(self.verdict, self.when)} ({self.scope}), by {self.origin}"
 
     def is_given_on(self, ingredient: str) -> bool:
         """Whether somebody has judged this very ingredient."""
@@ -106,14 +122,16 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> list[Rule]:
             where = f"{path}, line {line}"
             try:
                 rules.append(_rule({column: cells.plain(value) for column, value in row.items()}, where))
+            except UsageError as error:
+                raise WorkbenchError(error.message.after(f"{where}:")) from None
             except cells.CellError as error:
                 raise WorkbenchError(error.message.after(f"{where}:")) from None
     return rules
 
 
 def _rule(row: Mapping[str, str], where: str) -> Rule:
-    condition, ingredient, verdict = (cells.decoded(row[column]) for column in _LAYOUT.required)
-    scope = cells.decoded(row.get("scope", "")).lower() or "family"
+    condition, ingredient, verdict = (row[column] for column in _LAYOUT.required)
+    scope = row.get("scope", "").lower() or "family"
     if not condition or not ingredient:
         raise cells.CellError("the condition or the ingredient is empty. Fill it in on every row.")
     if verdict.lower() not in VERDICTS:
@@ -126,11 +144,11 @@ def _rule(row: Mapping[str, str], where: str) -> Rule:
         ingredient,
         Verdict(verdict.lower()),
         scope,
-        source=text.mended(row.get("source", "")),
+        source=row.get("source", ""),
         decided=decided,
         origin=where,
-        reason=text.mended(row.get("reason", "")),
-        portion=text.mended(row.get("portion", "")),
+        reason=row.get("reason", ""),
+        portion=row.get("portion", ""),
         over=_over(row.get("over", "")) if decided else None,
         inherited=decided and row.get("inherited", "").lower() == "yes",
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from workbench.errors import UsageError
@@ -54,6 +55,19 @@ class Knowledge:
     def base(self) -> Taxonomy:
         """The taxonomy as its files give it, with no decision of the log."""
         return self.taxonomy.files
+
+    def on(self, tags: Iterable[str]) -> "Knowledge":
+        """For a product that has these claims and categories, on which some verdicts may depend."""
+        book = self.rule_book.on(tags)
+        if book is self.rule_book:
+            return self
+        if book.when not in self._on_products:
+            self._on_products[book.when] = replace(self, rule_book=book)
+        return self._on_products[book.when]
+
+    @cached_property
+    def _on_products(self) -> dict[tuple[str, ...], "Knowledge"]:
+        return {}
 
     def conditions(self, chosen: str | None) -> tuple[str, ...]:
         """The chosen one, or all."""

@@ -1,8 +1,10 @@
 """Which rule gives each ingredient its verdict: the one that covers it, unless that is an `ok` for a suspect."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
 from workbench.knowledge.filed_rules import FiledRules, Placed, RevivedRules
@@ -14,11 +16,23 @@ from workbench.knowledge.placing import name_tag
 from workbench.knowledge.rules import Given, Rule, most_cautious
 from workbench.knowledge.suspects import Suspects
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.knowledge.when import spellings
 
 # The log's verdicts, by ingredient, then by condition.
 Decided = Mapping[str, Mapping[str, Sequence[Given]]]
 # By a rule's name in tag form and its condition, the verdict that it had when it was set aside.
 SetAside = Mapping[tuple[str, str], str]
+
+
+class RuleSet(NamedTuple):
+    """The rules that have one `when`, or the plain ones."""
+
+    placed: Placed
+    revived: Placed
+    decided: Decided
+
+
+_NO_RULES = RuleSet({}, {}, {})
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +42,13 @@ class RuleBook:
     files: FiledRules
     revived: RevivedRules
     conditions: tuple[str, ...]
-    decided: Decided = field(default_factory=dict)
+    # By the tag on which they depend. The plain ones are under "".
+    decided: Mapping[str, Decided] = field(default_factory=dict)
     set_aside: SetAside = field(default_factory=dict)
+    # In the book for some products, the tags that they have and that rules depend on.
+    when: tuple[str, ...] = ()
+    # The books of the same rules, by their `when`. All of them share this.
+    _siblings: dict[tuple[str, ...], "RuleBook"] = field(default_factory=dict)
     # What has been worked out so far. All are by ingredient but the last, which is by condition and holders.
     _verdicts: dict[str, dict[str, Rule]] = field(default_factory=dict)
     _covering: dict[str, dict[str, Rule]] = field(default_factory=dict)
@@ -44,7 +63,7 @@ class RuleBook:
         return cls(taxonomy, grounds, files, RevivedRules(files, {}), tuple(sorted(files.conditions)))
 
     def extended(
-        self, taxonomy: Taxonomy, decided: Decided, conditions: Iterable[str], set_aside: SetAside
+        self, taxonomy: Taxonomy, decided: Mapping[str, Decided], conditions: Iterable[str], set_aside: SetAside
     ) -> "RuleBook":
         """The same files under other decisions."""
         revived = self.revived
@@ -52,15 +71,49 @@ class RuleBook:
             revived = revived.after(taxonomy.differing(self.taxonomy), taxonomy)
         all_conditions = tuple(sorted({*self.files.conditions, *conditions}))
         book = RuleBook(taxonomy, self.grounds, self.files, revived, all_conditions, decided, set_aside)
-        if self._covering:
-            book._covering.update(self._covering)
-            for ingredient in book._covered_otherwise(self):
-                book._covering.pop(ingredient, None)
-        if self._verdicts:
-            book._verdicts.update(self._verdicts)
-            for ingredient in book.differing(self):
-                book._verdicts.pop(ingredient, None)
+        book._learn_from(self)
         return book
+
+    def on(self, tags: Iterable[str]) -> "RuleBook":
+        """The book for a product that has these claims and categories. With none, it is the plain book."""
+        if not self.whens:
+            return self
+        when = tuple(sorted({each for tag in tags for each in self.product_tags.get(tag, ())}))
+        self._siblings.setdefault(self.when, self)
+        if when not in self._siblings:
+            shared = (self.taxonomy, self.grounds, self.files, self.revived, self.conditions, self.decided)
+            book = RuleBook(*shared, self.set_aside, when, self._siblings)
+            book._learn_from(self)
+            self._siblings[when] = book
+        return self._siblings[when]
+
+    @cached_property
+    def whens(self) -> list[str]:
+        """Every tag on which a rule depends."""
+        return sorted({*self.files.placed, *self.revived.placed, *self.decided} - {""})
+
+    @cached_property
+    def product_tags(self) -> Mapping[str, Sequence[str]]:
+        """For each claim or category that changes a product's book, which of `whens` it is a spelling of."""
+        found: dict[str, list[str]] = {}
+        for when in self.whens:
+            for tag in spellings(when):
+                found.setdefault(tag, []).append(when)
+        return found
+
+    def rule_set(self, when: str = "") -> RuleSet:
+        return RuleSet(self.files.placed.get(when, {}), self.revived.placed.get(when, {}), self.decided.get(when, {}))
+
+    def _learn_from(self, other: "RuleBook") -> None:
+        """Keeps what another book has worked out, where it still holds."""
+        if other._covering:
+            self._covering.update(other._covering)
+            for ingredient in self._covered_otherwise(other):
+                self._covering.pop(ingredient, None)
+        if other._verdicts:
+            self._verdicts.update(other._verdicts)
+            for ingredient in self.differing(other):
+                self._verdicts.pop(ingredient, None)
 
     def ruling(self, ingredient: str, condition: str) -> Rule | None:
         """The plain way to an ingredient's verdict. `verdicts` gives the same, and keeps what it has worked out."""
@@ -75,7 +128,16 @@ class RuleBook:
             return None
         return rule
 
-    def _ruling(self, ingredient: str, condition: str, holders: Iterable[str]) -> Rule | None:
+    def _ruling(self, ingredient: str, condition: str, holders: Collection[str]) -> Rule | None:
+        """Each of the product's tags may replace the plain rule. Where several do, the most cautious wins."""
+        plain = self._nearest(ingredient, condition, holders, "")
+        with_each_tag = [self._nearest(ingredient, condition, holders, when) for when in self.when]
+        replacing = [rule for rule in with_each_tag if rule != plain]
+        if not replacing:
+            return plain
+        return max(replacing, key=lambda rule: CAUTION[rule.verdict if rule else None])
+
+    def _nearest(self, ingredient: str, condition: str, holders: Iterable[str], when: str) -> Rule | None:
         """Of the rules that cover an ingredient, one is overridden only by a rule on its own descendant.
 
         Among those that are left, the most cautious wins.
@@ -86,7 +148,7 @@ class RuleBook:
         for holder in sorted(holders, key=lambda key: (key != ingredient, key)):
             if holder in overridden:
                 continue
-            sides = self.own_rules(holder, condition).sides(ingredient)
+            sides = self.own_rules(holder, condition, when).sides(ingredient)
             covering += [rule for side in sides for rule in side]
             # Where one side of a conflict has no rule here, what the ingredient inherits may be the more cautious.
             if all(sides):
@@ -98,10 +160,23 @@ class RuleBook:
             return None
         return winner
 
-    def own_rules(self, holder: str, condition: str) -> OwnRules:
-        filed = [*_on(self.placed, holder, condition), *_on(self.revived.placed, holder, condition)]
-        given = self.decided.get(holder, {}).get(condition, ())
-        return OwnRules(holder, filed, given, self.taxonomy)
+    def own_rules(self, holder: str, condition: str, when: str = "") -> OwnRules:
+        rules = self.rule_set(when)
+        filed = [*_on(rules.placed, holder, condition), *_on(rules.revived, holder, condition)]
+        given = rules.decided.get(holder, {}).get(condition, ())
+        plain = self.own_rules(holder, condition) if when else None
+        return OwnRules(holder, filed, given, self.taxonomy, plain)
+
+    def filed_places(self) -> list[tuple[str, str, str]]:
+        """The ingredient, the condition and the `when` of every placed rule of the files."""
+        places = {
+            (holder, condition, when)
+            for by_when in (self.files.placed, self.revived.placed)
+            for when, placed in by_when.items()
+            for holder, by_condition in placed.items()
+            for condition in by_condition
+        }
+        return sorted(places)
 
     def verdicts(self, ingredient: str | None) -> dict[str, Rule]:
         """By condition, the rule that gives an ingredient its verdict."""
@@ -154,10 +229,6 @@ class RuleBook:
     def filed(self) -> Sequence[Rule]:
         return self.files.every
 
-    @property
-    def placed(self) -> Placed:
-        return self.files.placed
-
     def still_unplaced(self) -> list[Rule]:
         """The rules that score nothing and have not been set aside, the most cautious first."""
         rules = [rule for rule in self.revived.still_unplaced if not self.is_set_aside(rule)]
@@ -177,14 +248,20 @@ class RuleBook:
     @cached_property
     def hidden(self) -> list[HiddenRule]:
         """Each verdict, of the log or of a loaded export, that would replace a more cautious rule."""
-        places = {
-            (holder, condition)
-            for placed in (self.placed, self.revived.placed)
-            for holder, by_condition in placed.items()
-            for condition, rules in by_condition.items()
-            if condition in self.decided.get(holder, ()) or any(rule.decided for rule in rules)
-        }
-        return [each for place in sorted(places) for each in self.own_rules(*place).hidden()]
+        found = []
+        for when in ("", *self.whens):
+            rules = self.rule_set(when)
+            places = {(holder, condition) for holder in rules.decided for condition in rules.decided[holder]}
+            for placed in (rules.placed, rules.revived):
+                for holder, by_condition in placed.items():
+                    places.update(
+                        (holder, name) for name, own in by_condition.items() if any(each.decided for each in own)
+                    )
+            for holder, condition in sorted(places):
+                own_rules = self.own_rules(holder, condition, when)
+                if own_rules.filed or own_rules.plain:
+                    found += own_rules.hidden()
+        return found
 
     def differing(self, other: "RuleBook") -> set[str]:
         """The ingredients that may have other verdicts in another book."""
@@ -214,10 +291,17 @@ class RuleBook:
         ours, theirs = self.taxonomy, other.taxonomy
         if self.files is not other.files:
             return {*ours.entries, *theirs.entries}
-        changed = differing(self.decided, other.decided)
-        changed |= differing(self.revived.placed, other.revived.placed)
-        changed |= differing(ours.entries, theirs.entries)
+        changed = differing(ours.entries, theirs.entries)
+        for when in {*self._in_force, *other._in_force}:
+            one, another = self._in_force.get(when, _NO_RULES), other._in_force.get(when, _NO_RULES)
+            changed |= differing(one.placed, another.placed)
+            changed |= differing(one.revived, another.revived)
+            changed |= differing(one.decided, another.decided)
         return changed.union(*(taxonomy.descendants(key) for key in changed for taxonomy in (ours, theirs)))
+
+    @cached_property
+    def _in_force(self) -> dict[str, RuleSet]:
+        return {when: self.rule_set(when) for when in ("", *self.when)}
 
     def _holders(self, ingredient: str) -> Mapping[str, frozenset[str]]:
         """By condition, those of an ingredient and its ancestors that have a rule."""
@@ -228,7 +312,7 @@ class RuleBook:
             for parent in parents:
                 for condition, holders in self._holders(parent).items():
                     found[condition] = found[condition] | holders if condition in found else holders
-            for rules in (self.placed, self.revived.placed, self.decided):
+            for rules in chain.from_iterable(self._in_force.values()):
                 for condition in rules.get(ingredient, ()):
                     found[condition] = found.get(condition, frozenset()) | {ingredient}
             self._holders_of[ingredient] = found
@@ -241,7 +325,12 @@ class RuleBook:
         if (condition, holders) in self._inherited:
             return self._inherited[condition, holders]
         rule = self._ruling(ingredient, condition, holders)
-        given = (each for holder in holders for each in self.decided.get(holder, {}).get(condition, ()))
+        given = (
+            each
+            for holder in holders
+            for when in self._in_force
+            for each in self.own_rules(holder, condition, when).given
+        )
         if not any(each.excepted for each in given):
             self._inherited[condition, holders] = rule
         return rule

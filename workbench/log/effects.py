@@ -100,6 +100,8 @@ class Effects:
         # By ingredient, then by condition; and for each condition, how many ingredients have one.
         self._verdicts: Layered[str, dict[str, tuple[Given, ...]]] = Layered()
         self._conditions: Layered[str, int] = Layered()
+        # The verdicts that depend on a tag, by that tag first. They are few.
+        self._depending: Layered[str, dict[str, dict[str, tuple[Given, ...]]]] = Layered()
         self._trace_verdicts: Layered[str, str] = Layered()
         self._set_aside: Layered[tuple[str, str], str] = Layered()
         self._corrections: Layered[str, Sequence[Correction]] = Layered()
@@ -118,10 +120,11 @@ class Effects:
             aliases=self._aliases,
             extends=files.base,
         )
+        verdicts = {"": self._verdicts, **self._depending}
         return replace(
             files,
             taxonomy=taxonomy,
-            rule_book=earlier.rule_book.extended(taxonomy, self._verdicts, self._conditions, self._set_aside),
+            rule_book=earlier.rule_book.extended(taxonomy, verdicts, self._conditions, self._set_aside),
             corrections=self._corrections,
             given_answers=self._answers,
             before_old_answer=before_old_answer,
@@ -187,8 +190,9 @@ class Effects:
                 assert_never(act)
 
     def _settle_verdict(self, sides: Sides) -> None:
-        ingredient, condition = sides.subject.key, sides.subject.condition
-        by_condition = dict(self._verdicts.get(ingredient, {}))
+        ingredient, condition, when = sides.subject.key, sides.subject.condition, sides.subject.when
+        verdicts = Layered(self._depending.get(when)) if when else self._verdicts
+        by_condition = dict(verdicts.get(ingredient, {}))
         count = self._conditions.get(condition, 0)
         if condition in by_condition:
             del by_condition[condition]
@@ -196,7 +200,9 @@ class Effects:
         if sides.standing:
             by_condition[condition] = _verdicts_in_force(sides)
             count += 1
-        self._verdicts.keep_unless_empty(ingredient, by_condition)
+        verdicts.keep_unless_empty(ingredient, by_condition)
+        if when:
+            self._depending.keep_unless_empty(when, dict(verdicts))
         self._conditions.keep_unless_empty(condition, count)
 
     def _settle_traces(self, sides: Sides) -> None:
@@ -298,6 +304,7 @@ def _verdicts_in_force(sides: Sides) -> tuple[Given, ...]:
                 origin=_origin(record),
                 reason=act.reason,
                 portion=act.portion,
+                when=act.when,
                 over=_over(record),
                 decision=record.id,
                 excepted=frozenset(sides.ids(act.excepted, record)),

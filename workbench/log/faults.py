@@ -21,6 +21,8 @@ class Conflict:
     exported: Rule | None = None
     # One copy of the log let a proposal through, and another did not.
     split_review: bool = False
+    # Of a verdict that depends on a claim or a category.
+    when: str = ""
     # What a product's label and tags now give, where that is the other side.
     answer: str | None = None
 
@@ -41,16 +43,26 @@ def conflicts(ledger: Ledger) -> list[Conflict]:
     found = []
     for subject, records in sorted(ledger.disputed.items()):
         split_review = not all(map(ledger.history.counts, records))
-        found.append(Conflict(subject.topic, subject.key, subject.condition, records, split_review=split_review))
+        found.append(
+            Conflict(
+                subject.topic, subject.key, subject.condition, records, split_review=split_review, when=subject.when
+            )
+        )
     for hidden in ledger.knowledge.rule_book.hidden:
         if not hidden.is_conflict:
             continue
         verdict = hidden.verdict
         if isinstance(verdict, Given):
             record = ledger.history.records[verdict.decision]
-            found.append(Conflict(Topic.VERDICT, verdict.ingredient, verdict.condition, [record], hidden.rule))
+            found.append(
+                Conflict(Topic.VERDICT, verdict.ingredient, verdict.condition, [record], hidden.rule, when=verdict.when)
+            )
         else:
-            found.append(Conflict(Topic.VERDICT, verdict.ingredient, verdict.condition, [], hidden.rule, verdict))
+            found.append(
+                Conflict(
+                    Topic.VERDICT, verdict.ingredient, verdict.condition, [], hidden.rule, verdict, when=verdict.when
+                )
+            )
     return found
 
 

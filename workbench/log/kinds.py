@@ -8,6 +8,7 @@ from workbench.errors import UsageError
 from workbench.knowledge.caution import ANSWERS, VERDICTS
 from workbench.knowledge.products import Concern, product_key
 from workbench.knowledge.rules import SCOPES
+from workbench.knowledge.when import for_products
 from workbench.notices import some
 
 NO_CONCERN = "nothing"
@@ -95,6 +96,8 @@ class IngredientVerdict:
     excepted: tuple[str, ...] = ()
     reason: str = ""
     portion: str = ""
+    # The claim or the category that a product must have.
+    when: str = ""
 
     def __post_init__(self) -> None:
         if self.verdict not in VERDICTS or self.scope not in SCOPES:
@@ -106,7 +109,7 @@ class IngredientVerdict:
         reach = self.scope
         if self.excepted:
             reach += f", except {some(self.excepted)}"
-        said = f"{self.ingredient}: {self.verdict} for {self.condition} ({reach})"
+        said = f"{self.ingredient}: {self.verdict} for {for_products(self.condition, self.when)} ({reach})"
         if self.reason:
             said += f", reason: {self.reason}"
         if self.portion:

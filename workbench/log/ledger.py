@@ -101,7 +101,7 @@ class Ledger:
     def on(self, subject: Subject) -> list[Record]:
         """All that a curator should know of before deciding on a subject."""
         records = [*self.standing(subject), *self.proposals(subject)]
-        if subject.topic in (Topic.WORD, Topic.VERDICT) and subject.key in self.deferrals:
+        if subject.topic in (Topic.WORD, Topic.VERDICT) and not subject.when and subject.key in self.deferrals:
             records.append(self.deferrals[subject.key])
         return records
 
@@ -110,7 +110,10 @@ class Ledger:
         subjects = [word(tag)]
         ingredient = self.knowledge.taxonomy.identify(tag)
         if ingredient:
-            subjects += [Subject(Topic.VERDICT, ingredient, name) for name in self.knowledge.rule_book.conditions]
+            book = self.knowledge.rule_book
+            subjects += [
+                Subject(Topic.VERDICT, ingredient, name, when) for name in book.conditions for when in ("", *book.whens)
+            ]
         return list({each.id: each for subject in subjects for each in self.on(subject)}.values())
 
     def on_product(self, barcode: str, conditions: Iterable[str]) -> list[Record]:
@@ -165,7 +168,7 @@ class Ledger:
         rows: set[str] = set()
         for record in self.history.waiting.values():
             act = record.act
-            if isinstance(act, IngredientVerdict) and condition in (None, act.condition):
+            if isinstance(act, IngredientVerdict) and not act.when and condition in (None, act.condition):
                 ingredient = self.current_id(act.ingredient, record)
                 rows.add(ingredient)
                 if act.scope == "family":

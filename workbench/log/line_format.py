@@ -12,6 +12,7 @@ from workbench.errors import UsageError
 from workbench.files import json_values, text
 from workbench.knowledge.caution import VERDICTS
 from workbench.knowledge.rules import condition_name
+from workbench.knowledge.when import when_tag
 from workbench.log import kinds
 from workbench.log.kinds import KINDS, Record
 
@@ -122,6 +123,8 @@ def _checked(name: str, values: Mapping[str, Any]) -> Any:
     if name == "condition":
         # However it was typed, or "Coeliac" would be a second condition, with none of the first one's rules.
         return condition_name(value)
+    if name == "when":
+        return when_tag(value)
     return value
 
 

@@ -119,7 +119,7 @@ def adopted(ledger: Ledger, record: Record) -> bool:
 
 
 def _files_give(ledger: Ledger, act: kinds.IngredientVerdict, ingredient: str) -> bool:
-    rules = ledger.files.rule_book.placed.get(ingredient, {}).get(act.condition, ())
+    rules = ledger.files.rule_book.rule_set(act.when).placed.get(ingredient, {}).get(act.condition, ())
     if not rules or act.excepted:
         return False
     # A loaded export that says otherwise would hold in its place.

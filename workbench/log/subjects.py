@@ -22,6 +22,8 @@ class Subject(NamedTuple):
     # A tag, an ingredient, a rule's name or a barcode as the catalog spelled it. For the trace verdict it is "traces".
     key: str
     condition: str = ""
+    # A verdict that depends on a claim or a category is a subject of its own, beside the plain one.
+    when: str = ""
 
 
 def word(tag: str) -> Subject:
@@ -34,7 +36,7 @@ def subjects_of(act: Act, current_id: Callable[[str], str]) -> list[Subject]:
         case kinds.Alias() | kinds.Addition() | kinds.Ignoring() | kinds.Splitting():
             return [word(tag) for tag in dict.fromkeys(act.tags)]
         case kinds.IngredientVerdict():
-            return [Subject(Topic.VERDICT, current_id(act.ingredient), act.condition)]
+            return [Subject(Topic.VERDICT, current_id(act.ingredient), act.condition, act.when)]
         case kinds.TraceVerdict():
             return [Subject(Topic.TRACES, "traces", act.condition)]
         case kinds.SettingAside():

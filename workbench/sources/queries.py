@@ -1,6 +1,6 @@
 """The questions that we ask of a catalog, each with its bound on rows, in the same words for both engines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,6 +50,10 @@ class Queries:
     def labels(self, barcodes: Sequence[str]) -> pl.DataFrame:
         """What these very rows say, served or not. Lists are as stored, and null is not known."""
         return _as_labels(self._run("labels", _STORED_LABELS, len(barcodes), barcodes=list(barcodes)))
+
+    def marked(self, tags: Collection[str], bound: int) -> list[str]:
+        """The barcodes of the best-selling served products that have one of these claims or categories."""
+        return self._run("marked", {"barcode": pl.String}, bound, marks=list(tags))["barcode"].to_list()
 
     def served_labels(self) -> Iterator[pl.DataFrame]:
         """`labels` of every served product, a batch at a time: a file's in its own order, a table's by barcode."""

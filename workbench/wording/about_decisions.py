@@ -44,6 +44,8 @@ def _what_it_then_is(act: kinds.Act, found: Preview, outcome: Outcome) -> list[s
         case kinds.Splitting():
             return _of_a_split(act, found, outcome)
         case kinds.IngredientVerdict():
+            if act.when:
+                return [f"On products that have {act.when}, it is then {verdicts}."]
             return [f"It is then {verdicts}."]
         case kinds.ProductCorrection() | kinds.ProductAnswer():
             return [f"The product is then {verdicts}."]
@@ -95,6 +97,7 @@ def easing_row(found: Easing) -> dict[str, str | int | None]:
     return {
         "subject": found.subject,
         "condition": found.condition,
+        "when": found.when or None,
         "before": found.before or "no verdict",
         "after": after_in_words(found.after, found.ignored, found.about),
         "products": found.products,
