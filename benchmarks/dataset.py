@@ -1,4 +1,4 @@
-"""A seeded catalog shaped like a real one: skewed tags, stored ancestors, a long tail of unknown words, and labels."""
+"""A seeded catalog shaped like Open Food Facts': skewed tags, stored ancestors, printed lists, unknown words and labels."""
 
 import argparse
 import json
@@ -16,6 +16,8 @@ UNKNOWN_WORDS = 310_000
 LOOKED_UP = 20_000
 MONTHS = ("2026-08", "2026-09")
 CONDITIONS = ("coeliac", "milk-free", "fodmap")
+# An empty column. Read as the printed list, it makes this a catalog that has none.
+NO_LIST = "no_list"
 _ROOTS = 300
 _CHUNK = 250_000
 # With these shares of the entries named in each, there are 85,000 names, as in Open Food Facts' taxonomy.
@@ -32,7 +34,7 @@ _CLAIMS = ["en:organic", "en:vegetarian", "en:vegan", "en:green-dot", "en:no-pre
 _TABLE = """create table catalog.products (
     barcode text primary key, ingredients_tags text[], unique_scans_n int, status text, product_name text,
     ingredients_text text, ingredients_original_tags text[], allergens_tags text[], traces_tags text[],
-    labels_tags text[]
+    labels_tags text[], no_list text[]
 )"""
 
 
@@ -52,11 +54,18 @@ class _Words:
     def names(self) -> pl.Series:
         return _spoken(self.tags)
 
+    @property
+    def spellings(self) -> pl.Series:
+        """Every word in tag form, then every word with spaces and accents, and then every word with capitals."""
+        language = self.tags.str.slice(0, 3)
+        accented = self.names.str.replace("e", "é")
+        return pl.concat([self.tags, language + accented, language + self.names.str.to_titlecase()])
+
 
 def build(folder: Path, products: int) -> Path:
     """Write catalog.parquet, scans.csv, taxonomy.json and rules.csv, unless an earlier run has."""
     catalog = folder / "catalog.parquet"
-    if catalog.exists() and "ingredients_text" in pl.read_parquet_schema(catalog):
+    if catalog.exists() and NO_LIST in pl.read_parquet_schema(catalog):
         return folder
     folder.mkdir(parents=True, exist_ok=True)
     random = np.random.default_rng(7)
@@ -189,6 +198,9 @@ def _products(start: int, size: int, words: _Words, random: np.random.Generator)
     claims = pl.DataFrame({"owner": random.integers(size, size=size), "word": random.integers(len(_CLAIMS), size=size)})
     names = words.names
     text = _text(lists(pl.concat([printed, some(0.01)]), names), lists(declared, names), lists(traces, names))
+    # A printed list has an unknown word as the label spells it. Most labels agree on that, as in real data.
+    way = np.where(random.random(len(owner)) < 0.1, random.integers(3, size=len(owner)), unknown % 3) * is_unknown
+    as_printed = printed.with_columns(word=printed["word"] + way * len(words.tags))
     seed = np.minimum(1 + random.pareto(1.1, size), 9_000).astype(int)
     return pl.DataFrame(
         {
@@ -198,10 +210,11 @@ def _products(start: int, size: int, words: _Words, random: np.random.Generator)
             "status": np.where(random.random(size) < 0.01, "withheld", "published"),
             "product_name": names.gather(INGREDIENTS + random.integers(UNKNOWN_WORDS, size=size)).str.to_titlecase(),
             "ingredients_text": text,
-            "ingredients_original_tags": lists(printed, words.tags),
+            "ingredients_original_tags": lists(as_printed, words.spellings),
             "allergens_tags": lists(declared, words.tags),
             "traces_tags": lists(traces, words.tags),
             "labels_tags": lists(claims.unique(maintain_order=True), pl.Series(_CLAIMS)),
+            NO_LIST: pl.repeat(None, size, dtype=pl.List(pl.String), eager=True),
         }
     )
 

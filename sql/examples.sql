@@ -1,9 +1,9 @@
 -- For each of some tags, the best-selling product that lists it, with a label to read if any has one.
-with {served}
+with {listed}
 select distinct on (spelling) spelling, barcode
 from (
     select unnest(list) as spelling, barcode, seed, ingredients_text is null as unread
-    from (select *, case when {has_printed_list} then printed else tags end as list from served) as listed
+    from listed
     where list && $spellings::text[]
 ) as spelled
 where spelling in (select unnest($spellings::text[]))

@@ -1,11 +1,10 @@
 -- The list that each served product goes by. It has no bound, since it is read a slice of the file at a time.
--- A looked-up product also needs the stored tags that its printed list replaces.
-with {served},
-{looked_up}
+-- A looked-up product also gives its barcode and its stored tags.
+with {listed}
 select
     seed,
-    case when not {has_printed_list} then tags end as tags,
-    case when $by_printed_list::boolean then printed end as printed,
-    lookup,
-    case when lookup is not null then tags end as looked_up_tags
-from served left join looked_up using (barcode)
+    is_printed,
+    list,
+    case when is_looked_up then barcode end as barcode,
+    case when is_looked_up then tags end as tags
+from (select *, barcode in (select unnest($barcodes::text[])) as is_looked_up from listed)

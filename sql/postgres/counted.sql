@@ -1,2 +1,2 @@
 -- Each product's tags, once for each spelling.
-select barcode, seed, is_printed, unnest({distinct_tags}) collate "C" as spelling from picked
+select barcode, seed, unnest({distinct_tags}) collate "C" as spelling from picked

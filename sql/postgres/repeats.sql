@@ -1,12 +1,13 @@
 -- By how much totals.sql counts a tag too often, where a product lists it in several spellings.
--- Of two such spellings, at least one is odd: it is not the tag form. $odd_spellings is {"spelling": null}.
-with {listed},
+-- $forms is {"spelling": "tag"}. Of two spellings of one tag, at least one is odd, and is a key of $odd_spellings.
+with {served},
 picked as not materialized (
-    select * from listed where $odd_spellings::jsonb ?| list
+    select * from ({part}) as part where $odd_spellings::jsonb ?| list
 ),
 repeated as (
     select tag, seed, count(*) - 1 as repeats
-    from ({counted}) as counted join unnest($spellings::text[], $forms::text[]) as forms (spelling, tag) using (spelling)
+    from (select barcode, seed, $forms::jsonb ->> spelling as tag from ({counted}) as counted) as formed
+    where tag is not null
     group by barcode, seed, tag
     having count(*) > 1
 )

@@ -1,10 +1,8 @@
 -- Each spelling's products and seed. The weight is not in it: a score is linear in the weight, so one answer serves all.
 -- An empty tag may make one more group, which is dropped afterwards.
-with {listed},
-picked as not materialized (
-    select * from listed
-)
-select spelling, count(*) as products, sum(seed)::bigint as seed, not bool_and(is_printed) as unprinted
+with {served},
+picked as not materialized ({part})
+select spelling, count(*) as products, sum(seed)::bigint as seed
 from ({counted}) as counted
 group by spelling
 limit $bound

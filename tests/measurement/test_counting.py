@@ -185,6 +185,8 @@ def test_tag_forms_in_bulk_are_the_plain_ones(seed):
     pieces = [*"aZ9 -_.'%:;&\n\x1c\x85\xa0­®°ª×ßẞœÆÉéöÖčİıǅΣςЖ́​‐–…€½、中🙂", "&quot;", "&QUOT;", "&lt;", "--"]
     prefixes = ["en:", "fr:", "de:", "el:", "xx:", "pt_br:", "EN:", "", "english:"]
     tags = [dice.choice(prefixes) + "".join(dice.choices(pieces, k=dice.randrange(6))) for _ in range(3000)]
+    western = [chr(code) for code in (*range(9, 14), *range(32, 256), *map(ord, "œŒ’\u2003"))]
+    tags += [dice.choice(prefixes) + "".join(dice.choices(western, k=dice.randrange(5))) for _ in range(6000)]
     assert in_tag_forms(pl.Series(tags)).to_list() == [in_tag_form(tag) for tag in tags]
 
 

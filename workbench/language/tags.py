@@ -4,12 +4,10 @@ import re
 import unicodedata
 
 ANY_LANGUAGE = "xx"
-_UNACCENTED_LANGUAGES = frozenset({"en", "fr", "es", "it", "pt", "ca", "nl", "sk", ANY_LANGUAGE})
-_UNACCENT = str.maketrans("àáâãäåçèéêëìíîïñòóôõöùúûüýÿ", "aaaaaaceeeeiiiinooooouuuuyy") | {
-    ord("œ"): "oe",
-    ord("æ"): "ae",
-    ord("ß"): "ss",
-}
+UNACCENTED_LANGUAGES = frozenset({"en", "fr", "es", "it", "pt", "ca", "nl", "sk", ANY_LANGUAGE})
+UNACCENT = dict(zip("àáâãäåçèéêëìíîïñòóôõöùúûüýÿ", "aaaaaaceeeeiiiinooooouuuuyy", strict=True))
+UNACCENT |= {"œ": "oe", "æ": "ae", "ß": "ss"}
+_UNACCENT = str.maketrans(UNACCENT)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters that have no accent to take off.
 SPELT_OUT = {"ł": "l", "ø": "o", "đ": "d", "ı": "i", "œ": "oe", "æ": "ae", "ß": "ss"}
@@ -39,7 +37,7 @@ def tag_form(language: str, name: str) -> str:
     else:
         # Python would write a sigma at the end of a word as "ς", and Open Food Facts does not.
         text = unicodedata.normalize("NFC", name).replace("Σ", "σ").lower()
-        if language in _UNACCENTED_LANGUAGES:
+        if language in UNACCENTED_LANGUAGES:
             text = text.translate(_UNACCENT)
     return f"{language}:{_PUNCTUATION.sub('-', text).strip('-')}"
 

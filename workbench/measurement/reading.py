@@ -3,14 +3,16 @@
 import numpy as np
 import polars as pl
 
-from workbench import notices
+from workbench import limits, notices
 from workbench.answers.bulk.lists import TagLists
 from workbench.answers.counting import Counting
 from workbench.answers.reading import need_countries
+from workbench.errors import WorkbenchError
+from workbench.files import cells
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.measurement import naming
 from workbench.measurement.shelf import Rack, Shelf, Stock, read_together, summed, with_rows_for
-from workbench.measurement.totals import Totaller
+from workbench.measurement.totals import of_file, of_server
 from workbench.settings import Settings
 from workbench.sources import matching
 from workbench.sources.catalog import Catalog
@@ -32,9 +34,9 @@ def read(
         tag_queries = TagQueries(view, queries.scope, counting.by_printed_list)
         matches = matching.match(queries, scans)
         served = matches.filter(_SERVED).drop("problem")
-        totals, carried = Totaller(tag_queries, counting, files).read(served["barcode"])
+        totals, carried = _totals(tag_queries, served["barcode"], counting, files)
         _advise(settings, files, totals)
-        totals, looked_up = _racked(totals, served.hstack(carried), counting, files)
+        totals, looked_up = _racked(totals, _with_lists(served, carried), counting, files)
         stock = None
         if stocked:
             notices.progress("Reading the shelf")
@@ -61,11 +63,29 @@ def refresh(
         matches = matching.match(queries, scans)
         served = matches.filter(_SERVED).drop("problem")
         carried = TagQueries(view, scope, counting.by_printed_list).carried(served["barcode"])
-        totals, looked_up = _racked(totals, served.hstack(carried), counting, files)
+        totals, looked_up = _racked(totals, _with_lists(served, carried), counting, files)
         fresh = Shelf.of(catalog, matches, looked_up, shelf.stock)
         if shelf.looked_up_labels.are_read:
             read_together([fresh.looked_up_labels], queries)
     return _with_live(totals, looked_up), fresh
+
+
+def _totals(
+    queries: TagQueries, looked_up: pl.Series, counting: Counting, files: Taxonomy
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each tag's totals, and the lists of the looked-up products."""
+    if queries.view.in_process:
+        totals, carried = of_file.read(queries, looked_up, counting, files)
+    else:
+        totals, carried = of_server.read(queries, counting, files), queries.carried(looked_up)
+    too_long = totals["tag"].filter(totals["tag"].str.len_chars() > limits.TAG_LENGTH)
+    if not too_long.is_empty():
+        raise WorkbenchError(f"In the catalog, {cells.too_long(too_long[0])}")
+    return totals, carried
+
+
+def _with_lists(products: pl.DataFrame, carried: pl.DataFrame) -> pl.DataFrame:
+    return products.join(carried, on="barcode", how="left", maintain_order="left")
 
 
 def _racked(totals: pl.DataFrame, rows: pl.DataFrame, counting: Counting, files: Taxonomy) -> tuple[pl.DataFrame, Rack]:

@@ -27,39 +27,51 @@ NEIGHBOUR_PRODUCTS = 10_000
 
 
 @dataclass(frozen=True)
+class Part:
+    """The served products that go by their printed list, or else those that go by their stored tags."""
+
+    is_printed: bool
+    lineages: Lineages
+
+
+@dataclass(frozen=True)
 class TagQueries:
     view: Transaction
     scope: Scope
     # Whether a product's printed list takes the place of its stored tags. If not, `printed` is null in every result.
     by_printed_list: bool
 
-    def grouped(self, lineages: Lineages) -> pl.DataFrame:
-        """`spelling, products, seed`, and whether it counts on some `unprinted` product, which has no printed list."""
-        schema = {"spelling": pl.String, **_SUMS, "unprinted": pl.Boolean}
-        return within_tag_limit(self._counted("totals", schema, lineages)).filter(pl.col("spelling") != "")
+    def grouped(self, part: Part) -> pl.DataFrame:
+        """`spelling, products, seed`, from a server."""
+        spelled = self._counted("totals", {"spelling": pl.String, **_SUMS}, part)
+        return within_tag_limit(spelled).filter(pl.col("spelling") != "")
 
-    def repeats(self, spellings: pl.Series, tags: pl.Series, lineages: Lineages) -> pl.DataFrame:
-        """`tag, products, seed`: what `grouped` counts twice, if each of these spellings is the tag beside it."""
-        odd = json.dumps(dict.fromkeys(spellings.filter(spellings != tags).to_list()), ensure_ascii=False)
-        values = {"spellings": spellings.to_list(), "forms": tags.to_list(), "odd_spellings": odd}
-        return self._counted("repeats", {"tag": pl.String, **_SUMS}, lineages, **values)
+    def repeats(self, part: Part, forms: Mapping[str, str]) -> pl.DataFrame:
+        """`tag, products, seed`: what `grouped` counts twice, given the tag form of each of some spellings."""
+        odd = {spelling: None for spelling, tag in forms.items() if spelling != tag}
+        schema = {"tag": pl.String, **_SUMS}
+        return self._counted("repeats", schema, part, forms=_json(forms), odd_spellings=_json(odd))
 
     def slices(self, looked_up: pl.Series) -> Iterator[pl.DataFrame]:
-        """`seed, tags, printed` of every served product, without the stored tags that a printed list replaces.
+        """From a file, each served product's `seed`, the `list` that it goes by, and whether that `is_printed`.
 
-        A looked-up product also has its place among these barcodes as `lookup`, and its `looked_up_tags`.
+        Only a looked-up product also has its `barcode` and its stored `tags`.
         """
-        schema = {"seed": pl.Int64, **_LISTS, "lookup": pl.Int64, "looked_up_tags": TAGS}
+        schema = {"seed": pl.Int64, "is_printed": pl.Boolean, "list": TAGS, "barcode": pl.String, "tags": TAGS}
         parameters = self._parameters | {"barcodes": looked_up.to_list()}
         for view in self.view.slices():
-            yield _within_limit(view.frame("lists", schema, parameters))
+            rows = view.frame("lists", schema, parameters)
+            # A Parquet file that is read in place has been through no reader that would have refused it.
+            if (rows["list"].list.len() > limits.TAGS_PER_PRODUCT).any():
+                raise WorkbenchError(f"In the catalog, {cells.too_many_tags()}")
+            yield rows
 
     def carried(self, looked_up: pl.Series) -> pl.DataFrame:
-        """`tags, printed` of these products, in their order."""
+        """`barcode, tags, printed` of these products."""
+        schema = {"barcode": pl.String, **_LISTS}
         if looked_up.is_empty():
-            return pl.DataFrame(schema=_LISTS)
-        rows = self._run("carried", {"lookup": pl.Int64, **_LISTS}, len(looked_up), barcodes=looked_up.to_list())
-        return _within_limit(rows).sort("lookup").drop("lookup")
+            return pl.DataFrame(schema=schema)
+        return self._run("carried", schema, len(looked_up), barcodes=looked_up.to_list())
 
     def shelf(self, size: int) -> pl.DataFrame:
         """`barcode, seed, tags, printed` of the served products with the highest seeds, in that order."""
@@ -105,18 +117,18 @@ class TagQueries:
         labels = Queries(self.view, self.scope).labels(found["barcode"].unique().to_list())
         return found.join(labels, on="barcode", maintain_order="left")
 
-    def _counted(self, query: str, schema: Schema, lineages: Lineages, **values: Any) -> pl.DataFrame:
+    def _counted(self, query: str, schema: Schema, part: Part, **values: Any) -> pl.DataFrame:
         """A query of the server's on the tags that count."""
         descendants: dict[str, dict[str, None]] = {}
-        for key, ancestors in lineages.items():
+        for key, ancestors in part.lineages.items():
             for ancestor in ancestors:
                 descendants.setdefault(ancestor, {})[key] = None
-        pieces = {}
+        pieces = {"part": "printed_part" if part.is_printed else "stored_part"}
         if descendants:
             pieces["counted"] = "counted_not_implied"
         if not self._has_long_tags:
             pieces["distinct_tags"] = "distinct_short_tags"
-        values |= {"descendants_by_id": json.dumps(descendants, ensure_ascii=False), "bound": limits.DISTINCT_TAGS + 1}
+        values |= {"descendants_by_id": _json(descendants), "bound": limits.DISTINCT_TAGS + 1}
         return self.view.frame(query, schema, self._parameters | values, **pieces)
 
     @cached_property
@@ -135,8 +147,5 @@ def within_tag_limit(rows: pl.DataFrame) -> pl.DataFrame:
     return within(rows, limits.DISTINCT_TAGS, "distinct tags")
 
 
-def _within_limit(rows: pl.DataFrame) -> pl.DataFrame:
-    """A Parquet file that is read in place has been through no reader that would have refused it."""
-    if rows.select(pl.any_horizontal(pl.col(*_LISTS).list.len() > limits.TAGS_PER_PRODUCT).any()).item():
-        raise WorkbenchError(f"In the catalog, {cells.too_many_tags()}")
-    return rows
+def _json(value: Mapping[str, Any]) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -22,8 +22,6 @@ class TagLists:
     links: Links
     # For each link, whether it is on the product's printed list.
     printed: Flags
-    # `tag, spelling`, for each of the catalog's spellings that is not in tag form.
-    respelled: pl.DataFrame
 
     @classmethod
     def of(cls, rows: pl.DataFrame, counting: Counting) -> "TagLists":
@@ -32,8 +30,7 @@ class TagLists:
         printed_lists = rows["printed"] if counting.by_printed_list else rows["printed"].clear(products)
         # Product n has its printed list at place n, and its stored list at place n + products.
         spellings, listed = linked(pl.concat([printed_lists, rows["tags"]]))
-        forms = in_tag_forms(spellings)
-        tags, tag_of_spelling = numbered(forms)
+        tags, tag_of_spelling = numbered(in_tag_forms(spellings))
 
         is_printed = listed.product < products
         product = np.where(is_printed, listed.product, listed.product - products)
@@ -41,8 +38,7 @@ class TagLists:
         firsts = pl.Series(product.astype(np.int64) * len(tags) + tag).is_first_distinct().arg_true().to_numpy()
         kept = firsts[np.argsort(product[firsts], kind="stable")]
         links = Links(product[kept], tag[kept], products, len(tags))
-        respelled = pl.DataFrame({"tag": forms, "spelling": spellings}).filter(pl.col("tag") != pl.col("spelling"))
-        return cls(tags.alias("tag"), links, is_printed[kept], respelled)
+        return cls(tags.alias("tag"), links, is_printed[kept])
 
     def implied(self, counting: Counting, files: Taxonomy) -> Flags:
         return implied(self.tags, self.links, self.printed, counting, files)
