@@ -38,6 +38,8 @@ def test_both_engines_equal_the_reference_on_messy_catalogs(postgres, seed, monk
         "scan_cap": dice.choice([5, 200_000]),
     }
     reference = Reference(world, **options)
+    # The reference goes by gaps alone.
+    options["avoid_settles"] = False
     replayed = world.measure(**options)
     live = world.measure(catalog=load(postgres, world.products), **options)
     bare = world.measure(shelf=False, catalog=postgres, **options)
@@ -46,7 +48,7 @@ def test_both_engines_equal_the_reference_on_messy_catalogs(postgres, seed, monk
         assert_frame_equal(measurement.queue("products"), replayed.queue("products"))
         for queue in ("all", "unnamed", "unscored"):
             for weight, limit in ((0, 3), (0.1, None), (100, 2), (100, 50)):
-                rows = measurement.queue(queue, weight, limit).drop("only_gap", strict=False).rows()
+                rows = measurement.queue(queue, weight, limit).drop("only_gap", "suspect", strict=False).rows()
                 assert rows == reference.queue(queue, weight)[:limit]
     for queue in ("unnamed", "unscored"):
         assert_frame_equal(replayed.queue(queue), live.queue(queue))
