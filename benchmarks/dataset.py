@@ -1,4 +1,4 @@
-"""A seeded catalog shaped like Open Food Facts': skewed tags, stored ancestors, printed lists, unknown words and labels."""
+"""A seeded catalog like Open Food Facts': skewed tags, stored ancestors, printed lists, unknown words and labels."""
 
 import argparse
 import json

@@ -111,7 +111,7 @@ def test_nothing_saved_holds_a_barcode_or_a_password(postgres, database, tmp_pat
 def test_a_bare_catalog_and_a_dead_counter_still_give_a_report(cli):
     assert cli("report", catalog=TINY["catalog"], scans=f"redis://127.0.0.1:{servers.free_port()}").code == 0
     report = Path("report/report.html").read_text()
-    assert "Every stored tag" in report and "cannot connect to Redis" in report
+    assert "Every tag that counts" in report and "cannot connect to Redis" in report
 
 
 def test_a_report_does_not_overwrite_a_user_s_notebook(tiny):

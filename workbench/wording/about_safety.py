@@ -14,7 +14,7 @@ KINDS = {
     "changed": "the label has changed since a person decided",
     "declared": "the label declares an allergen that no tag accounts for",
     "text": "the label's text names something that the tags lack",
-    "implied": "an implied ingredient may have been printed",
+    "implied": "the catalog stores an ingredient that the label may hold",
     "unread": "most of the label could not be read, or it declares something that we do not know",
     "cut": "the label's text breaks off",
     "claim": "the product claims to be free of what we avoid",

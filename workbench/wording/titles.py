@@ -1,7 +1,7 @@
 """What queues, buckets and states are called on screen."""
 
 QUEUE_TITLES = {
-    "all": "Every stored tag",
+    "all": "Every tag that counts",
     "unnamed": "Words we cannot name",
     "unscored": "Ingredients we cannot score",
     "products": "Products we cannot read",
