@@ -116,7 +116,7 @@ def test_a_taxonomy_whose_ids_are_not_in_tag_form_still_names_them():
     assert ([each.ingredient for each in found.tags], found.answers) == (["en:whey_powder"], {"milk": "avoid"})
 
 
-@pytest.mark.parametrize("saved_by", ["today"])
+@pytest.mark.parametrize("saved_by", ["today", "an earlier release"])
 def test_a_decision_on_a_label_s_spelling_names_its_tag_form(saved_by):
     files = World([printing(1001, [], ["fr:BEURRE salé"])], [], TAXONOMY, RULES).files()
     if saved_by == "today":

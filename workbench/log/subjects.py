@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple, assert_never
 
+from workbench.language.tags import in_tag_form
 from workbench.log import kinds
 from workbench.log.kinds import Act
 
@@ -34,7 +35,8 @@ def subjects_of(act: Act, current_id: Callable[[str], str]) -> list[Subject]:
     """`current_id` gives today's id for an ingredient that the decision names."""
     match act:
         case kinds.Alias() | kinds.Addition() | kinds.Ignoring() | kinds.Splitting():
-            return [word(tag) for tag in dict.fromkeys(act.tags)]
+            # A line of format 3 or earlier may have a word as the catalog spelled it. It decides the tag form too.
+            return [word(tag) for tag in dict.fromkeys([*act.tags, *map(in_tag_form, act.tags)])]
         case kinds.IngredientVerdict():
             return [Subject(Topic.VERDICT, current_id(act.ingredient), act.condition, act.when)]
         case kinds.TraceVerdict():
