@@ -37,12 +37,12 @@ def test_a_name_in_any_language_makes_a_suspect_and_says_why():
     }
     found = suspects(names, ["rye", "wheat", "oat"])
     assert set(found) == set(names) - {"rye", "wheat", "oat"}
-    assert found["pumpernickel"] == '"roggenschwarzbrot" mentions rye ("roggen"), which is avoid'
+    assert found["pumpernickel"] == 'its name "Roggenschwarzbrot" mentions rye ("roggen"), which is avoid'
 
 
 def test_the_reason_is_the_one_that_a_curator_can_see():
-    names = {"barley": {"sv": "korn"}, "rye": {}, "flour": {"sv": "mjöl"}, "whole-rye-flour": {"sv": "fullkornsmjöl"}}
-    assert suspects(names, ["barley"])["whole-rye-flour"].startswith('"fullkornsmjol" mentions barley')
+    names = {"barley": {"sv": "korn"}, "rye": {}, "flour": {"sv": "mjöl"}, "whole-rye-flour": {"sv": "kornmjöl"}}
+    assert suspects(names, ["barley"])["whole-rye-flour"].startswith('its name "kornmjöl" mentions barley')
     assert suspects(names, ["barley", "rye"])["whole-rye-flour"] == '"whole rye flour" mentions rye, which is avoid'
 
 
@@ -238,8 +238,8 @@ def test_a_word_does_not_mention_the_false_friend_in_a_longer_name():
 
 
 def test_where_the_taxonomy_cannot_tell_the_doubt_stays_with_the_entry_that_has_the_name():
-    text = "apple, fr=pomme\n potato, fr=pomme de terre\n potato-flour, fr=farine de pomme de terre"
-    assert set(reasons(files_of(text, ["apple"]))) == {"potato"}
+    text = "apple, fr=pomme\n tomato, fr=pomme d'amour\n rice, fr=riz"
+    assert set(reasons(files_of(text, ["apple"]))) == {"tomato"}
 
 
 def test_a_namesake_of_an_allergen_stays_a_suspect():
@@ -345,8 +345,31 @@ def test_a_word_for_the_form_of_a_thing_makes_no_suspect():
     assert set(reasons(files_of(text, ["cream"]))) == {"mushroom-soup", "creamed-mushroom"}
 
 
+def test_our_everyday_names_say_what_a_taxonomy_leaves_out():
+    text = "wheat\n milk\n almond\n semolina\n buttermilk\n marzipan-bar\n rice-semolina\n almond-milk"
+    assert reasons(files_of(text, ["wheat", "milk"])) == {
+        "semolina": "semolina usually is or comes from wheat, which is avoid",
+        "buttermilk": "buttermilk usually is or comes from milk, which is avoid",
+    }
+    assert set(reasons(files_of(text, ["almond"]))) == {"marzipan-bar", "almond-milk"}
+
+
+def test_letters_that_are_there_by_chance_make_no_suspect():
+    text = """
+        cabbage, de=Kohl, fr=chou, nl=kool
+        mango, de=Mango
+        wheat, fr=blé dur
+        acid, de=Säure
+        carbonic-acid, de=Kohlensäure, fr=acide carbonique
+        rapeseed, nl=koolzaad, fr=colza
+        chard, de=Mangold, fr=blette
+        sustainable-farming, fr=agriculture durable
+    """
+    assert reasons(files_of(text, ["cabbage", "mango", "wheat"])) == {}
+
+
 def test_a_decided_name_counts_only_where_it_is_decided():
-    base = taxonomy_files.load([files_of("wheat\n triticale-flakes", [])["taxonomy"]])
-    decided = replace(base, decided={"en:triticale": "en:wheat"}, extends=base)
+    base = taxonomy_files.load([files_of("wheat\n polbo-flakes", [])["taxonomy"]])
+    decided = replace(base, decided={"en:polbo": "en:wheat"}, extends=base)
     mentions = Mentions(base)
-    assert [list(mentions.of("en:triticale-flakes", each)) for each in (base, decided, base)] == [[], ["en:wheat"], []]
+    assert [list(mentions.of("en:polbo-flakes", each)) for each in (base, decided, base)] == [[], ["en:wheat"], []]

@@ -97,8 +97,7 @@ def _dispatcher(measurement: Measurement) -> Dispatcher:
     notices.progress("Learning the taxonomy's names")
     knowledge = desk.measurement.knowledge
     desk.suggester.suggest("en:an-unknown-word")
-    for key in knowledge.base.entries:
-        knowledge.mentions.of(key, knowledge.base)
+    knowledge.rule_book.grounds.entries_touched((), (), knowledge.taxonomy)
     # Collecting among all these lasting objects would stall a key now and then.
     gc.freeze()
     return Dispatcher(desk)

@@ -10,12 +10,17 @@ from typing import NamedTuple
 from workbench.knowledge.allergens import Allergens, Listed
 from workbench.knowledge.layered import differing
 from workbench.knowledge.mentions import Mention, Mentions
+from workbench.knowledge.mentions.decided import by_decided_words
+from workbench.knowledge.mentions.occurrences import main_name
+from workbench.knowledge.mentions.questions import stretches_in
 from workbench.knowledge.taxonomy import Entry, Taxonomy
 from workbench.knowledge.taxonomy_cache import Kept
-from workbench.language import denials, stems
-from workbench.language.tags import plain, split_tag
+from workbench.language import denials, everyday
+from workbench.language.tags import plain, split_tag, words
+from workbench.reader.index import stems_of
+from workbench.reader.stretches import Standing
 
-_IN_A_TRANSLATION, _WORD_OF_A_TRANSLATION, _IN_A_PROPERTY, _IN_THE_NAME, _WORD_OF_THE_NAME = range(5)
+_BY_A_DETOUR, _IN_A_TRANSLATION, _WORD_OF_A_TRANSLATION, _IN_A_PROPERTY, _IN_THE_NAME, _WORD_OF_THE_NAME = range(6)
 
 
 class Ground(NamedTuple):
@@ -34,37 +39,52 @@ class Grounds:
         self._files = files
         self._mentions = mentions
         self._kept = kept
-        # The entries that have each ground, and those that have each word in their main name.
+        # The entries that have each ground, and those that have each stem in their main name.
         self._holders: dict[str, set[str]] = {}
         self._users: dict[str, set[str]] = {}
         self._indexed: Mapping[str, Entry] = {}
 
     def of(self, subject: str, taxonomy: Taxonomy) -> list[Ground]:
         """For an entry or a word, under a taxonomy that may have decisions."""
-        # An entry that an export gives is read as it was in the log, so that the two give the same verdicts.
-        if subject in self._files.entries and subject not in self._files.exported:
+        if subject in self._files.own:
             grounds = self._of_entry(subject)
             in_files = [subject, *(ground.ingredient for ground in grounds if ground.plainness != _IN_A_PROPERTY)]
-            mentioned = self._mentions.by_decided_names(subject, in_files, taxonomy)
+            grounds += _by_names(subject, by_decided_words(subject, in_files, taxonomy), taxonomy)
         else:
-            grounds = self._by_properties(subject, taxonomy)
-            mentioned = self._mentions.of(subject, taxonomy)
-        grounds = [*grounds, *(_by_name(subject, *each, taxonomy) for each in mentioned.items())]
+            grounds = _by_names(subject, self._mentions.of(subject, taxonomy), taxonomy)
+            grounds += self._by_properties(subject, taxonomy)
         return [ground for ground in grounds if ground.ingredient != subject]
 
-    def entries_touched(self, ingredients: Iterable[str], words: Iterable[str], taxonomy: Taxonomy) -> set[str]:
+    def of_word(self, tag: str, taxonomy: Taxonomy) -> list[Ground]:
+        """All that a word may stand for on a label: what it names, what those may have in them, and their members."""
+        grounds = self.of(tag, taxonomy)
+        names = [each for each in stretches_in(tag, self._files) if each.standing != Standing.ABSENT]
+        meant = [ground.ingredient for ground in grounds]
+        meant += filter(None, (self.allergens.unplaced_class(key) for name in names for key in name.everyday))
+        for key in dict.fromkeys(meant):
+            opening = f'"{words(tag)}" mentions {taxonomy.label(key)}'
+            families = [each for each in (key, *sorted(taxonomy.ancestors(key))) if each in taxonomy.entries]
+            within = [ground.ingredient for family in families for ground in self.of(family, taxonomy)]
+            within += self.allergens.alike(key)
+            within += [member for each in (key, *within) for member in self.allergens.members(each)]
+            grounds += [
+                Ground(each, f"{opening}, and so perhaps {taxonomy.label(each)}", _BY_A_DETOUR)
+                for each in dict.fromkeys(within)
+                if each not in families
+            ]
+        return grounds
+
+    def entries_touched(self, ingredients: Iterable[str], decided: Iterable[str], taxonomy: Taxonomy) -> set[str]:
         """The entries that may have one of these ingredients in them, or mention one of these decided words."""
         self._index(taxonomy)
         found: set[str] = set()
-        tags = set(words)
+        tags = set(decided)
         for ingredient in ingredients:
             found |= self._holders.get(ingredient, set())
             tags.update(taxonomy.aliases.get(ingredient, ()))
         for tag in tags:
-            language, rest = split_tag(tag)
-            own = plain(rest).split()
-            for word in (*own[:1], *own[-1:]):
-                found.update(*(self._users.get(form, ()) for form in stems.numbers(word, language or "en")))
+            stems = stems_of(split_tag(tag)[1])
+            found.update(*(self._users.get(stem, ()) for stem in (*stems[:1], *stems[-1:])))
         return found
 
     def _index(self, taxonomy: Taxonomy) -> None:
@@ -73,8 +93,8 @@ class Grounds:
             if key in taxonomy.entries:
                 for ground in self.of(key, self._files):
                     self._holders.setdefault(ground.ingredient, set()).add(key)
-                for word in self._mentions.main_name(key).split():
-                    self._users.setdefault(word, set()).add(key)
+                for stem in stems_of(main_name(key, self._files).text):
+                    self._users.setdefault(stem, set()).add(key)
         self._indexed = taxonomy.entries
 
     def _of_entry(self, key: str) -> list[Ground]:
@@ -87,12 +107,25 @@ class Grounds:
         """With a cache, all are worked out once, which takes seconds. Without one, each is when it is asked for."""
         if self._kept is None:
             return {}
-        return self._kept.value(lambda: {key: self._find(key) for key in self._files.entries})
+        return self._kept.value(lambda: {key: self._find(key) for key in sorted(self._files.own)})
 
     def _find(self, key: str) -> Sequence[tuple[str, str, int]]:
         files = self._files
-        by_name = [_by_name(key, *each, files) for each in self._mentions.in_entry(key).items()]
-        return [*by_name, *self._by_properties(key, files)]
+        grounds = [*_by_names(key, self._mentions.in_entry(key), files), *self._by_properties(key, files)]
+        for source in self._usual_sources.get(key, ()):
+            wording = f"{files.label(key)} usually is or comes from {files.label(source)}"
+            grounds.append(Ground(source, wording, _IN_A_PROPERTY))
+        return grounds
+
+    @cached_property
+    def _usual_sources(self) -> Mapping[str, Sequence[str]]:
+        """What we know of the allergens' everyday names: semolina is wheat, though a taxonomy may not say so."""
+        found = {}
+        for food in everyday.names("en"):
+            entry, *sources = [self._files.by_english_name(name) for name in everyday.english_names(food)] or [None]
+            if entry:
+                found[entry] = [source for source in sources if source and source not in self._files.ancestors(entry)]
+        return found
 
     def _by_properties(self, subject: str, taxonomy: Taxonomy) -> list[Ground]:
         grounds = []
@@ -111,15 +144,21 @@ class Grounds:
         return Allergens(self._files)
 
 
+def _by_names(subject: str, mentioned: Mapping[str, Mention], taxonomy: Taxonomy) -> list[Ground]:
+    return [_by_name(subject, ingredient, mention, taxonomy) for ingredient, mention in mentioned.items()]
+
+
 def _by_name(subject: str, ingredient: str, mention: Mention, taxonomy: Taxonomy) -> Ground:
-    label = taxonomy.label(ingredient)
+    label, name = taxonomy.label(ingredient), plain(mention.name)
+    if mention.part == name and plain(label) not in name:
+        return Ground(ingredient, f'"{mention.name}" can mean {label}', _WORD_OF_A_TRANSLATION)
     wording = f'"{mention.name}" mentions {label}'
-    if mention.part != label.lower():
+    if mention.part != plain(label):
         wording += f' ("{mention.part}")'
-    is_word = f" {mention.part} " in f" {mention.name} "
-    if mention.name == plain(taxonomy.label(subject)):
+    is_word = f" {mention.part} " in f" {name} "
+    if name == plain(taxonomy.label(subject)):
         return Ground(ingredient, wording, _WORD_OF_THE_NAME if is_word else _IN_THE_NAME)
-    return Ground(ingredient, wording, _WORD_OF_A_TRANSLATION if is_word else _IN_A_TRANSLATION)
+    return Ground(ingredient, f"its name {wording}", _WORD_OF_A_TRANSLATION if is_word else _IN_A_TRANSLATION)
 
 
 def _wording(subject: str, listed: Listed, ingredient: str, taxonomy: Taxonomy) -> str:

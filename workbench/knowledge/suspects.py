@@ -62,11 +62,11 @@ class Suspects:
         accounted = set()
         for trace in self.taxonomy.traces_of(tag):
             if self._verdict(trace, condition) in CAUTIOUS:
-                accounted |= {trace, *self.taxonomy.ancestors(trace), *self._suspected_in(trace)}
+                accounted |= {trace, *self.taxonomy.ancestors(trace), *self._meant_by(trace)}
         for part in parts:
             if self._is_settled(part, condition):
-                accounted |= self._suspected_in(part)
-        grounds = [ground for ground in self.grounds.of(tag, self.taxonomy) if ground.ingredient not in accounted]
+                accounted |= self._meant_by(part)
+        grounds = [ground for ground in self.grounds.of_word(tag, self.taxonomy) if ground.ingredient not in accounted]
         return self._reason(grounds, condition)
 
     def _is_settled(self, ingredient: str, condition: str) -> bool:
@@ -83,6 +83,9 @@ class Suspects:
 
     def _suspected_in(self, ingredient: str) -> set[str]:
         return {ground.ingredient for ground in self.grounds.of(ingredient, self.taxonomy)}
+
+    def _meant_by(self, ingredient: str) -> set[str]:
+        return {ground.ingredient for ground in self.grounds.of_word(ingredient, self.taxonomy)}
 
     def _verdict(self, ingredient: str, condition: str) -> Verdict | None:
         rule = self.covering(ingredient).get(condition)

@@ -10,7 +10,7 @@ from workbench.errors import WorkbenchError
 from workbench.knowledge.layered import differing
 from workbench.language.tags import ANY_LANGUAGE, in_tag_form, plain, split_tag, tag_form, unaccented, words
 from workbench.reader.index import FILLER, Meaning, NameIndex
-from workbench.reader.matching import DecidedWord
+from workbench.reader.decided import DecidedNames, DecidedTags, DecidedWord
 from workbench.reader.pipeline import Reader
 from workbench.reader.stretches import Role
 
@@ -170,17 +170,35 @@ class Taxonomy:
     @cached_property
     def reader(self) -> Reader:
         """It reads texts and tags by these names. The slow part, the index of the files' names, is built once."""
-        if self.extends is None:
-            of_files = Reader(NameIndex(self.spelled, self.descendants(TREATMENT), self.by_english_name))
-            return of_files.with_decisions(map(self._decided_word, sorted(self.decided)))
-        changed = {*self.decided, *self.differing(self.files)}
-        return self.files.reader.with_decisions(map(self._decided_word, sorted(changed)))
+        return self.files.undecided_reader.with_decisions(DecidedNames(self.decided_tags, self._decided_word))
+
+    @cached_property
+    def own(self) -> frozenset[str]:
+        """The entries of the files. An export's are decisions: read as such, they give what the log gives."""
+        return frozenset(self.files.entries) - self.exported
+
+    @cached_property
+    def undecided_reader(self) -> Reader:
+        """It reads by the files' own names alone."""
+        treatments = self.family(TREATMENT)
+        names = [name for name in self.spelled if name[2] in self.own]
+        return Reader(NameIndex(names, treatments, self.by_english_name))
+
+    @cached_property
+    def decided_tags(self) -> DecidedTags:
+        """The states of a log share one, and each adds what is new, so that no decision costs more than the first."""
+        tags = DecidedTags() if self.extends is None else self.extends.decided_tags
+        tags.learn(differing(tags.latest, self.decided))
+        tags.latest = self.decided
+        return tags
 
     def by_english_name(self, name: str) -> str | None:
         """By the files alone."""
         return self.undecided(tag_form("en", name))
 
-    def _decided_word(self, tag: str) -> DecidedWord:
+    def _decided_word(self, tag: str) -> DecidedWord | None:
+        if tag not in self.decided:
+            return None
         entry, in_files = self.identify(tag), self.undecided(tag)
         meaning = None
         if entry:
@@ -189,11 +207,11 @@ class Taxonomy:
             meaning = FILLER
         # A word that is in dispute, or split, keeps the meaning that the files give it.
         taken = in_files if meaning and in_files != entry else None
-        return DecidedWord(split_tag(tag)[1], meaning, taken)
+        return DecidedWord(meaning, taken)
 
     def __getstate__(self) -> dict[str, object]:
         """The reader is larger than all the rest, and is built again where it is needed."""
-        return {name: value for name, value in vars(self).items() if name != "reader"}
+        return {name: value for name, value in vars(self).items() if name not in ("reader", "undecided_reader")}
 
     def ancestors(self, ingredient: str) -> frozenset[str]:
         # No decision gives an entry of the files a parent, so what is known of those is shared.

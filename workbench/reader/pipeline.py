@@ -7,7 +7,8 @@ from workbench.language.tags import split_tag
 from workbench.reader.cutting import Piece, Punctuation, ends_in_brackets, mended, origins, pieces_of, plain_words
 from workbench.reader.index import Languages, NameIndex
 from workbench.reader.languages import languages_of
-from workbench.reader.matching import DecidedNames, DecidedWord, Words, find
+from workbench.reader.decided import NO_DECISIONS, DecidedNames
+from workbench.reader.matching import Words, find
 from workbench.reader.phrases import Phrase, read_phrase, standing_of
 from workbench.reader.scopes import scopes
 from workbench.reader.stretches import Reading, Role, Standing, Stretch
@@ -25,15 +26,15 @@ class Reader:
 
     def __init__(self, index: NameIndex) -> None:
         self.index = index
-        self._decided = DecidedNames(())
+        self._decided = NO_DECISIONS
         self._readings: dict[tuple[str, str | None, bool, str | None], Reading] = {}
         self._letters_kept = 0
         self._word_readers: dict[tuple[Languages, bool], WordReader] = {}
 
-    def with_decisions(self, decided: Iterable[DecidedWord]) -> "Reader":
+    def with_decisions(self, decided: DecidedNames) -> "Reader":
         """No decision changes what a single word means in the files, so the two share the words that they have read."""
         reader = Reader(self.index)
-        reader._decided = DecidedNames(decided)
+        reader._decided = decided
         reader._word_readers = self._word_readers
         return reader
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from workbench.knowledge.caution import CAUTION, CAUTIOUS
-from workbench.knowledge.mentions import Reading
+from workbench.knowledge.mentions import WordMentions
 from workbench.knowledge.state import Knowledge
 from workbench.notices import some
 from workbench.suggestions.suggestion import Suggestion, at_most
@@ -23,7 +23,7 @@ class _Warning(NamedTuple):
     closing: str
 
 
-def warned(found: Sequence[Suggestion], reading: Reading, knowledge: Knowledge) -> list[Suggestion]:
+def warned(found: Sequence[Suggestion], reading: WordMentions, knowledge: Knowledge) -> list[Suggestion]:
     result = []
     for place, each in enumerate(found):
         # Whoever reads past the first suggestion sees the rivals for themselves.
@@ -52,7 +52,7 @@ def led_by_most_cautious(suggestion: Suggestion, knowledge: Knowledge) -> Sugges
 
 
 def _warning(
-    each: Suggestion, condition: str, reading: Reading, rivals: Sequence[Suggestion], knowledge: Knowledge
+    each: Suggestion, condition: str, reading: WordMentions, rivals: Sequence[Suggestion], knowledge: Knowledge
 ) -> _Warning | None:
     book, label = knowledge.rule_book, knowledge.taxonomy.label
     places = each.parts or (each.id,)

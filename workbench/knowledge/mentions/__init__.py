@@ -1,6 +1,6 @@
-"""Which ingredients a name mentions. It knows only the taxonomy's own names, so it serves every condition alike."""
+"""Which ingredients a name mentions: a filter over what the reader finds in it. It serves every condition alike."""
 
-from workbench.knowledge.mentions.hits import Beaten, Mention, Reading
-from workbench.knowledge.mentions.reader import Mentions
+from workbench.knowledge.mentions.entries import Mention
+from workbench.knowledge.mentions.questions import Mentions, WordMentions
 
-__all__ = ["Beaten", "Mention", "Mentions", "Reading"]
+__all__ = ["Mention", "Mentions", "WordMentions"]

@@ -1,74 +1,65 @@
-"""Every place in an entry's names at which another ingredient is named."""
+"""What the entries of the taxonomy's files mention. No decision changes it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from workbench.knowledge.mentions.hits import affirmed
-from workbench.knowledge.mentions.index import DISTINCTIVE, EVERY_LANGUAGE, Name, NameIndex
-from workbench.knowledge.mentions.masks import Masks
-from workbench.language import phrasebook
-from workbench.language.tags import ANY_LANGUAGE
-from workbench.language.vocabulary import Hit
-
-_WELL_TRANSLATED = 12
+from workbench.knowledge.mentions.false_friends import FalseFriends
+from workbench.knowledge.mentions.occurrences import Occurrence, Occurrences
+from workbench.knowledge.taxonomy import Taxonomy
+from workbench.reader.index import stem_of
+from workbench.reader.stretches import Role
 
 
-class Sighting(NamedTuple):
-    name: Name
-    hit: Hit
+class Mention(NamedTuple):
+    # The name, and the letters in it that do the mentioning.
+    name: str
+    part: str
 
 
-class EntryReader:
-    def __init__(self, index: NameIndex, masks: Masks) -> None:
-        self._index = index
-        self._masks = masks
-        self._sightings: dict[str, Mapping[str, list[Sighting]]] = {}
+class EntryMentions:
+    def __init__(self, files: Taxonomy) -> None:
+        self._taxonomy = files
+        self._occurrences = Occurrences(files)
+        self._false_friends = FalseFriends(self._occurrences)
+        self._mentioned: dict[str, Mapping[str, Mention]] = {}
+        self._true: dict[str, list[tuple[str, Occurrence]]] = {}
 
-    def sightings(self, key: str) -> Mapping[str, list[Sighting]]:
-        """By ingredient, those in the main name first. Denials and mere letters are left out; false friends are not."""
-        if key not in self._sightings:
-            self._sightings[key] = self._find(key)
-        return self._sightings[key]
+    def of(self, key: str) -> Mapping[str, Mention]:
+        if key not in self._mentioned:
+            self._mentioned[key] = self._find(key)
+        return self._mentioned[key]
 
-    def names_read(self, key: str) -> list[Name]:
-        names = self._index.names(key)
-        if self._is_well_translated(key):
-            # Among dozens of languages some name is always alike by chance, and a true mention shows in these too.
-            names = [name for name in names if name.language in phrasebook.LANGUAGES]
-        return list(dict.fromkeys([self._index.main_name(key), *names]))
+    def _find(self, key: str) -> dict[str, Mention]:
+        """The reader takes the longest name, so "toasted rye flour" mentions rye flour, and through that, rye."""
+        found: dict[str, Mention] = {}
+        for other, (name, stretch, _) in self._true_occurrences(key):
+            found.setdefault(other, Mention(name.spelt, stretch.words))
+            for inner, part in self._inside(other, stretch.words, {key, other}):
+                found.setdefault(inner, Mention(name.spelt, part))
+        for name, stretch, _ in self._occurrences.in_main_name(key):
+            for treatment in set(stretch.treatments).intersection(self._taxonomy.entries) - {key}:
+                found.setdefault(treatment, Mention(name.spelt, stretch.words))
+        return found
 
-    def _find(self, key: str) -> dict[str, list[Sighting]]:
-        found: dict[str, list[Sighting]] = {}
-        may_borrow = not self._is_well_translated(key)
-        for name in self.names_read(key):
-            hits = self._masks.unmasked(self._hits(key, name, may_borrow))
-            for hit in affirmed(hits, name.text, name.language):
-                found.setdefault(hit.ingredient, []).append(Sighting(name, hit))
-        if not found:
-            return {}
-        held = self._masks.merely_held(key)
-        return {other: own for other, own in found.items() if held.isdisjoint(self._index.lineage(other))}
+    def _inside(self, key: str, letters: str, seen: set[str]) -> Iterator[tuple[str, str]]:
+        """What an entry truly mentions, by its main name or by these letters of another; each with its own letters."""
+        in_main_name = self._occurrences.in_main_name(key)
+        for other, occurrence in self._true_occurrences(key):
+            words = occurrence.stretch.words
+            is_spelt_here = words != occurrence.name.text and stem_of(words).rstrip("*") in letters
+            if other not in seen and (is_spelt_here or occurrence in in_main_name):
+                seen.add(other)
+                part = words if words in letters else letters
+                yield other, part
+                yield from self._inside(other, part, seen)
 
-    def _hits(self, key: str, name: Name, may_borrow: bool) -> list[Hit]:
-        """With `may_borrow`, the name may have been entered under the wrong language."""
-        index = self._index
-        is_main = name == index.main_name(key)
-        if may_borrow and is_main:
-            hits = index.hits(name, EVERY_LANGUAGE, short_words=True)
-        elif may_borrow:
-            hits = index.hits(name, ("en", ANY_LANGUAGE))
-        else:
-            hits = index.hits(name)
-        hits = [hit for hit in hits if hit.ingredient != key and _is_telling(hit)]
-        if is_main:
-            hits += [hit for hit in index.derived(name, hits) if hit.ingredient != key]
-        return hits
-
-    def _is_well_translated(self, key: str) -> bool:
-        return len({name.language for name in self._index.names(key)}) >= _WELL_TRANSLATED
-
-
-def _is_telling(hit: Hit) -> bool:
-    if hit.kind == "tail":
-        return hit.size >= DISTINCTIVE
-    return hit.kind != "letters"
+    def _true_occurrences(self, key: str) -> list[tuple[str, Occurrence]]:
+        """Those in the main name come first."""
+        if key not in self._true:
+            self._true[key] = [
+                (other, occurrence)
+                for other, occurrences in self._occurrences.in_names(key).items()
+                for occurrence in occurrences
+                if occurrence.stretch.role == Role.NAME and not self._false_friends.misleads(key, other, occurrence)
+            ]
+        return self._true[key]

@@ -28,9 +28,9 @@ class Occurrence(NamedTuple):
 
 
 def main_name(key: str, taxonomy: Taxonomy) -> EntryName:
-    """The first English name, or else the id."""
+    """The first English name of an entry of the files, or else the words of the tag."""
     language, words = split_tag(key)
-    if english := taxonomy.entries[key].names.get("en"):
+    if key in taxonomy.own and (english := taxonomy.entries[key].names.get("en")):
         return _name("en", english[0])
     return _name(language or "en", words.replace("-", " "))
 
@@ -86,13 +86,13 @@ class Occurrences:
         return [plain_words(name) for name in self.taxonomy.entries[key].names.get(language, ())]
 
     def _read(self, key: str, name: EntryName, borrow: bool = False) -> tuple[Stretch, ...]:
-        return self.taxonomy.reader.read(name.text, name.language, borrow=borrow, without=key).stretches
+        return self.taxonomy.undecided_reader.read(name.text, name.language, borrow=borrow, without=key).stretches
 
     @cached_property
     def _users(self) -> Mapping[tuple[str, str], set[str]]:
         users: dict[tuple[str, str], set[str]] = {}
         for language, form, key in self.taxonomy.spelled:
-            for word in form.split("-"):
+            for word in form.split("-") if key in self.taxonomy.own else ():
                 users.setdefault((language, word), set()).add(key)
         return users
 
