@@ -101,8 +101,9 @@ def shop():
     return World(products, taxonomy=SALTS, rules=[SALT_OK, ("c", "en:bulb", "avoid", "family")])
 
 
-def test_they_wait_in_unscored_by_demand_with_their_reasons():
-    assert shop().measure().queue("unscored").select("tag", "suspect").rows() == [
+def test_they_wait_in_unscored_by_demand_with_their_reasons(cli):
+    rows = cli("rank", format="json", **shop().files()).json["queues"]["unscored"]
+    assert [(row["tag"], row["suspect"]) for row in rows] == [
         ("en:onion-salt", '"onion salt" mentions onion, which is avoid for c'),
         ("en:aioli-sprinkle", 'it is a kind of garlic salt, and "garlic salt" mentions garlic, which is avoid for c'),
         ("en:garlic-salt", '"garlic salt" mentions garlic, which is avoid for c'),

@@ -42,7 +42,7 @@ def test_a_name_in_any_language_makes_a_suspect_and_says_why():
 
 def test_the_reason_is_the_one_that_a_curator_can_see():
     names = {"barley": {"sv": "korn"}, "rye": {}, "flour": {"sv": "mjöl"}, "whole-rye-flour": {"sv": "kornmjöl"}}
-    assert suspects(names, ["barley"])["whole-rye-flour"].startswith('its name "kornmjöl" mentions barley')
+    assert suspects(names, ["barley"])["whole-rye-flour"].startswith('"kornmjöl" can mean barley')
     assert suspects(names, ["barley", "rye"])["whole-rye-flour"] == '"whole rye flour" mentions rye, which is avoid'
 
 

@@ -20,6 +20,17 @@ def named(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
     return rows.clone().insert_column(rows.get_column_index("tag"), names)
 
 
+def with_suspects(measurement: Measurement, queue: str, rows: pl.DataFrame) -> pl.DataFrame:
+    """With the reason of each suspect among some rows of `unscored`, if there are any."""
+    if queue != "unscored":
+        return rows
+    conditions = measurement.knowledge.conditions(measurement.condition)
+    reasons = [measurement.knowledge.why_waiting(ingredient, conditions) for ingredient in rows["tag"]]
+    if not any(reasons):
+        return rows
+    return rows.with_columns(suspect=pl.Series(reasons, dtype=pl.String))
+
+
 def with_names(measurement: Measurement, rows: pl.DataFrame) -> pl.DataFrame:
     """With names in the place of the tags in each column of lists."""
     lists = (column for column in rows if column.dtype == pl.List(pl.String))

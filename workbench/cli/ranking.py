@@ -13,7 +13,7 @@ from workbench import figures, notices
 from workbench.analysis.answer_shares import answer_shares
 from workbench.analysis.coverage import Coverage
 from workbench.analysis.defaults import BUDGET
-from workbench.analysis.names import labels, named
+from workbench.analysis.names import labels, named, with_suspects
 from workbench.cli.options import PATH, before_options, command, count_option, families_option, queue_option
 from workbench.cli.suggesting import suggestions_table
 from workbench.cli.terminal import Parts, Result
@@ -42,7 +42,7 @@ def rank(settings: Settings, queue: str | None, limit: int, only_gap: bool, out:
 
 def queues_result(measurement: Measurement, queue: str | None, limit: int) -> Result:
     names = [queue] if queue else measurement.default_queues
-    queues = {name: measurement.queue(name, limit=limit) for name in names}
+    queues = {name: with_suspects(measurement, name, measurement.queue(name, limit=limit)) for name in names}
     parts = [(f"{titles.QUEUE_TITLES[name]} ({name})", named(measurement, rows)) for name, rows in queues.items()]
     return Result({"queues": queues}, spreadsheets.stacked(queues), parts, measurement)
 

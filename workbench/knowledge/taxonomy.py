@@ -9,8 +9,9 @@ from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.knowledge.layered import differing
 from workbench.language.tags import ANY_LANGUAGE, in_tag_form, plain, split_tag, tag_form, unaccented, words
+from workbench.reader.decided import DecidedTags, DecidedWord
 from workbench.reader.index import FILLER, Meaning, NameIndex
-from workbench.reader.decided import DecidedNames, DecidedTags, DecidedWord
+from workbench.reader.matching import DecidedNames
 from workbench.reader.pipeline import Reader
 from workbench.reader.stretches import Role
 

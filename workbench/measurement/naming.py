@@ -46,15 +46,6 @@ def rows(tags: pl.DataFrame, queue: str) -> pl.DataFrame:
     return found
 
 
-def with_suspects(unscored: pl.DataFrame, knowledge: Knowledge, condition: str | None) -> pl.DataFrame:
-    """With the reason of each suspect among these rows, if there are any."""
-    conditions = knowledge.conditions(condition)
-    reasons = [knowledge.why_waiting(ingredient, conditions) for ingredient in unscored["tag"]]
-    if not any(reasons):
-        return unscored
-    return unscored.with_columns(suspect=pl.Series(reasons, dtype=pl.String))
-
-
 def to_lines(product: Integers, tag: Integers, further: Integers, stored: int) -> tuple[Integers, Integers]:
     """Edges to so many stored tags, as edges to the lines of `queued`. `further` is the tag of each further line."""
     if not len(further):

@@ -88,8 +88,7 @@ class Measurement:
     def queue(self, name: str, weight: float | None = None, limit: int | None = 50) -> pl.DataFrame:
         """`rank, tag, products, seed, live, score`, and `only_gap` if there is a shelf. No query is made.
 
-        If any of the rows is a suspect, `suspect` gives its reason. While proposals wait, `proposed` marks their rows.
-        The queue `products` has `rank, barcode, live, problem`,
+        While proposals wait, `proposed` marks their rows. The queue `products` has `rank, barcode, live, problem`,
         and `doubts` has `rank, barcode, product_name, condition, kind, detail, answer, seed, live, score`; it reads the
         labels, if nothing has yet. A limit of None gives every row.
         """
@@ -108,8 +107,6 @@ class Measurement:
             return rows
         if self.shelf.stock:
             rows = self.with_only_gap(rows, weight)
-        if name == "unscored":
-            rows = naming.with_suspects(rows, self.knowledge, self.condition)
         if self.ledger.history.waiting:
             rows = rows.with_columns(proposed=naming.among(list(self.proposed), pl.col("tag")))
         return rows

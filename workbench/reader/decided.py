@@ -1,13 +1,10 @@
 """What curators' decisions add to the index of names, and take from it. They hold in every language."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from workbench.language.tags import split_tag
 from workbench.reader.index import Meaning, Stems, stems_of
-from workbench.reader.matching import Words
-from workbench.reader.stretches import Fit, Role
-from workbench.reader.words import Match
 
 
 class DecidedWord(NamedTuple):
@@ -46,35 +43,3 @@ class DecidedTags:
             for length in self._lengths.get(stem, ()):
                 if first + length <= len(stems):
                     yield from ((first, length, tag) for tag in self.spelt(stems[first : first + length]))
-
-
-class DecidedNames(NamedTuple):
-    """For one state of the log."""
-
-    tags: DecidedTags
-    # None for a tag that is not decided in this state.
-    word: Callable[[str], DecidedWord | None]
-
-    def applied(self, matches: list[Match], words: Words, without: str | None) -> list[Match]:
-        if not self.tags.ends:
-            return matches
-        decided: dict[tuple[int, int], list[DecidedWord]] = {}
-        for first, length, tag in self.tags.runs(words.stems):
-            if word := self.word(tag):
-                decided.setdefault(words.span(first, length), []).append(word)
-        kept = [match for match in matches if not _is_overruled(match, decided.get((match.start, match.end), ()))]
-        for (start, end), own in decided.items():
-            meanings = [each.meaning for each in own if each.meaning and each.meaning.entry != without]
-            kept += [Match(start, end, meaning, Fit.EXACT) for meaning in meanings]
-        return kept
-
-
-NO_DECISIONS = DecidedNames(DecidedTags(), lambda tag: None)
-
-
-def _is_overruled(match: Match, decided: Sequence[DecidedWord]) -> bool:
-    for each in decided:
-        is_renamed = each.meaning is not None and each.meaning.role == Role.NAME
-        if match.meaning.entry == each.taken or (match.meaning.everyday and is_renamed):
-            return True
-    return False

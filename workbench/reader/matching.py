@@ -1,11 +1,12 @@
 """Finds every name, treatment and filler in a phrase. Choosing among them is a separate step, `longest`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from workbench.language import phrasebook
-from workbench.reader.index import FILLER, OUR_LANGUAGES, Meaning, NameIndex, Stems, stems_of
+from workbench.reader.decided import DecidedTags, DecidedWord
+from workbench.reader.index import FILLER, OUR_LANGUAGES, NameIndex, Stems
 from workbench.reader.stretches import Fit, Role
 from workbench.reader.words import DISTINCTIVE, TELLING, Match, WordReader, WordSense, moved
 
@@ -132,35 +133,20 @@ def _is_a_form(words: str) -> bool:
     return set(words.split()) <= phrasebook.word_set("grammar.forms") | phrasebook.word_set("grammar.linking")
 
 
-class DecidedWord(NamedTuple):
-    """What a decision says of the words of one tag."""
+class DecidedNames(NamedTuple):
+    """For one state of the log."""
 
-    words: str
-    # What they now mean, if anything; and the entry that the files give them, if they no longer mean that.
-    meaning: Meaning | None
-    taken: str | None
-
-
-class DecidedNames:
-    """What curators' decisions add to the index, and take from it. They hold in every language."""
-
-    def __init__(self, decided: Iterable[DecidedWord]) -> None:
-        self._by_stems: dict[Stems, list[DecidedWord]] = {}
-        self._lengths: dict[str, set[int]] = {}
-        for each in decided:
-            if stems := stems_of(each.words):
-                self._by_stems.setdefault(stems, []).append(each)
-                self._lengths.setdefault(stems[0], set()).add(len(stems))
+    tags: DecidedTags
+    # None for a tag that is not decided in this state.
+    word: Callable[[str], DecidedWord | None]
 
     def applied(self, matches: list[Match], words: Words, without: str | None) -> list[Match]:
-        if not self._lengths:
+        if not self.tags.ends:
             return matches
         decided: dict[tuple[int, int], list[DecidedWord]] = {}
-        for first, stem in enumerate(words.stems):
-            for length in self._lengths.get(stem, ()):
-                run = words.stems[first : first + length]
-                if len(run) == length and run in self._by_stems:
-                    decided[words.span(first, length)] = self._by_stems[run]
+        for first, length, tag in self.tags.runs(words.stems):
+            if word := self.word(tag):
+                decided.setdefault(words.span(first, length), []).append(word)
         kept = [match for match in matches if not _is_overruled(match, decided.get((match.start, match.end), ()))]
         for (start, end), own in decided.items():
             meanings = [each.meaning for each in own if each.meaning and each.meaning.entry != without]
@@ -168,7 +154,10 @@ class DecidedNames:
         return kept
 
 
-def _is_overruled(match: Match, decided: Iterable[DecidedWord]) -> bool:
+NO_DECISIONS = DecidedNames(DecidedTags(), lambda tag: None)
+
+
+def _is_overruled(match: Match, decided: Sequence[DecidedWord]) -> bool:
     for each in decided:
         is_renamed = each.meaning is not None and each.meaning.role == Role.NAME
         if match.meaning.entry == each.taken or (match.meaning.everyday and is_renamed):

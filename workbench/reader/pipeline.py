@@ -1,14 +1,13 @@
 """The reader. `Reader._read` shows every step from a text to its stretches."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from workbench.language.tags import split_tag
 from workbench.reader.cutting import Piece, Punctuation, ends_in_brackets, mended, origins, pieces_of, plain_words
 from workbench.reader.index import Languages, NameIndex
 from workbench.reader.languages import languages_of
-from workbench.reader.decided import NO_DECISIONS, DecidedNames
-from workbench.reader.matching import Words, find
+from workbench.reader.matching import NO_DECISIONS, DecidedNames, Words, find
 from workbench.reader.phrases import Phrase, read_phrase, standing_of
 from workbench.reader.scopes import scopes
 from workbench.reader.stretches import Reading, Role, Standing, Stretch

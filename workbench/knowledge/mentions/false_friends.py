@@ -21,6 +21,10 @@ _WELL_PLACED = 2
 _DISTINCTIVE = 5
 # Fewer letters than this beside a part are no other part: "tamarind" is no compound of tamari.
 _SHORTEST_REST = 3
+_THE_FOURTEEN = (
+    *("gluten", "milk", "egg", "soya", "peanut", "tree-nut", "lupin-bean", "sesame"),
+    *("fish", "crustacean", "mollusc", "celery", "mustard", "sulfite"),
+)
 
 
 class FalseFriends:
@@ -59,7 +63,7 @@ class FalseFriends:
     def _is_a_word_of_its_own(self, key: str, other: str) -> bool:
         """The reader takes a word that it does not know for a form of a name, but "Mangold" is known, and no mango."""
         rests = [_unread_rest(each) for each in self._occurrences.in_names(key)[other]]
-        return all(rests) and min(map(len, rests)) < _SHORTEST_REST
+        return all(rests) and any(len(rest) < _SHORTEST_REST and rest.isascii() for rest in rests)
 
     def _is_an_idiom(self, key: str, other: str) -> bool:
         """An English compound may not mean what it says, as "grapefruit" does not. The other languages tell."""
@@ -187,7 +191,7 @@ class FalseFriends:
     @cached_property
     def _the_fourteen(self) -> set[str | None]:
         """A taxonomy may not say which of its entries are the allergens that the law lists."""
-        foods = [food for key in everyday.allergen_tags().values() for food in (key, *everyday.members(key))]
+        foods = [food for key in _THE_FOURTEEN for food in (key, *everyday.members(key))]
         return {self._taxonomy.by_english_name(food.replace("-", " ")) for food in foods}
 
     def _allergens(self, key: str) -> set[str]:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from workbench.knowledge.mentions.decided import by_decided_words
 from workbench.knowledge.mentions.entries import EntryMentions, Mention
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.language.tags import words
+from workbench.language import denials
+from workbench.language.tags import split_tag, words
+from workbench.reader.cutting import plain_words
 from workbench.reader.stretches import Standing, Stretch
 
 
@@ -49,6 +51,12 @@ class Mentions:
             for key in (*stretch.ingredients, *stretch.treatments):
                 if key in self._files.own:
                     side.setdefault(key, mention)
+        # In "not gluten free oats", the name "gluten free oats" must not hide the gluten.
+        text = plain_words(words(tag))
+        for start, end in denials.unpromised(text):
+            for match in self._files.undecided_reader.every_name(text[start:end], split_tag(tag)[0]):
+                if match.meaning.entry:
+                    mentioned.setdefault(match.meaning.entry, Mention(text, text[start:end][match.start : match.end]))
         for key, mention in list(mentioned.items()):
             for inner in sorted(self.in_entry(key).keys() - denied.keys()):
                 mentioned.setdefault(inner, mention)
