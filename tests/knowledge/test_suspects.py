@@ -37,7 +37,8 @@ def test_a_name_in_any_language_makes_a_suspect_and_says_why():
     }
     found = suspects(names, ["rye", "wheat", "oat"])
     assert set(found) == set(names) - {"rye", "wheat", "oat"}
-    assert found["pumpernickel"] == 'its name "Roggenschwarzbrot" mentions rye ("roggen"), which is avoid'
+    assert found["crispbread"] == 'its name "ruisnäkkileipä" mentions rye ("ruis"), which is avoid'
+    assert found["pumpernickel"] == '"pumpernickel" can mean rye, which is avoid'
 
 
 def test_the_reason_is_the_one_that_a_curator_can_see():
