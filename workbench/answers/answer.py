@@ -57,6 +57,7 @@ class Judgement:
 
 
 def answer_for(label: Label, condition: str, knowledge: Knowledge, method: Method) -> Judgement:
+    knowledge = knowledge.on(label.claims_and_categories)
     found = _with_corrections(label, condition, knowledge, method)
     given = knowledge.answers_on(label.barcode, condition)
     if not given:
@@ -81,6 +82,7 @@ def answer_for(label: Label, condition: str, knowledge: Knowledge, method: Metho
 
 def concerns_of(label: Label, condition: str, knowledge: Knowledge, method: Method) -> list[Concern]:
     """Everything cautious on a product, also where something more cautious already decides its answer."""
+    knowledge = knowledge.on(label.claims_and_categories)
     found = []
     for contents in _versions(label, knowledge, method):
         found += concerns.of_contents(contents, condition, knowledge)
@@ -130,9 +132,14 @@ def _from_label(label: Label, contents: Contents, condition: str, knowledge: Kno
 
 
 def _avoided(traces: Sequence[str], condition: str, knowledge: Knowledge) -> tuple[str, ...]:
-    """Those that are `avoid`. A trace that is not may stand for others that are, as gluten does for wheat."""
-    meanings = NameMeanings(condition, knowledge)
-    avoided = [each for trace in traces for each in meanings.avoided_in_trace(trace)]
+    """Those that are `avoid`. A trace that is not may stand for others that are, as gluten does for wheat.
+
+    A trace comes from another product, so a verdict that is lowered for this one is not lowered for its traces.
+    """
+    avoided = []
+    for each in knowledge.for_traces:
+        meanings = NameMeanings(condition, each)
+        avoided += [ingredient for trace in traces for ingredient in meanings.avoided_in_trace(trace)]
     return tuple(dict.fromkeys(avoided))
 
 

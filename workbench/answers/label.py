@@ -30,6 +30,11 @@ class Label:
     untidy_text: str = ""
 
     @property
+    def claims_and_categories(self) -> tuple[str, ...]:
+        """The tags on which a verdict may depend."""
+        return (*self.claims, *self.categories)
+
+    @property
     def fingerprint(self) -> str:
         """It changes when the label does. The app's PostgreSQL works out the same, by sql/app/fingerprint.sql.
 

@@ -104,6 +104,7 @@ def defer(settings: Settings, tag: str, until: str, also: Tags, note: str, dry_r
 @click.option(
     "--except", "excepted", multiple=True, metavar="ID", help="A member to leave out, with its own. Repeatable."
 )
+@click.option("--when", default="", metavar="TAG", help="Only on products with this claim or category.")
 @click.option("--except-suspects", is_flag=True, help="Leave the suspects out of a limit, as out of every ok.")
 @click.option("--cover", is_flag=True, help="Also give it to the members that a nearer rule would keep less cautious.")
 @click.option(

@@ -95,6 +95,7 @@ class Product:
     # As the catalog has them.
     allergens: Sequence[str] = ()
     claims: Sequence[str] = ()
+    categories: Sequence[str] = field(default=(), kw_only=True)
     fingerprint: str | None = None
     # What people have decided: a correction of its ingredients, and by condition, whose answer holds.
     added: Sequence[str] = ()
@@ -118,8 +119,16 @@ def product(barcodes: str | Iterable[str], measurement: Measurement | None = Non
     conditions = ledger.knowledge.conditions(chosen.condition)
     catalog = measurement.catalog if measurement else connect.catalog(chosen)
     found = read_labels(catalog, chosen, wanted)
-    judge = _Judge(ledger.knowledge, conditions, Method.of(chosen, catalog, ledger.knowledge.base))
-    return [judge.product(barcode, found[barcode]) for barcode in wanted]
+    method = Method.of(chosen, catalog, ledger.knowledge.base)
+    judges: dict[Knowledge, _Judge] = {}
+    products = []
+    for barcode in wanted:
+        label = found[barcode].label
+        knowledge = ledger.knowledge.on(label.claims_and_categories if label else ())
+        if knowledge not in judges:
+            judges[knowledge] = _Judge(knowledge, conditions, method)
+        products.append(judges[knowledge].product(barcode, found[barcode]))
+    return products
 
 
 class _Judge:
@@ -165,6 +174,7 @@ class _Judge:
             avoided_traces={name: list(own.avoided_traces) for name, own in answers.items() if own.avoided_traces},
             allergens=list(label.allergens),
             claims=list(label.claims),
+            categories=list(label.categories),
             fingerprint=label.fingerprint,
             added=added,
             removed=removed,

@@ -62,7 +62,23 @@ def of_the_catalog(served: int, matches: pl.DataFrame, least: int, scans: Scans)
 
 def of_the_labels(measurement: Measurement) -> list[Check]:
     """No detail holds a barcode, since checks go into the report."""
-    return [_evidence(measurement), _doubts(measurement)]
+    checks = [_evidence(measurement), _doubts(measurement)]
+    if measurement.knowledge.rule_book.whens:
+        checks.append(_whens(measurement))
+    return checks
+
+
+def _whens(measurement: Measurement) -> Check:
+    """A misspelt tag, or a catalog with no categories, leaves a verdict idle, and that may be an `avoid`."""
+    book = measurement.knowledge.rule_book
+    in_use: set[str] = set()
+    for rack in (measurement.looked_up, measurement.others):
+        for group in rack.kept_labels.read().grouped_by(book.product_tags):
+            in_use.update(book.on(group.tags).when)
+    idle = [when for when in book.whens if when not in in_use]
+    heading = "Verdicts depend on tags that no product of the shelf has among its claims or categories"
+    remedy = "Check their spelling, and that the catalog has labels_tags and categories_tags."
+    return finding("when", "warn", heading, idle, remedy, "Some product has each tag on which a verdict depends.")
 
 
 def _size(served: int, least: int) -> Check:

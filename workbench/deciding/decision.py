@@ -8,6 +8,7 @@ from workbench.deciding.outcome import Outcome
 from workbench.deciding.requests import Decide, Draft, Kept
 from workbench.errors import UsageError
 from workbench.knowledge.rules import condition_name
+from workbench.knowledge.when import when_tag
 from workbench.log import line_format, statuses
 from workbench.log.kinds import Control, Record
 
@@ -58,6 +59,8 @@ class Decision:
     fingerprint: str = ""
     # The name of a rule that is set aside.
     rule: str = ""
+    # The claim or the category that a product must have for a verdict to hold.
+    when: str = ""
 
     def __post_init__(self) -> None:
         line_format.typed(vars(self))
@@ -113,11 +116,14 @@ class Decision:
         cover: bool = False,
         clear: Iterable[str] = (),
         new_condition: bool = False,
+        when: str = "",
     ) -> "Decision":
         """`reason` and `portion` are text for the app to show. The scope is `family` for a first verdict.
 
         It keeps the reason, portion, source, exceptions and scope of the verdict that it replaces, unless it gives its
         own, or names them in `clear`. When the verdict itself changes, only the exceptions stay.
+
+        With `when`, it holds only on products that have that claim or category, and the plain verdict stays.
         """
         cleared = [part.strip().lower() for part in one_or_several(clear)]
         if scope is not None:
@@ -137,6 +143,7 @@ class Decision:
             cover=cover,
             clear=tuple(cleared),
             new_condition=new_condition,
+            when=when_tag(when),
         )
 
     @classmethod

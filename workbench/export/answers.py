@@ -1,6 +1,6 @@
 """app/answers.csv and app/causes.csv, for every served product, whether or not anyone has looked it up."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -44,7 +44,7 @@ def write(answers: BinaryIO, causes: BinaryIO, measurement: Measurement) -> Writ
         queries = Queries(view, Scope(measurement.settings.country))
         done, total = 0, int(queries.seeds()["products"].sum())
         _tell(done, total)
-        for batch in _read_ahead(queries, reader):
+        for batch in _read_ahead(queries, reader, knowledge.rule_book.product_tags):
             for labels in batch.iter_slices(max(_ANSWERS_AT_ONCE // len(conditions), 1)):
                 found, why = explainer.explained(labels)
                 found = found.join(labels.select("barcode", "fingerprint"), on="barcode", maintain_order="left")
@@ -58,9 +58,9 @@ def write(answers: BinaryIO, causes: BinaryIO, measurement: Measurement) -> Writ
     return written
 
 
-def _read_ahead(queries: Queries, reader: ThreadPoolExecutor) -> Iterator[pl.DataFrame]:
+def _read_ahead(queries: Queries, reader: ThreadPoolExecutor, categories: Collection[str]) -> Iterator[pl.DataFrame]:
     """The next batch is read while this one is judged."""
-    batches = (rows.with_columns(fingerprint=fingerprints_of(rows)) for rows in queries.served_labels())
+    batches = (rows.with_columns(fingerprint=fingerprints_of(rows, categories)) for rows in queries.served_labels())
     batch = next(batches, None)
     while batch is not None:
         coming = reader.submit(next, batches, None)

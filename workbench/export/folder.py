@@ -93,7 +93,7 @@ def _write_for_the_app(
     with new.opened(_ANSWERS) as answers_file, new.opened(_CAUSES) as causes_file:
         written = answers.write(answers_file, causes_file, measurement)
     name = _name_of(new.folder / each for each in (*_OF_KNOWLEDGE, _ANSWERS, _CAUSES))
-    new.write(_LOAD, load_script.script(name, written, reasons.height, knowledge.rule_book.conditions, settings))
+    new.write(_LOAD, load_script.script(name, written, reasons.height, knowledge.rule_book, settings))
     return name
 
 

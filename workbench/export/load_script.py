@@ -1,7 +1,6 @@
 """app/load.sql, which loads an export into the app's PostgreSQL and defines `product_answers(barcode)`."""
 
 import json
-from collections.abc import Sequence
 
 from workbench import barcodes, bundled
 from workbench.answers import causes
@@ -9,6 +8,7 @@ from workbench.answers.causes import Cause
 from workbench.export import fingerprint_sql
 from workbench.export.answers import Written
 from workbench.export.fingerprint_sql import array, literal
+from workbench.knowledge.verdicts import RuleBook
 from workbench.settings import Settings
 from workbench.sources import postgres_url
 from workbench.sources.postgres_columns import filled_in
@@ -21,7 +21,7 @@ _HEADING = """\
 """
 
 
-def script(name: str, written: Written, reasons: int, conditions: Sequence[str], settings: Settings) -> bytes:
+def script(name: str, written: Written, reasons: int, book: RuleBook, settings: Settings) -> bytes:
     columns = {ours: settings.columns.get(ours, ours) for ours in ("barcode", "status", "countries_tags")}
     needed = {columns["barcode"], settings.columns.get("ingredients_tags", "ingredients_tags")}
     needed.update(settings.columns.values())
@@ -36,11 +36,11 @@ def script(name: str, written: Written, reasons: int, conditions: Sequence[str],
     load = filled_in(
         bundled.SQL / "app" / "load.sql",
         export=literal(name),
-        conditions=array(conditions),
+        conditions=array(book.conditions),
         table=literal(postgres_url.table_of(settings)),
         named_columns=array(sorted(needed)),
         country=literal(settings.country) if settings.country else "null",
-        fingerprint=fingerprint_sql.definitions(settings.columns),
+        fingerprint=fingerprint_sql.definitions(settings.columns, book.product_tags),
         lookup=lookup,
         **{ours: literal(theirs) for ours, theirs in columns.items()},
         **{rows: str(count) for rows, count in vars(written).items()},

@@ -12,6 +12,7 @@ from workbench.deciding.products import Products
 from workbench.figures import counted
 from workbench.knowledge import easing
 from workbench.knowledge.caution import ANSWER_CAUTION, CAUTIOUS, Answer
+from workbench.knowledge.when import for_products
 from workbench.log import faults, kinds, statuses
 from workbench.log.kinds import Record
 from workbench.log.ledger import Ledger
@@ -91,7 +92,8 @@ def _said(eased: Easing) -> str:
     after = eased.after or "no verdict"
     if eased.ignored:
         after = "set aside" if eased.about == "rule" else "ignored"
-    said = f"{eased.subject}, for {eased.condition}: from {eased.before or 'no verdict'} to {after}"
+    condition = for_products(eased.condition, eased.when)
+    said = f"{eased.subject}, for {condition}: from {eased.before or 'no verdict'} to {after}"
     if eased.reason:
         said += f"; {eased.reason}"
     if eased.products is not None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files import cells, tables, text
 from workbench.knowledge.caution import CAUTION, VERDICTS, Verdict
-from workbench.knowledge.when import for_products
+from workbench.knowledge.when import for_products, when_tag
 from workbench.language.tags import plain
 from workbench.notices import some
 
@@ -147,6 +147,7 @@ def _rule(row: Mapping[str, str], where: str) -> Rule:
         source=row.get("source", ""),
         decided=decided,
         origin=where,
+        when=when_tag(row.get("when", "")),
         reason=row.get("reason", ""),
         portion=row.get("portion", ""),
         over=_over(row.get("over", "")) if decided else None,

@@ -65,6 +65,13 @@ class Knowledge:
             self._on_products[book.when] = replace(self, rule_book=book)
         return self._on_products[book.when]
 
+    @property
+    def for_traces(self) -> list["Knowledge"]:
+        """A trace counts if it is to be avoided in either of these: on this product, or on any."""
+        if self.rule_book.when:
+            return [self, self.on(())]
+        return [self]
+
     @cached_property
     def _on_products(self) -> dict[tuple[str, ...], "Knowledge"]:
         return {}

@@ -54,7 +54,8 @@ class JudgedRack:
     def read_labels(self) -> Labels | None:
         """They are read only if they can change an answer, and only once."""
         tells_more = self.method.read_labels and self.kept_labels.have_evidence
-        if tells_more or self.knowledge.corrections or self.knowledge.given_answers:
+        knowledge = self.knowledge
+        if tells_more or knowledge.rule_book.whens or knowledge.corrections or knowledge.given_answers:
             return self.kept_labels.read()
         return None
 

@@ -15,7 +15,7 @@ from workbench.log import line_format
 
 # The cells that a curator fills in, beside `action`.
 FILLED_IN = (
-    *("target", "verdict", "condition", "scope", "except", "cover", "reason", "portion"),
+    *("target", "verdict", "condition", "when", "scope", "except", "cover", "reason", "portion"),
     *("answer", "remove", "incomplete", "traces", "local", "until", "source", "note", "new_condition"),
 )
 # Those that a written sheet may have filled in already.
@@ -27,7 +27,7 @@ _PER_CONDITION = re.compile(r"(verdict|reason|portion)(?:\s*:\s*|\s+for\s+|[\s_]
 _LAYOUT = tables.Layout(
     {"tag": ["tag", "barcode"]} | {name: [name] for name in ("action", "barcode", "queue", "seen", *FILLED_IN)},
     required=("tag", "action"),
-    exact=("tag", "target", "condition", "except", "remove"),
+    exact=("tag", "when", "target", "condition", "except", "remove"),
     exact_if="action",
     hint="A sheet needs the columns tag and action. Start from one that the workbench has written.",
 )

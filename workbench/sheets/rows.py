@@ -160,6 +160,7 @@ class RowReader:
                 portion=texts["portion"],
                 cover=_is_yes(row, "cover"),
                 clear=cleared,
+                when=row["when"],
                 new_condition=_is_yes(row, "new_condition"),
             )
             decisions.append(decision)

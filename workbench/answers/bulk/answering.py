@@ -1,7 +1,7 @@
 """What `answer.py` says of one product, for many at once. A test holds the two to the same result."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
@@ -19,7 +19,7 @@ from workbench.answers.bulk.columns import (
     in_any_column,
 )
 from workbench.answers.bulk.doubts import Inspections
-from workbench.answers.bulk.labels import Labels
+from workbench.answers.bulk.labels import LabelGroup, Labels
 from workbench.answers.bulk.tags import Tags
 from workbench.answers.doubts import KINDS, Kind
 from workbench.answers.evidence import evidence_under
@@ -105,7 +105,7 @@ def judge(
         np.maximum.at(answer, _cells(findings), findings["at_least"].to_numpy())
         np.minimum.at(doubt, _cells(findings), np.int8(KINDS.index(kind)))
 
-    avoided = inspections.avoided_traces(traces)
+    avoided = pl.concat(replace(inspections, knowledge=each).avoided_traces(traces) for each in knowledge.for_traces)
     np.maximum.at(answer, _cells(avoided), avoided["at_least"].to_numpy())
     doubt[claims_to_be_free & (answer == AVOID) & (doubt == NO_DOUBT)] = KINDS.index("claim")
 
@@ -114,6 +114,7 @@ def judge(
         kept = {"trace": avoided, **{str(kind): findings for kind, findings in doubts.items()}}
     found = Answers(conditions, answer, by_tags, doubt, np.zeros(by_tags.shape, bool), kept)
     if labels:
+        _redo_products_with_other_verdicts(found, tags, labels, knowledge, method)
         _redo_decided_products(found, labels, knowledge, method)
     return found
 
@@ -138,6 +139,26 @@ def decided_products(labels: Labels, knowledge: Knowledge) -> list[int]:
         return []
     keys = labels.rows.select(KEY).to_series().replace("", "0")
     return keys.is_in(pl.Series(decided).implode()).arg_true().to_list()
+
+
+def groups_with_other_verdicts(labels: Labels, knowledge: Knowledge) -> list[LabelGroup]:
+    """Of the products that have a claim or a category on which a verdict depends."""
+    book = knowledge.rule_book
+    if book.when or not book.whens:
+        return []
+    return labels.grouped_by(book.product_tags)
+
+
+def _redo_products_with_other_verdicts(
+    found: Answers, tags: Tags, labels: Labels, knowledge: Knowledge, method: Method
+) -> None:
+    for group in groups_with_other_verdicts(labels, knowledge):
+        own_knowledge, own_tags = knowledge.on(group.tags), tags.of_products(group.places)
+        marks = own_tags.marks(own_knowledge.rule_book, found.conditions)
+        own = judge(own_tags, marks, group.labels, found.conditions, own_knowledge, method)
+        found.answer[group.places] = own.answer
+        found.by_tags[group.places] = own.by_tags
+        found.doubt[group.places] = own.doubt
 
 
 def _redo_decided_products(found: Answers, labels: Labels, knowledge: Knowledge, method: Method) -> None:

@@ -11,7 +11,16 @@ import polars as pl
 
 from workbench.answers import causes
 from workbench.answers.answer import Method, answer_for
-from workbench.answers.bulk.answering import AVOID, LIMIT, OK, UNKNOWN, Answers, decided_products, judge
+from workbench.answers.bulk.answering import (
+    AVOID,
+    LIMIT,
+    OK,
+    UNKNOWN,
+    Answers,
+    decided_products,
+    groups_with_other_verdicts,
+    judge,
+)
 from workbench.answers.bulk.columns import INGREDIENT, Flags, Links, Mark, Marks, has, in_any_column, marks_of
 from workbench.answers.bulk.labels import Labels
 from workbench.answers.bulk.tags import Tags
@@ -42,25 +51,46 @@ class Explainer:
             if condition in columns and (rule.reason or rule.portion)
         ]
         self._advice = pl.DataFrame(advice, _ADVICE, orient="row")
+        # For the products on which some verdicts are other ones.
+        self._others: dict[Knowledge, Explainer] = {}
 
     def explained(self, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The answers and their causes, for rows as `Queries.labels` gives them."""
-        knowledge, conditions, labels = self._knowledge, self._conditions, Labels(rows)
-        tags = Tags.of(rows, knowledge.taxonomy, self._method.counting)
+        tags = Tags.of(rows, self._knowledge.taxonomy, self._method.counting)
+        answers, found = self._explained(tags, Labels(rows))
+        found = found.with_columns(
+            barcode=rows["barcode"].gather(found["product"]),
+            condition=pl.Series(self._conditions, dtype=pl.String).gather(found["column"]),
+        )
+        return answers.rows(rows["barcode"]), found.select(CAUSE_COLUMNS)
+
+    def _explained(self, tags: Tags, labels: Labels) -> tuple[Answers, pl.DataFrame]:
+        knowledge, conditions = self._knowledge, self._conditions
         marks = tags.marks(knowledge.rule_book, conditions)
         answers = judge(tags, marks, labels, conditions, knowledge, self._method, keep_findings=True)
 
         candidates = pl.concat([*self._in_the_tags(tags, marks, answers), *_on_the_labels(answers)])
         found = self._worded(_weightiest(candidates, answers))
+        places, redone = self._of_products_with_other_verdicts(tags, labels)
+        if places:
+            found = pl.concat([found.filter(~pl.col("product").is_in(places)), *redone]).sort(*_CELL, "rank")
         decided = decided_products(labels, knowledge)
         if decided:
             others = found.filter(~pl.col("product").is_in(decided))
             found = pl.concat([others, self._by_the_plain_function(decided, labels)]).sort(*_CELL, "rank")
-        found = found.with_columns(
-            barcode=rows["barcode"].gather(found["product"]),
-            condition=pl.Series(conditions, dtype=pl.String).gather(found["column"]),
-        )
-        return answers.rows(rows["barcode"]), found.select(CAUSE_COLUMNS)
+        return answers, found
+
+    def _of_products_with_other_verdicts(self, tags: Tags, labels: Labels) -> tuple[list[int], list[pl.DataFrame]]:
+        """Their places, and their causes."""
+        places, found = [], []
+        for group in groups_with_other_verdicts(labels, self._knowledge):
+            knowledge = self._knowledge.on(group.tags)
+            if knowledge not in self._others:
+                self._others[knowledge] = Explainer(self._conditions, knowledge, self._method)
+            _, own = self._others[knowledge]._explained(tags.of_products(group.places), group.labels)
+            found.append(own.with_columns(product=pl.Series(group.places, dtype=pl.UInt32).gather(own["product"])))
+            places += group.places.tolist()
+        return places, found
 
     def _in_the_tags(self, tags: Tags, marks: Marks, answers: Answers) -> Iterator[pl.DataFrame]:
         meanings = tags.meanings.contained
@@ -100,8 +130,9 @@ class Explainer:
         for product in products:
             label = labels.label(product)
             for column, condition in enumerate(self._conditions):
+                knowledge = self._knowledge.on(label.claims_and_categories)
                 judgement = answer_for(label, condition, self._knowledge, self._method)
-                for rank, cause in enumerate(causes.causes_of(judgement, condition, self._knowledge), 1):
+                for rank, cause in enumerate(causes.causes_of(judgement, condition, knowledge), 1):
                     rows.append((product, column, rank, *(getattr(cause, name) for name in _TEXTS)))
         return pl.DataFrame(rows, _CAUSES, orient="row")
 

@@ -56,6 +56,16 @@ class Links:
     def where(self, kept: Flags) -> "Links":
         return Links(self.product[kept], self.term[kept], self.products, self.terms)
 
+    def of_products(self, places: Places) -> "Links":
+        """Only those of some products, which are numbered afresh. The places ascend."""
+        starts, ends = (
+            np.searchsorted(self.product, places.astype(self.product.dtype), side) for side in ("left", "right")
+        )
+        sizes = ends - starts
+        product = np.repeat(np.arange(len(places), dtype=np.int32), sizes)
+        within_product = np.arange(len(product)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        return Links(product, self.term[starts[product] + within_product], len(places), self.terms)
+
     def gathered(self, of_terms: Marks) -> Marks:
         """For each product, all the marks that its terms have."""
         conditions = of_terms.shape[1]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from workbench.answers.bulk.columns import Flags, LabelColumn, Links, linked
+from workbench.answers.bulk.columns import Flags, LabelColumn, Links, Places, linked
 from workbench.answers.doubts import FIELD_LENGTHS, FULL_STOP
 from workbench.answers.evidence import Evidence, Said
 from workbench.answers.label import Label
@@ -109,12 +109,28 @@ class Labels:
         self.rows = rows
         self._filled: dict[str, Flags] = {}
         self._latest: list[_Parts] = []
+        self._groups: dict[frozenset[str], list[LabelGroup]] = {}
 
     def __reduce__(self) -> tuple[type, tuple[pl.DataFrame]]:
         return Labels, (self.rows,)
 
     def label(self, product: int) -> Label:
         return label_of(self.rows.row(product, named=True))
+
+    def grouped_by(self, tags: Collection[str]) -> list["LabelGroup"]:
+        """The products that have some of these tags among their claims and categories, by which ones they have."""
+        key = frozenset(tags)
+        if key not in self._groups:
+            # A group that stays the same keeps what has been read of its labels.
+            earlier = {group.places.tobytes(): group.labels for own in self._groups.values() for group in own}
+            groups = []
+            for had, products in _having(self.rows, key).iter_rows():
+                places = np.array(products, np.int64)
+                groups.append(LabelGroup(had, places, earlier.get(places.tobytes()) or Labels(self.rows[places])))
+            # A preview goes back and forth between two sets of tags.
+            self._groups = dict(list(self._groups.items())[-1:]) | {key: groups}
+            return groups
+        return self._groups[key]
 
     @cached_property
     def has_text(self) -> Flags:
@@ -184,6 +200,22 @@ class Labels:
         fills_the_field = texts.str.len_chars().is_in(FIELD_LENGTHS) & ~texts.str.ends_with(FULL_STOP)
         breaks_off = cut.ends_in_brackets | fills_the_field.fill_null(False).to_numpy()
         return _Part.not_yet_read(cut.terms, links, _read_phrases), breaks_off
+
+
+@dataclass(frozen=True, eq=False)
+class LabelGroup:
+    """Some of the products, which share the `tags` on which verdicts depend."""
+
+    tags: list[str]
+    places: Places
+    labels: Labels
+
+
+def _having(rows: pl.DataFrame, tags: Collection[str]) -> pl.DataFrame:
+    wanted = pl.element().filter(pl.element().is_in(list(tags)))
+    own = rows.select(pl.col("claims", "categories").list.eval(wanted).fill_null([]))
+    had = own.select(had=pl.concat_list(pl.all()).list.unique().list.sort()).with_row_index("product")
+    return had.filter(pl.col("had").list.len() > 0).group_by("had", maintain_order=True).agg("product")
 
 
 def _read_phrases(terms: pl.DataFrame, evidence: Evidence) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -1,12 +1,13 @@
 """What `contents.py` does for one product's tags, for many products and conditions at once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
-from workbench.answers.bulk.columns import INGREDIENT, MEANINGS, Flags, LabelColumn, Links, Mark, Marks
+from workbench.answers.bulk.columns import INGREDIENT, MEANINGS, Flags, LabelColumn, Links, Mark, Marks, Places
 from workbench.answers.bulk.lists import TagLists
 from workbench.answers.counting import Counting
 from workbench.knowledge.taxonomy import Taxonomy
@@ -55,6 +56,13 @@ class Tags:
         meanings = TagMeanings.of(named(lists.tags.to_frame("tag"), taxonomy), taxonomy)
         implied = lists.implied(counting, taxonomy.files)
         return cls(meanings, lists.links.where(~implied), lists.links.where(implied))
+
+    def of_products(self, places: Places) -> "Tags":
+        counted, implied = self.counted.of_products(places), self.implied.of_products(places)
+        in_use = np.zeros(counted.terms, bool)
+        in_use[counted.term], in_use[implied.term] = True, True
+        contained = self.meanings.contained.filter(in_use[self.meanings.contained["term"].to_numpy()])
+        return replace(self, meanings=replace(self.meanings, contained=contained), counted=counted, implied=implied)
 
     @cached_property
     def contained(self) -> LabelColumn:
