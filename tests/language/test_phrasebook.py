@@ -15,10 +15,10 @@ def test_each_language_has_a_file():
 def test_every_list_is_explained_in_the_english_file_and_every_phrase_is_well_formed(language):
     own = phrasebook.lists(language)
     assert own.keys() <= phrasebook.lists("en").keys()
-    for key, phrases in own.items():
+    # That list alone is written as it is printed.
+    for key, phrases in ((key, own[key]) for key in own.keys() - {"text.unbroken"}):
         assert not phrasebook.pattern(key, language=language).fullmatch(""), key
-        # That list alone is written as it is printed.
-        for phrase in phrases if key != "text.unbroken" else ():
+        for phrase in phrases:
             assert re.fullmatch(r"(?:[a-z0-9 ()\[\]|*#^$>/]|\.\.\d+ |\{\w+\.\w+\})+", phrase), phrase
             for named in re.findall(r"\{(.*?)\}", phrase):
                 assert own.get(named), f"{phrase} needs the list {named}"

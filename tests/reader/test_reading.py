@@ -97,6 +97,7 @@ CASES = {
         "lechedesnatada, harinadetrigo, sugarmilk, cocoabutter": "milk wheat sugar milk cocoa-butter",
         "crÃ¨me, blÃ©, mjÃ¶lk": "cream wheat milk",
         "ｍｉｌｋ, ﬂour": "milk flour",
+        "m\u0456lk, \u0441ream": "milk cream",
         "Weizen- und Reismehl": "wheat rice flour",
     },
     "inflections and everyday names": {
@@ -131,6 +132,9 @@ CASES = {
         "Nous ne pouvons pas garantir que ce produit est sans gluten": "?gluten",
         "Wir können nicht garantieren, dass es glutenfrei ist": "?gluten",
         "Not suitable for people with a milk allergy": "?milk",
+        "Not suitable for a gluten-free diet": "?gluten",
+        "It isn't milk free. No longer gluten free. 99% wheat free": "milk gluten wheat",
+        "Fast glutenfrei. Presque sans lait. 100% wheat free": "gluten milk",
         "Not suitable for coeliacs": "?gluten",
     },
     "advice": {

@@ -88,7 +88,7 @@ def mends() -> Mapping[str, str]:
         table[letter.encode().decode("cp1252", "replace")] = letter
     for printed in phrasebook.as_written("text.unbroken"):
         for form in (printed, printed.upper(), printed.capitalize()):
-            table[f" {form}"] = " " + re.sub("[.,]", " ", form)
+            table[f" {form}"] = " " + re.sub("[.,(]", " ", form)
     longest_first = sorted(table, key=len, reverse=True)
     return {found: table[found].ljust(len(found), _PAD) for found in longest_first}
 

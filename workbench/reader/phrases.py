@@ -17,6 +17,8 @@ _LANGUAGE_OF = {bit: language for language, bit in OUR_BITS.items()}
 # Shorter words are mostly measures, abbreviations and joining words, in any language.
 _SHORTEST_COUNTED = 3
 _LETTERS_OF_AN_UNSPACED_WORD = 3
+# In letters: how far before its brackets an ingredient can be named, as in "butter from the Alps (milk)".
+_NEAR = 60
 
 
 class Named(NamedTuple):
@@ -36,18 +38,15 @@ class Phrase(NamedTuple):
     words_read: int
     words_unread: int
 
-    def ingredients(self) -> list[str]:
-        """The entries that it names and does not deny."""
-        present = [named.match.meaning.entry for named in self.names if named.standing != Standing.ABSENT]
-        return sorted(set(present) - {""})
+    def can_own(self, named: Named) -> bool:
+        """Whether a name may be the ingredient that brackets after this phrase are about."""
+        is_near_the_end = named.match.end + _NEAR > self.words.starts[-1]
+        return is_near_the_end and named.standing != Standing.ABSENT and named.match.meaning.entry != ""
 
     @property
     def is_foreign(self) -> bool:
-        """Whether it has words, and none is read but its wording."""
-        if self.names or not self.words_unread:
-            return False
-        in_wording = _words_in([(opener.start, opener.end) for opener in self.wording.openers], self.words)
-        return self.words_read <= len(in_wording)
+        """Whether it has words, and none of them is read."""
+        return self.words_unread > 0 and self.words_read == 0 and not self.names
 
     @property
     def is_one_name(self) -> bool:
@@ -163,7 +162,8 @@ def _counts(words: Words, matches: Sequence[Match], wording: Wording) -> tuple[i
             continue
         elif sense.is_familiar or sense.matches:
             read += 1
-        else:
+        elif len(word) > _SHORTEST_COUNTED or not word.isascii():
+            # Three letters are as often a scrap that a scanner has left as a word.
             unfamiliar.append(place)
     if unfamiliar:
         spans_read = [(match.start, match.end) for match in matches]

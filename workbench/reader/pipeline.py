@@ -71,7 +71,7 @@ class Reader:
         for place, (piece, phrase) in enumerate(zip(pieces, phrases, strict=True)):
             standings = _standings(phrase, in_scope[place], _is_between_brackets(pieces, place))
             stretches += _in_text(tiled(plain[place], phrase, standings), piece, owners[place])
-            if _declares_something_unread(phrase, in_scope[place]):
+            if in_scope[place] == WordingScope.ALLERGEN_LIST and phrase.is_foreign:
                 declared_unread.append((piece.start, piece.start + len(piece.printed)))
         return Reading(
             tuple(stretches),
@@ -116,11 +116,6 @@ def _standings(phrase: Phrase, scope: WordingScope, is_between_brackets: bool) -
     return [standing_of(named.standing, scope, is_between_brackets and phrase.is_one_name) for named in phrase.names]
 
 
-def _declares_something_unread(phrase: Phrase, scope: WordingScope) -> bool:
-    scope_at_its_end = scope if phrase.shape.opens is None else phrase.shape.opens
-    return phrase.is_foreign and scope_at_its_end == WordingScope.DECLARATION
-
-
 def _is_between_brackets(pieces: Sequence[Piece], place: int) -> bool:
     is_last = place + 1 == len(pieces)
     return pieces[place].mark == Punctuation.OPEN and not is_last and pieces[place + 1].mark == Punctuation.CLOSE
@@ -138,7 +133,7 @@ def _owners(pieces: Sequence[Piece], phrases: Sequence[Phrase]) -> list[tuple[st
             owners = None
         found.append(owners)
         if _A_WORD.search(" ".join(phrase.words.plain)):
-            last_named = tuple(phrase.ingredients())
+            last_named = tuple(sorted({named.match.meaning.entry for named in phrase.names if phrase.can_own(named)}))
     return found
 
 

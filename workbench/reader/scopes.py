@@ -41,8 +41,12 @@ def scopes(phrases: Sequence[tuple[Punctuation, PhraseShape]]) -> list[WordingSc
         if shape.opens in _HIDING and not (mark in _STARTS_A_SENTENCE and _is_a_list(phrases, reached)):
             # In "oats, free from gluten, milk" the milk is there.
             continue
+        scope = shape.opens
+        is_heading = shape.hangs and len(reached) > 0 and phrases[reached.start][0] == Punctuation.COLON
+        if scope == WordingScope.DECLARATION and is_heading and mark in _STARTS_A_SENTENCE:
+            scope = WordingScope.ALLERGEN_LIST
         for later in reached:
-            found[later] = shape.opens
+            found[later] = scope
     return found
 
 

@@ -25,11 +25,14 @@ class WordingScope(IntEnum):
     DISOWNED = 3
     DENIAL = 4
     ADVICE = 5
+    # What follows "Contains:". Nothing but allergens is listed so, while "contains" alone is said of anything.
+    ALLERGEN_LIST = 6
 
 
 STANDING_IN = {
     WordingScope.RECIPE: Standing.INGREDIENT,
     WordingScope.DECLARATION: Standing.DECLARED,
+    WordingScope.ALLERGEN_LIST: Standing.DECLARED,
     WordingScope.WARNING: Standing.TRACE,
     WordingScope.DISOWNED: Standing.TRACE,
     WordingScope.DENIAL: Standing.ABSENT,
@@ -47,8 +50,8 @@ ROLE_OF = {
 # recipe, and "contains traces of" declares nothing.
 _OPENERS = (
     (WordingScope.RECIPE, ("text.recipe",)),
-    (WordingScope.DISOWNED, ("text.disowned",)),
-    (WordingScope.WARNING, ("traces.warnings", "text.warnings", "text.unsuitable")),
+    (WordingScope.DISOWNED, ("text.disowned", "text.unsuitable")),
+    (WordingScope.WARNING, ("traces.warnings", "text.warnings")),
     (WordingScope.DENIAL, ("text.absent",)),
     (WordingScope.ADVICE, ("text.serving",)),
     (WordingScope.DECLARATION, ("contains.verbs", "text.declared")),

@@ -25,6 +25,9 @@ TELLING, DISTINCTIVE, _UNMISTAKABLE = 4, 5, 7
 # These write "wheat flour" as one word.
 _COMPOUNDING = ("de", "nl", "sv", "af", "da", "et", "fi", "hu", "is", "nb", "nn", "no")
 _WORDS_KEPT = 100_000
+# A scanner or a keyboard may put Cyrillic letters into a Latin word.
+_LOOKALIKES = str.maketrans("аеікморстух", "aeikmopctyx")
+_LATIN_LETTER = re.compile("[a-z]")
 _LETTERS = re.compile(r"\D+")
 
 
@@ -56,6 +59,8 @@ class WordReader:
         # The languages whose words can be parts of a word, and those of them that form compounds.
         self._of_parts = self.languages | OUR_LANGUAGES if borrows else self.languages
         self._compounding = self._of_parts & index.bits(_COMPOUNDING)
+        # A label in one of our languages often repeats itself in others of them.
+        self._familiar = OUR_LANGUAGES if self.languages & OUR_LANGUAGES else NO_LANGUAGE
         self._senses: dict[str, WordSense] = {}
 
     def sense(self, word: str) -> WordSense:
@@ -66,7 +71,7 @@ class WordReader:
             stem = stem_of(word)
             users = self.index.stem_users.get(stem, NO_LANGUAGE)
             matches = self._as_a_whole(word) or self._in_parts(word)
-            found = self._senses[word] = WordSense(stem, tuple(matches), bool(users & self.languages & OUR_LANGUAGES))
+            found = self._senses[word] = WordSense(stem, tuple(matches), bool(users & self._familiar))
         return found
 
     def parts_of(self, word: str) -> list[Match]:
@@ -133,6 +138,8 @@ class WordReader:
         if UNSPACED.search(word):
             parts = best_parts(self.index.unspaced_parts.spans(word))
             return [match for start, end in parts for match in self._exactly(word, start, end, ~NO_LANGUAGE)]
+        if not word.isascii() and _LATIN_LETTER.search(word) and (latin := word.translate(_LOOKALIKES)) != word:
+            return list(self.sense(latin).matches)
         if word.isalpha():
             return self._in_compound(word)
         # A percentage or a footnote often sticks to its word: "lait3,5%".

@@ -29,9 +29,14 @@ _KEY = {"phrase": pl.String, "languages": pl.Int64}
 _PHRASES = pl.Schema(
     _KEY
     | {"stems": pl.String, "shape": pl.Int32, "opens": pl.Int8, "is_foreign": pl.Boolean, "is_one_name": pl.Boolean}
-    | {"balance": pl.Int32}
+    | {"balance": pl.Int32, "row": pl.Int32}
 )
-_NAMES = pl.Schema(_KEY | {"ingredient": pl.String, "everyday": pl.String, "own": pl.String})
+# A name refers to its phrase by the `row`, since a long phrase has many names.
+_NAMES = pl.Schema(
+    {"row": pl.Int32, "ingredient": pl.String, "everyday": pl.String, "own": pl.String, "can_own": pl.Boolean}
+)
+# A decision can change the last names of a phrase only through the stems near its end.
+_OWNER_STEMS = 400
 
 
 class CutTexts(NamedTuple):
@@ -91,11 +96,11 @@ class BulkReader:
         phrases, names = self._read(terms)
         terms = terms.join(phrases, on=list(_KEY))
         terms = terms.with_columns(is_alone=pl.col("is_between_brackets") & pl.col("is_one_name"))
-        found = terms.select("term", *_KEY, "scope", "is_alone", "owner").join(names, on=list(_KEY))
+        found = terms.select("term", "row", "languages", "scope", "is_alone", "owner").join(names, on="row")
         found = found.join(_standings(), on=["own", "scope", "is_alone"], nulls_equal=True)
 
         owned = found.filter(pl.col("owner").is_not_null(), standing=Standing.DECLARED.value)
-        owners = self._owners(owned.select("term", "languages", phrase="owner").unique())
+        owners = self._owners(owned.unique("term").select("term", "languages", phrase="owner"))
         found = found.join(owners.drop("owner_stems"), on="term", how="left")
         found = found.with_columns(owners=pl.when(pl.col("standing") == Standing.DECLARED.value).then("owners"))
 
@@ -103,18 +108,20 @@ class BulkReader:
             "term",
             "balance",
             stems=pl.concat_str("stems", "owner_stems", separator=" ", ignore_nulls=True),
-            declares_unread=pl.col("is_foreign") & (pl.coalesce("opens", "scope") == WordingScope.DECLARATION.value),
+            declares_unread=pl.col("is_foreign") & (pl.col("scope") == WordingScope.ALLERGEN_LIST.value),
         )
         return ReadTerms(found.select("term", "ingredient", "everyday", "standing", "owners"), terms)
 
     def _owners(self, before_brackets: pl.DataFrame) -> pl.DataFrame:
         """`term, owners, owner_stems`, from each term with the phrase before its brackets."""
         phrases, names = self._read(before_brackets)
-        present = names.filter(pl.col("own").ne_missing(Standing.ABSENT.value), pl.col("ingredient") != "")
-        named = before_brackets.join(present, on=list(_KEY)).group_by("term")
-        owners = named.agg(owners=pl.col("ingredient").unique().sort())
-        found = before_brackets.join(phrases, on=list(_KEY)).join(owners, on="term", how="left")
-        return found.select("term", pl.col("owners").fill_null([]), owner_stems="stems")
+        distinct = before_brackets.select(*_KEY).unique().join(phrases, on=list(_KEY))
+        named = names.filter("can_own").join(distinct, on="row", how="semi").group_by("row")
+        distinct = distinct.join(named.agg(owners=pl.col("ingredient").unique().sort()), on="row", how="left")
+        ends = distinct.select(
+            *_KEY, pl.col("owners").fill_null([]), owner_stems=pl.col("stems").str.tail(_OWNER_STEMS)
+        )
+        return before_brackets.join(ends, on=list(_KEY)).select("term", "owners", "owner_stems")
 
     def _of_phrases(self, phrases: pl.Series) -> pl.DataFrame:
         """What can be known of each distinct phrase without reading it."""
@@ -187,9 +194,12 @@ class BulkReader:
             shape = self._shapes.setdefault(phrase.shape, len(self._shapes))
             stems, balance = " ".join(phrase.words.stems), phrase.words_read - phrase.words_unread
             opens = None if phrase.shape.opens is None else phrase.shape.opens.value
-            new_phrases.append((text, languages, stems, shape, opens, phrase.is_foreign, phrase.is_one_name, balance))
-            for match, own in phrase.names:
-                new_names.append((text, languages, match.meaning.entry, match.meaning.everyday, own and own.value))
+            row = phrases.height + len(new_phrases)
+            facts = (stems, shape, opens, phrase.is_foreign, phrase.is_one_name, balance)
+            new_phrases.append((text, languages, *facts, row))
+            for named in phrase.names:
+                _, entry, everyday = named.match.meaning
+                new_names.append((row, entry, everyday, named.standing and named.standing.value, phrase.can_own(named)))
         phrases = pl.concat([phrases, pl.DataFrame(new_phrases, _PHRASES, orient="row")])
         names = pl.concat([names, pl.DataFrame(new_names, _NAMES, orient="row")])
         self._kept = phrases, names
