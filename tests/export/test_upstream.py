@@ -66,11 +66,12 @@ def test_entries_merge_on_any_name_of_the_first_line_and_on_no_other_line():
     assert [problem.kind for problem in found.problems] == ["name collision"]
 
 
-def test_many_problems_are_one_warning_and_lint_lists_each(cli):
+def test_only_check_and_lint_tell_of_the_taxonomy_s_problems(cli):
     entries = [f"< en: lost {number}\nen: thing {number}\nfr: chose" for number in range(9)]
     taxonomy = write("ingredients.txt", "\n\n".join(entries))
-    [warning] = cli("verdicts", taxonomy=taxonomy).err.splitlines()
-    assert "10 problems (unknown parent: 9, name collision: 1)" in warning
+    assert cli("verdicts", taxonomy=taxonomy).err == ""
+    [check] = [each for each in workbench.check(taxonomy=taxonomy) if each.name == "taxonomy"]
+    assert (check.result, "unknown parent (9); name collision (1)" in check.detail) == ("warn", True)
     assert workbench.lint(taxonomy=taxonomy).height == 10
 
 

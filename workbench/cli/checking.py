@@ -113,7 +113,7 @@ def lint(settings: Settings, everything: bool) -> Result:
         parts += first_rows(str(kind).capitalize(), rows, None if everything else _PROBLEMS_SHOWN)
     if not everything and any(rows.height > _PROBLEMS_SHOWN for rows in by_kind.values()):
         parts.append("--all lists every one.")
-    if UNPLACED in problems["kind"]:
+    if UNPLACED in problems["kind"] or "synonym" in problems["kind"]:
         parts.append(
             "`workbench sheet --queue rules --out rules.xlsx` writes a sheet that places the rules, or sets them aside."
         )

@@ -1,12 +1,15 @@
 """The checks of the taxonomy, the rules and the log. They need no catalog."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from workbench.curation.verdicts import ranked_suspects
 from workbench.findings import Check, Result, finding
 from workbench.knowledge.caution import CAUTIOUS, Answer, Verdict
-from workbench.knowledge.rules import Given, Rule, condition_letters
+from workbench.knowledge.conditions import likely_condition
+from workbench.knowledge.rules import Given, Rule, unread_columns
 from workbench.knowledge.state import Knowledge
+from workbench.knowledge.synonyms import synonym_offers
 from workbench.knowledge.when import for_products
 from workbench.log import faults, statuses
 from workbench.log.faults import Conflict
@@ -43,6 +46,9 @@ def against_the_taxonomy(ledger: Ledger) -> list[Check]:
         _adopted(ledger, standing),
         _disagreeing_files(knowledge),
         _alike_conditions(knowledge),
+        _synonyms(knowledge),
+        _unread_columns(knowledge),
+        _taxonomy_problems(knowledge),
     ]
     return [*always, *(check for check in only_if_found if check.detail)]
 
@@ -148,9 +154,29 @@ def _with_portion(rule: Rule) -> str:
 
 def _alike_conditions(knowledge: Knowledge) -> Check:
     """An `avoid` under one spelling does nothing for the other."""
-    spellings: dict[str, list[str]] = {}
-    for condition in knowledge.rule_book.conditions:
-        spellings.setdefault(condition_letters(condition), []).append(condition)
-    listed = [" and ".join(alike) for key, alike in spellings.items() if key and len(alike) > 1]
+    conditions = knowledge.rule_book.conditions
+    alike = {name: likely_condition(name, conditions[:place]) for place, name in enumerate(conditions)}
+    listed = [f"{earlier} and {name}" for name, earlier in alike.items() if earlier]
     remedy = "They count as different conditions. If they are one, spell it one way."
-    return finding("conditions", "warn", "These differ only in accents or punctuation", listed, remedy)
+    return finding("conditions", "warn", "These names are nearly the same", listed, remedy)
+
+
+def _synonyms(knowledge: Knowledge) -> Check:
+    listed = [
+        f"{offer.ingredient} has {offer.now or 'no verdict'} for {offer.rule.condition}, but {offer.why}"
+        for offer in synonym_offers(knowledge.rule_book)
+    ]
+    remedy = "`workbench sheet --queue rules` writes a sheet for them."
+    return finding("synonyms", "warn", "A list's synonyms name entries that lack its verdict", listed, remedy)
+
+
+def _unread_columns(knowledge: Knowledge) -> Check:
+    sources = knowledge.sources
+    listed = [f"{path}: {which}" for path, which in unread_columns(sources.rules, sources.encoding).items()]
+    return finding("columns", "warn", "In the rules", listed, "")
+
+
+def _taxonomy_problems(knowledge: Knowledge) -> Check:
+    kinds = Counter(problem.kind for problem in knowledge.base.problems)
+    listed = [f"{kind} ({count:,})" for kind, count in kinds.items()]
+    return finding("taxonomy", "warn", "Left out of the taxonomy", listed, "`workbench lint` lists them.")

@@ -9,7 +9,9 @@ from workbench import notices
 from workbench.curation.unplaced import UnplacedName, likely_entries, target_of, unplaced_names
 from workbench.files.spreadsheets import texts
 from workbench.knowledge.placing import name_tag
+from workbench.knowledge.rules import unread_columns
 from workbench.knowledge.state import Knowledge
+from workbench.knowledge.synonyms import synonym_offers
 from workbench.log import loading
 from workbench.settings import resolve
 
@@ -20,11 +22,17 @@ UNPLACED = "unplaced rule"
 
 
 def lint(**settings: Any) -> pl.DataFrame:
-    """`kind, where, detail`: the rules that are not placed, the cautious ones first; then the taxonomy's problems."""
+    """`kind, where, detail`: the rules that are not placed, the cautious ones first; then the other problems."""
     with notices.silenced():
         knowledge = loading.load(resolve(**settings).with_taxonomy()).knowledge
     problems = [(problem.kind, problem.where, problem.detail) for problem in knowledge.base.problems]
-    return texts([*_unplaced(knowledge), *problems], "kind", "where", "detail")
+    unread = unread_columns(knowledge.sources.rules, knowledge.sources.encoding)
+    columns = [("unread column", str(path), which) for path, which in unread.items()]
+    offers = [
+        ("synonym", offer.rule.origin, f"{offer.ingredient} has {offer.now or 'no verdict'}, but {offer.why}")
+        for offer in synonym_offers(knowledge.rule_book)
+    ]
+    return texts([*_unplaced(knowledge), *columns, *offers, *problems], "kind", "where", "detail")
 
 
 def _unplaced(knowledge: Knowledge) -> list[tuple[str, str, str]]:

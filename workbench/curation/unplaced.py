@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from workbench.knowledge.caution import CAUTIOUS
-from workbench.knowledge.placing import name_tag
+from workbench.knowledge.placing import find_ingredient, name_tag
 from workbench.knowledge.rules import Rule
 from workbench.knowledge.state import Knowledge
 
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from workbench.suggestions import Suggester, Suggestion  # It imports SciPy.
 
 _MOST_ENTRIES = 3
+# A list's synonyms are often only related foods.
+_BY_A_SYNONYM = 0.5
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,20 @@ def likely_entries(name: UnplacedName, knowledge: Knowledge, suggester: "Suggest
     placing = ["alias", "add"]
     if name.rules[0].verdict in CAUTIOUS:
         placing.append("split")
-    return [each for each in found if each.action in placing]
+    likely = [each for each in found if each.action in placing]
+    return [*likely, *_named_by_synonyms(name, knowledge, {each.id for each in likely})]
+
+
+def _named_by_synonyms(name: UnplacedName, knowledge: Knowledge, offered: set[str | None]) -> list["Suggestion"]:
+    from workbench.suggestions import Suggestion
+
+    synonyms = dict.fromkeys(synonym for rule in name.rules for synonym in rule.synonyms)
+    entries = {find_ingredient(synonym, knowledge.taxonomy): synonym for synonym in synonyms}
+    return [
+        Suggestion(key, "alias", _BY_A_SYNONYM, f'The list gives "{synonym}" as a synonym, which may mislead')
+        for key, synonym in entries.items()
+        if key and key not in offered
+    ][:_MOST_ENTRIES]
 
 
 def target_of(suggestion: "Suggestion") -> str:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from workbench.deciding.requests import Draft, Kept
 from workbench.knowledge.rules import Rule
+from workbench.knowledge.synonyms import offer_for
 from workbench.knowledge.when import for_products
 from workbench.log.kinds import IngredientVerdict
 from workbench.log.ledger import Ledger
@@ -79,6 +80,10 @@ def _rule_now(act: IngredientVerdict, ledger: Ledger) -> Rule | None:
         for rule in side:
             if (rule.verdict, rule.when) == (act.verdict, act.when):
                 return rule
+    offer = offer_for(book, act.ingredient, act.condition)
+    if offer and not act.when and offer.rule.verdict == act.verdict:
+        # The curator agrees with a list that names the ingredient as a synonym.
+        return offer.rule
     holding = book.on([act.when]).verdicts(act.ingredient).get(act.condition)
     # A verdict with a `when` stands beside the plain one, and takes nothing from it.
     return holding if holding and holding.when == act.when else None

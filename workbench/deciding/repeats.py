@@ -6,6 +6,7 @@ from workbench.answers import concerns
 from workbench.deciding.requests import Curator, Draft
 from workbench.errors import WorkbenchError
 from workbench.knowledge.caution import ANSWER_CAUTION, Answer
+from workbench.knowledge.synonyms import offer_for
 from workbench.log import statuses
 from workbench.log.kinds import Act, Deferral, IngredientVerdict, ProductAnswer, ProductCorrection, Record
 from workbench.log.ledger import Ledger
@@ -90,9 +91,13 @@ def _is_in_conflict(record: Record, ledger: Ledger) -> bool:
     if any(subject in ledger.disputed for subject in ledger.subjects(record)):
         return True
     act = record.act
-    return isinstance(act, IngredientVerdict) and bool(
-        ledger.knowledge.rule_book.own_rules(act.ingredient, act.condition, act.when).hidden()
-    )
+    if not isinstance(act, IngredientVerdict):
+        return False
+    book = ledger.knowledge.rule_book
+    if not act.when and offer_for(book, act.ingredient, act.condition):
+        # A list's synonym tells against the rule of another file.
+        return True
+    return bool(book.own_rules(act.ingredient, act.condition, act.when).hidden())
 
 
 def _says_the_same(earlier: Act, act: Act, draft: Draft) -> bool:

@@ -21,15 +21,29 @@ class FiledRules:
     # By the tag on which they depend. The plain ones are under "".
     placed: Mapping[str, Placed]
     unplaced: Sequence[Rule]
+    taxonomy: Taxonomy
 
     @classmethod
     def of(cls, rules: Sequence[Rule], taxonomy: Taxonomy) -> "FiledRules":
         found = [(rule, _homes(rule, taxonomy)) for rule in rules]
-        return cls(rules, _grouped(found), [rule for rule, homes in found if not homes])
+        return cls(rules, _grouped(found), [rule for rule, homes in found if not homes], taxonomy)
 
     @cached_property
     def conditions(self) -> frozenset[str]:
         return frozenset(rule.condition for rule in self.every)
+
+    @cached_property
+    def named_by_synonyms(self) -> Mapping[tuple[str, str], Sequence[tuple[Rule, str]]]:
+        """By ingredient and condition, the plain rules that have a synonym which names it, each with that synonym."""
+        found: dict[tuple[str, str], list[tuple[Rule, str]]] = {}
+        for rule in self.every:
+            if rule.when:
+                continue
+            for synonym in rule.synonyms:
+                ingredient = placing.find_ingredient(synonym, self.taxonomy)
+                if ingredient:
+                    found.setdefault((ingredient, rule.condition), []).append((rule, synonym))
+        return found
 
     @cached_property
     def unplaced_by_tag(self) -> Mapping[str, Sequence[int]]:

@@ -1,5 +1,6 @@
 """Verdicts for ingredients under conditions, and how descendants inherit them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from workbench.files import cells, tables, text
 from workbench.knowledge.caution import CAUTION, VERDICTS, Verdict
 from workbench.knowledge.when import for_products, when_tag
 from workbench.language.tags import plain
-from workbench.notices import some
+from workbench.notices import some, warn
 
 SCOPES = ("family", "self")
 COLUMNS = (
@@ -29,12 +30,15 @@ COLUMNS = (
 # What the rules files gave an ingredient, and what they gave its members. None is no verdict.
 Over = tuple[str | None, str | None]
 _NO_RULE = "none"
+# A cell that has one of the first kind may use commas inside a name, as in "Mango, dried; mango leather".
+_BETWEEN_SYNONYMS = (re.compile(r"[;|\n]"), re.compile(","))
 _LAYOUT = tables.Layout(
-    {name: [name] for name in COLUMNS},
+    {name: [name] for name in COLUMNS}
+    | {"synonyms": ["synonyms", "synonym", "aliases", "other names", "also known as"]},
     required=("condition", "ingredient", "verdict"),
     exact=("condition", "ingredient", "verdict", "scope", "when"),
     hint="A rules table has the columns condition, ingredient and verdict, "
-    "and may have scope, source, reason, portion and when.",
+    "and may have scope, source, reason, portion, when and synonyms.",
 )
 
 
@@ -59,6 +63,9 @@ class Rule:
     inherited: bool = False
     # The claim or the category that a product must have.
     when: str = ""
+    # The file that it is a row of, and the other names that the row gives. These place nothing by themselves.
+    file: str = ""
+    synonyms: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.ingredient} is {for_products(self.verdict, self.when)} ({self.scope}), by {self.origin}"
@@ -118,10 +125,13 @@ def files(paths: Iterable[str | Path]) -> list[Path]:
 def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> list[Rule]:
     rules = []
     for path in files(paths):
-        for line, row in tables.read(path, encoding, _LAYOUT).rows():
+        table = tables.read(path, encoding, _LAYOUT)
+        if unread := _unread_columns(table):
+            warn(f"{path}: {unread}")
+        for line, row in table.rows():
             where = f"{path}, line {line}"
             try:
-                rules.append(_rule({column: cells.plain(value) for column, value in row.items()}, where))
+                rules.append(_rule({column: cells.plain(value) for column, value in row.items()}, path, where))
             except UsageError as error:
                 raise WorkbenchError(error.message.after(f"{where}:")) from None
             except cells.CellError as error:
@@ -129,7 +139,29 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> list[Rule]:
     return rules
 
 
-def _rule(row: Mapping[str, str], where: str) -> Rule:
+def unread_columns(paths: Iterable[str | Path], encoding: str) -> dict[Path, str]:
+    """For each file that has columns which mean nothing to us, a sentence that names them."""
+    found = {path: _unread_columns(tables.read(path, encoding, _LAYOUT)) for path in files(paths)}
+    return {path: sentence for path, sentence in found.items() if sentence}
+
+
+def _unread_columns(table: tables.Table) -> str:
+    """A misspelt `scope` would otherwise widen every rule to its family, unnoticed."""
+    read = table.places.values()
+    unread = [title.strip() for place, title in enumerate(table.header) if title.strip() and place not in read]
+    if not unread:
+        return ""
+    return f"these columns are not read: {some(unread, 12)}. {_LAYOUT.hint}"
+
+
+def _synonyms(cell: str) -> tuple[str, ...]:
+    separator = next((each for each in _BETWEEN_SYNONYMS if each.search(cell)), _BETWEEN_SYNONYMS[0])
+    # A list may be written as in JSON or Python.
+    names = (name.strip(" []'\"") for name in separator.split(cell))
+    return tuple(dict.fromkeys(name for name in names if name))
+
+
+def _rule(row: Mapping[str, str], path: Path, where: str) -> Rule:
     condition, ingredient, verdict = (row[column] for column in _LAYOUT.required)
     scope = row.get("scope", "").lower() or "family"
     if not condition or not ingredient:
@@ -147,6 +179,8 @@ def _rule(row: Mapping[str, str], where: str) -> Rule:
         source=row.get("source", ""),
         decided=decided,
         origin=where,
+        file=str(path),
+        synonyms=_synonyms(row.get("synonyms", "")),
         when=when_tag(row.get("when", "")),
         reason=row.get("reason", ""),
         portion=row.get("portion", ""),

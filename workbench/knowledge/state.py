@@ -162,7 +162,6 @@ def _read(sources: KnowledgeFiles) -> Knowledge:
         taxonomy, kept = taxonomy_cache.load(sources.taxonomy, sources.encoding)
     else:
         taxonomy, kept = taxonomy_files.load(sources.taxonomy, sources.encoding), None
-    taxonomy_files.warn_of_problems(taxonomy)
     mentions = Mentions(taxonomy)
     rule_book = _rule_book(sources, taxonomy, Grounds(taxonomy, mentions, kept))
     return Knowledge(taxonomy, rule_book, mentions, sources=sources)

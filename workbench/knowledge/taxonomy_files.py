@@ -1,14 +1,13 @@
 """Adds taxonomy files up to one sound taxonomy, and records what had to be left out."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import permutations
 from pathlib import Path
 
-from workbench import limits, notices
+from workbench import limits
 from workbench.errors import WorkbenchError
-from workbench.figures import counted
 from workbench.files import text
 from workbench.knowledge.taxonomy import DISPUTED, Entry, Problem, Split, Taxonomy, too_deep
 from workbench.knowledge.taxonomy_formats import Draft, Drafts, read_json, read_source
@@ -169,19 +168,6 @@ def _exported_words(
             decided[tag] = DISPUTED
             lost.append(Problem("unknown entry", "exported decisions", tag))
     return decided, splits, lost
-
-
-def warn_of_problems(taxonomy: Taxonomy) -> None:
-    """In one line, since Open Food Facts' own files have problems that a curator can do nothing about."""
-    if len(taxonomy.problems) == 1:
-        notices.warn(str(taxonomy.problems[0]))
-    elif taxonomy.problems:
-        kinds = Counter(problem.kind for problem in taxonomy.problems)
-        found = ", ".join(f"{kind}: {count:,}" for kind, count in kinds.items())
-        notices.warn(
-            f"The taxonomy has {counted(len(taxonomy.problems), 'problem')} ({found}), and the rest was loaded.",
-            command="`workbench lint` lists them.",
-        )
 
 
 def _listed(drafts: Drafts, name: str) -> dict[str, tuple[str, ...]]:

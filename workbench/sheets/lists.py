@@ -10,8 +10,9 @@ from workbench.answers.label import Label
 from workbench.curation.unplaced import UnplacedName, likely_entries, target_of
 from workbench.curation.verdicts import Suspect, ranked_suspects as ranked_suspects
 from workbench.files import spreadsheets
-from workbench.knowledge.caution import ANSWERS, VERDICTS
+from workbench.knowledge.caution import ANSWERS, CAUTIOUS, VERDICTS
 from workbench.knowledge.rules import SCOPES
+from workbench.knowledge.synonyms import SynonymOffer
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import Subject, Topic, word
 from workbench.measurement.value import Measurement
@@ -47,7 +48,14 @@ _FOR_DOUBTS: Choices = {
 }
 
 
-def of_rules(ledger: Ledger, names: Sequence[UnplacedName], kind: str, suggester: "Suggester | None" = None) -> bytes:
+def of_rules(
+    ledger: Ledger,
+    names: Sequence[UnplacedName],
+    kind: str,
+    suggester: "Suggester | None" = None,
+    offers: Sequence[SynonymOffer] = (),
+) -> bytes:
+    """The rules that are not placed, and then the entries that the rules' synonyms name."""
     from workbench.suggestions import Suggester
 
     knowledge = ledger.knowledge
@@ -68,7 +76,27 @@ def of_rules(ledger: Ledger, names: Sequence[UnplacedName], kind: str, suggester
                 "seen": _seen(ledger, subjects),
             }
         )
-    return _content("rules", lines, ("name", "tag", "queue", "now", "suggestions"), _FOR_RULES, kind)
+    shown = ("name", "tag", "queue", "now", "suggestions")
+    if not offers:
+        return _content("rules", lines, shown, _FOR_RULES, kind)
+    lines += [_of_a_synonym(ledger, offer) for offer in offers]
+    choices = {**_FOR_RULES, "action": (*_FOR_RULES["action"], "verdict"), "verdict": VERDICTS, "scope": SCOPES}
+    return _content("rules", lines, (*shown, "condition"), choices, kind)
+
+
+def _of_a_synonym(ledger: Ledger, offer: SynonymOffer) -> dict[str, str]:
+    # A synonym's `ok` says nothing of the entry's own kinds.
+    scope = "family" if offer.rule.verdict in CAUTIOUS else "self"
+    return {
+        "name": ledger.knowledge.taxonomy.label(offer.ingredient),
+        "tag": offer.ingredient,
+        "queue": "synonyms",
+        "condition": offer.rule.condition,
+        "now": offer.now or "no verdict",
+        "suggestions": f"verdict {offer.rule.verdict}: {offer.why}",
+        "scope": scope,
+        "seen": seen_cell(ledger.on_row(offer.ingredient)),
+    }
 
 
 def of_suspects(ledger: Ledger, listed: Sequence[Suspect], kind: str) -> bytes:

@@ -10,6 +10,7 @@ from workbench.curation.unplaced import unplaced_names
 from workbench.curation.verdicts import ranked_suspects
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files import spreadsheets, text
+from workbench.knowledge.synonyms import synonym_offers
 from workbench.log.ledger import Ledger
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
@@ -48,7 +49,8 @@ def sheet(
         )
 
     if queue == "rules":
-        return text.write(path, list_sheets.of_rules(ledger, unplaced_names(ledger.knowledge)[:limit], kind))
+        names, offers = unplaced_names(ledger.knowledge), synonym_offers(ledger.knowledge.rule_book)
+        return text.write(path, list_sheets.of_rules(ledger, names[:limit], kind, offers=offers[:limit]))
     if queue == "suspects":
         suspects = ranked_suspects(ledger.knowledge, ledger.knowledge.conditions(chosen.condition), measurement)
         return text.write(path, list_sheets.of_suspects(ledger, suspects[:limit], kind))
