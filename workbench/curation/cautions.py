@@ -25,6 +25,7 @@ def of(outcome: Outcome, eases: Sequence[Easing], products: Sequence[EasedProduc
         *placements.warnings(outcome),
         *_of_missed_members(outcome),
         *_of_missed_products(outcome),
+        *_of_kinds_without_the_portion(outcome),
         *_of_parents_with_no_verdict(outcome),
         *_of_ancestors_that_stay(outcome),
         *_of_answers_with_no_source(outcome),
@@ -108,6 +109,27 @@ def _of_missed_members(outcome: Outcome) -> list[str]:
                 f"The {act.verdict} on {label(act.ingredient)} for {for_products(act.condition, act.when)} "
                 f"misses {counted(len(missed), 'member')}, "
                 f"which a nearer rule keeps less cautious: {some(missed, 6)}."
+            )
+    return sentences
+
+
+def _of_kinds_without_the_portion(outcome: Outcome) -> list[str]:
+    sentences = []
+    for act in family_verdicts(outcome):
+        if not act.portion:
+            continue
+        book = outcome.approved.knowledge.on([act.when]).rule_book
+        label = book.taxonomy.label
+        rules = {
+            key: book.verdicts(key).get(act.condition) for key in sorted(book.taxonomy.descendants(act.ingredient))
+        }
+        kinds = [
+            label(key) for key, rule in rules.items() if rule and rule.ingredient == act.ingredient and not rule.portion
+        ]
+        if kinds:
+            sentences.append(
+                f"The portion on {label(act.ingredient)} does not reach "
+                f"{counted(len(kinds), 'dried or concentrated kind')}: {some(kinds)}. Give each its own."
             )
     return sentences
 

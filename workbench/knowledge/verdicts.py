@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from workbench.knowledge import portions
 from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
 from workbench.knowledge.filed_rules import FiledRules, Placed, RevivedRules
 from workbench.knowledge.grounds import Grounds
@@ -120,7 +121,7 @@ class RuleBook:
 
         def covering(key: str) -> dict[str, Rule]:
             rule = self._ruling(key, condition, {key, *self.taxonomy.ancestors(key)})
-            return {condition: rule} if rule else {}
+            return {condition: portions.as_inherited(rule, key, self.taxonomy)} if rule else {}
 
         rule = covering(ingredient).get(condition)
         suspects = Suspects(self.taxonomy, self.grounds, covering)
@@ -201,7 +202,7 @@ class RuleBook:
             for condition, holders in sorted(self._holders(ingredient).items()):
                 rule = self._shared_ruling(ingredient, condition, holders)
                 if rule:
-                    found[condition] = rule
+                    found[condition] = portions.as_inherited(rule, ingredient, self.taxonomy)
             self._covering[ingredient] = found
         return self._covering[ingredient]
 
