@@ -174,13 +174,19 @@ def pgbouncer(postgres: str) -> Iterator[str]:
 @contextmanager
 def workbench_server(command: str, *flags: str) -> Iterator[str]:
     """`workbench open` or `workbench lab`, as the address that it prints."""
+    with workbench_process(command, *flags) as (url, _):
+        yield url
+
+
+@contextmanager
+def workbench_process(command: str, *flags: str) -> Iterator[tuple[str, subprocess.Popen[str]]]:
     arguments = [sys.executable, "-m", "workbench", command, "--no-browser", *flags]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout is not None
             url = process.stdout.readline().split()[-1]
             wait_for(lambda: socket.create_connection(("127.0.0.1", urlsplit(url).port)))
-            yield url
+            yield url, process
         finally:
             process.terminate()
 

@@ -44,7 +44,7 @@ def test_search_and_find_ignore_accents_and_case_and_know_what_was_just_decided(
         ("SUSSMOLKE", "de:süßmolke"),
         ("süß", "de:süßmolke"),
         ("Fraîche crème", "fr:creme-fraiche"),
-        ("en:z", "en:Z"),
+        ("en:Z", "en:z"),
     ):
         assert tab.tags(search=search) == [tag]
     tab.select(tag="fr:creme-fraiche")

@@ -9,6 +9,7 @@ from tests.answers import pantry
 from tests.desk.tabs import Tab, desk_on, verdict
 from tests.worlds import THIS, bakery, product, write
 from workbench import Decision
+from workbench.measurement import decoration
 
 
 @pytest.fixture
@@ -145,3 +146,20 @@ def test_a_cut_off_label_that_is_marked_incomplete_leaves_the_list():
     assert tab.tags(list="doubts", condition="lactose") == ["1001"]
     tab.do(action="product", barcode="1001", incomplete=True)
     assert tab.tags() == []
+
+
+def test_the_labels_behind_a_row_are_those_that_the_catalog_would_give():
+    demo = workbench.measure(shelf=True)
+    for queue in ("unnamed", "unscored"):
+        for tag in demo.queue(queue, limit=5)["tag"]:
+            assert (
+                decoration.carriers_on_the_shelf(demo, tag, 7.5, 6).rows()
+                == decoration.carriers(demo, tag, 7.5, 6).rows()
+            )
+
+
+def test_a_label_that_changes_in_the_catalog_s_file_is_read_again(shop):
+    tab = desk_on(shop)
+    assert tab.select(tag="1003", kind="product")["name"] == "Plain cakes"
+    write(shop["catalog"], shop["catalog"].read_text().replace("Plain cakes", "Fancy little cakes"))
+    assert tab.select(tag="1003", kind="product")["name"] == "Fancy little cakes"

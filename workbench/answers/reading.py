@@ -23,6 +23,8 @@ class Found:
     problem: str | None = None
     product_name: str | None = None
     brands: str | None = None
+    # The catalog's rows that differ from its row at most in leading zeros.
+    spellings: tuple[str, ...] = ()
 
 
 def read_labels(catalog: Catalog, settings: Settings, barcodes: Iterable[str]) -> dict[str, Found]:
@@ -31,15 +33,27 @@ def read_labels(catalog: Catalog, settings: Settings, barcodes: Iterable[str]) -
     for barcode in wanted:
         if not barcode_rules.is_valid(barcode):
             raise UsageError(f"{barcode[:40]!r} is not a barcode. Expected 4 to 24 digits.")
+    memory = catalog.memory()
+    unread = [barcode for barcode in wanted if (settings.country, barcode) not in memory]
+    if unread:
+        for barcode, found in _read(catalog, settings, unread).items():
+            memory[settings.country, barcode] = found
+    return {barcode: memory[settings.country, barcode] for barcode in wanted}
+
+
+def _read(catalog: Catalog, settings: Settings, wanted: list[str]) -> dict[str, Found]:
     with catalog.transaction() as view:
         need_countries(catalog, settings)
         queries = Queries(view, Scope(settings.country))
         spellings, rows = matching.locate(queries, pl.Series(wanted, dtype=pl.String))
-        rows = rows.join(queries.labels(spellings.drop_nulls().unique().to_list()), on="barcode")
-    by_spelling = {
-        row["barcode"]: Found(label_of(row), row["problem"], row["product_name"], row["brands"])
-        for row in rows.iter_rows(named=True)
-    }
+        labelled = rows.join(queries.labels(spellings.drop_nulls().unique().to_list()), on="barcode")
+    alike: dict[str, list[str]] = {}
+    for spelling in rows["barcode"].sort():
+        alike.setdefault(spelling.lstrip("0"), []).append(spelling)
+    by_spelling = {}
+    for row in labelled.iter_rows(named=True):
+        twins = tuple(alike[row["barcode"].lstrip("0")])
+        by_spelling[row["barcode"]] = Found(label_of(row), row["problem"], row["product_name"], row["brands"], twins)
     absent = Found(None, "absent")
     return {barcode: by_spelling.get(spelling, absent) for barcode, spelling in zip(wanted, spellings, strict=True)}
 

@@ -74,13 +74,17 @@ def explain(measurement: Measurement, tag: str, weight: float | None = None, lim
 
 def evidence(measurement: Measurement, tag: str, weight: float, limit: int) -> tuple[pl.DataFrame, pl.DataFrame]:
     """A row's products with their labels marked, and its neighbours."""
-    taxonomy = measurement.knowledge.taxonomy
-    row = taxonomy.identify(tag) or tag
+    row = measurement.knowledge.taxonomy.identify(tag) or tag
     carriers = decoration.carriers(measurement, row, weight, limit)
-    marker = Marker(measurement.spellings(row) or [row], taxonomy.identify(tag), taxonomy)
-    marked = pl.DataFrame([marker.split(label or "") for label in carriers["ingredients_text"]], _MARKED, orient="row")
-    near = decoration.neighbours(measurement, [row], limit)
-    return carriers.drop("ingredients_text").hstack(marked), near.drop("row")
+    return marked(measurement, row, carriers), decoration.neighbours(measurement, [row], limit).drop("row")
+
+
+def marked(measurement: Measurement, row: str, carriers: pl.DataFrame) -> pl.DataFrame:
+    """Some of a row's products, each with its label cut at the place where the row's word stands."""
+    taxonomy = measurement.knowledge.taxonomy
+    marker = Marker(measurement.spellings(row) or [row], taxonomy.identify(row), taxonomy)
+    parts = pl.DataFrame([marker.split(label or "") for label in carriers["ingredients_text"]], _MARKED, orient="row")
+    return carriers.drop("ingredients_text").hstack(parts)
 
 
 def neighbours(measurement: Measurement, rows: Sequence[str], limit: int = 5) -> pl.DataFrame:

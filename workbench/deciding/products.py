@@ -31,7 +31,7 @@ class Products:
         self._method: Method | None = None
         self._labels: dict[str, Label | None] = {}
         self._names: dict[str, str] = {}
-        self._spellings: dict[str, list[str]] = {}
+        self._spellings: dict[str, tuple[str, ...]] = {}
 
     def read(self, barcodes: Iterable[str]) -> None:
         unread = [barcode for barcode in barcodes if barcode not in self._labels]
@@ -42,6 +42,7 @@ class Products:
             if found.label:
                 self._labels[found.label.barcode] = found.label
                 self._names[found.label.barcode] = found.product_name or ""
+                self._spellings[product_key(found.label.barcode)] = found.spellings
 
     def label(self, barcode: str) -> Label | None:
         """None if the catalog has no such product."""
@@ -67,15 +68,8 @@ class Products:
 
     def spellings(self, barcode: str) -> tuple[str, ...]:
         """The catalog's rows that differ from this barcode at most in leading zeros."""
-        if product_key(barcode) not in self._spellings:
-            # One query serves every product that has been read.
-            self._spellings = {product_key(each): [] for each in (barcode, *self._labels)}
-            with self._opened().transaction() as view:
-                keys = [key.lstrip("0") for key in self._spellings]
-                rows = Queries(view, Scope(self._settings.country)).spellings(keys)
-            for spelling in rows["barcode"].sort():
-                self._spellings[product_key(spelling)].append(spelling)
-        return tuple(self._spellings[product_key(barcode)])
+        self.read([barcode])
+        return self._spellings.get(product_key(barcode), ())
 
     def concerns(self, label: Label, condition: str, knowledge: Knowledge) -> list[Concern]:
         return concerns_of(label, condition, knowledge, self.judging_by(knowledge))

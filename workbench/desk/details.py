@@ -17,6 +17,7 @@ from workbench.knowledge.state import Knowledge
 from workbench.log.kinds import Approval
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import Subject, Topic, word
+from workbench.measurement import decoration
 from workbench.measurement.value import Measurement
 from workbench.suggestions import Suggestion
 from workbench.wording import titles
@@ -161,10 +162,23 @@ def _suggestion(found: Suggestion, knowledge: Knowledge) -> Detail:
 
 
 def evidence(tag: str, measurement: Measurement, weight: float) -> Detail:
+    """The catalog is asked only for a row that no product of the shelf has, since that can take seconds."""
+    row = measurement.knowledge.taxonomy.identify(tag) or tag
     with notices.collected() as warnings, notices.silenced():
-        products, neighbours = explain.evidence(measurement, tag, weight, _LABELS)
+        carriers = decoration.carriers_on_the_shelf(measurement, row, weight, _LABELS)
+        if carriers.is_empty():
+            carriers = decoration.carriers(measurement, row, weight, _LABELS)
+    products = explain.marked(measurement, row, carriers).to_dicts()
     return {
-        "products": [each | {part: unmarked(each[part]) for part in _PARTS_OF_A_LABEL} for each in products.to_dicts()],
-        "neighbours": named(measurement, neighbours).to_dicts(),
+        "products": [each | {part: unmarked(each[part]) for part in _PARTS_OF_A_LABEL} for each in products],
         "warnings": [told(each, measurement.settings) for each in warnings],
     }
+
+
+def neighbours(tag: str, measurement: Measurement) -> Detail:
+    row = measurement.knowledge.taxonomy.identify(tag) or tag
+    with notices.collected() as warnings, notices.silenced():
+        found = decoration.neighbours(measurement, [row], _LABELS)
+    if warnings:
+        return {"error": told(warnings[0], measurement.settings)}
+    return {"neighbours": named(measurement, found.drop("row")).to_dicts()}

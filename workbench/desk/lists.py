@@ -13,7 +13,7 @@ _ABOUT_REVIEW = "A proposal changes nothing until a colleague approves it. In a 
 # The lists in which a search also finds ingredients, or products, that need no work.
 _FINDING_INGREDIENTS = ("plan", "unscored")
 _FINDING_PRODUCTS = ("plan", "doubts", "products")
-_MOST_INGREDIENTS = 25
+_MOST_INGREDIENTS, _MOST_PRODUCTS = 25, 200
 
 
 def own_listing(desk: Desk, state: State, view: View) -> Listing:
@@ -64,6 +64,6 @@ def _found_elsewhere(desk: Desk, state: State, view: View) -> list[Row]:
         deferred = Listing.of(log_lists.deferred_rows(ledger, view.list), view.search)
         rows += [each | {"status": "deferred", "queue": None} for each in deferred.rows(0, deferred.total)]
     if view.list in _FINDING_PRODUCTS:
-        found = desk.names.search(view.search)
+        found = desk.names.search(view.search).head(_MOST_PRODUCTS).rows()
         rows += [row("product", code, name, remark=f"Open this product, {code}") for code, name in found]
     return rows

@@ -1,6 +1,6 @@
 """A curator knows a product by its name, where the log and the queues know its barcode."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 import polars as pl
@@ -42,10 +42,10 @@ class ProductNames:
         self.read([barcode])
         return self._names.get(barcode, barcode)
 
-    def search(self, text: str) -> Sequence[tuple[str, str]]:
-        """The barcodes and names of the shelf's products whose name has these words. The looked-up ones lead."""
+    def search(self, text: str) -> pl.DataFrame:
+        """`barcode, product_name` of the shelf's products whose name has these words. The looked-up ones lead."""
         found = self._searchable.filter(searching.holds_words(pl.col("folded"), text))
-        return found.select("barcode", "product_name").head(searching.MOST_PRODUCTS).rows()
+        return found.select("barcode", "product_name")
 
     def said(self, ledger: Ledger, record: Record) -> str:
         """A line of the log, in words."""

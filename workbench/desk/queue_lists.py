@@ -12,7 +12,7 @@ from workbench.desk.markup import unmarked
 from workbench.desk.names import ProductNames
 from workbench.desk.session import View
 from workbench.language.tags import split_tag, unaccented
-from workbench.measurement import order
+from workbench.measurement import doubt_queue, order
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.value import Measurement
 from workbench.wording import titles
@@ -20,24 +20,26 @@ from workbench.wording.tables import for_table
 
 _ABOUT_GAPS = "Score is seed (the popularity that came with the catalog) plus weight × live (our own lookups)."
 _ABOUT_DOUBTS = "Something on the label tells against the answer that its list of ingredients gives."
-_FIGURES = ("products", "seed", "live", "score", "only_gap")
+_FIGURES = ("products", "seed", "live", "score")
 
 
 def searched(measurement: Measurement, view: View, names: ProductNames) -> pl.DataFrame:
     """The whole queue of the list, as far as it matches the search."""
+    if view.list == "doubts":
+        return doubt_queue.in_words(_doubts(measurement, view, names), measurement.racks)
     rows = measurement.queue(view.list, view.weight, limit=None)
     if not view.search.strip():
         return rows
     if view.list in GAP_QUEUES:
         return rows.filter(pl.Series(_matching(measurement, rows["tag"], view)))
-    if view.list == "doubts":
-        texts = [" ".join(each) for each in rows.select("product_name", "condition", "detail").fill_null("").rows()]
-    else:
-        names.read(rows.filter(pl.col("problem") != "absent")["barcode"])
-        texts = [_name(barcode, problem, names) for barcode, problem in rows.select("barcode", "problem").rows()]
-    digits = "".join(view.search.split()).lstrip("0")
-    found = searching.holds_words(searching.folded(pl.lit(pl.Series(texts, dtype=pl.String))), view.search)
-    return rows.filter(found | pl.col("barcode").str.contains(digits, literal=True))
+    names.read(rows.filter(pl.col("problem") != "absent")["barcode"])
+    texts = pl.Series([_name(barcode, problem, names) for barcode, problem in rows.select("barcode", "problem").rows()])
+    is_named = searching.holds_words(searching.folded(pl.lit(texts.cast(pl.String))), view.search)
+    return rows.filter(is_named | _has_digits(view.search))
+
+
+def _has_digits(search: str) -> pl.Expr:
+    return pl.col("barcode").str.contains("".join(search.split()).lstrip("0"), literal=True)
 
 
 def gaps(measurement: Measurement, view: View) -> Listing:
@@ -70,7 +72,7 @@ def _among(keys: Sequence[str], tags: pl.Series) -> set[str]:
 
 
 def _gap_rows(ranked: pl.DataFrame, measurement: Measurement, view: View) -> list[Row]:
-    table = for_table(measurement, view.list, measurement.with_only_gap(ranked, view.weight), view.weight)
+    table = for_table(measurement, view.list, ranked, view.weight)
     in_view = [measurement.condition] if measurement.condition else measurement.conditions
     rows = []
     for line in table.iter_rows(named=True):
@@ -117,19 +119,22 @@ def _name(barcode: str, problem: str, names: ProductNames) -> str:
 
 
 def doubts(measurement: Measurement, view: View, names: ProductNames) -> Listing:
-    if view.search.strip():
-        found = searched(measurement, view, names)
-        return Listing(
-            found.height,
-            lambda start, stop: _doubt_rows(found[start:stop], measurement),
-            _ABOUT_DOUBTS,
-            lambda keys: _among(keys, found["barcode"]),
-        )
+    found = _doubts(measurement, view, names)
 
-    def top(start: int, stop: int) -> list[Row]:
-        return _doubt_rows(measurement.queue("doubts", view.weight, stop)[start:], measurement)
+    def rows(start: int, stop: int) -> list[Row]:
+        return _doubt_rows(doubt_queue.in_words(found[start:stop], measurement.racks), measurement)
 
-    return Listing(measurement.open_doubts(view.weight).height, top, _ABOUT_DOUBTS)
+    return Listing(found.height, rows, _ABOUT_DOUBTS, lambda keys: _among(keys, found["barcode"]))
+
+
+def _doubts(measurement: Measurement, view: View, names: ProductNames) -> pl.DataFrame:
+    """Those that match the search, still without their words, which take far longer."""
+    in_view = [measurement.condition] if measurement.condition else measurement.conditions
+    rows = doubt_queue.ranked(measurement.racks, in_view, view.weight)
+    if not view.search.strip():
+        return rows
+    is_named = pl.col("barcode").is_in(names.search(view.search)["barcode"].implode())
+    return rows.filter(is_named | _has_digits(view.search))
 
 
 def _doubt_rows(found: pl.DataFrame, measurement: Measurement) -> list[Row]:

@@ -12,6 +12,7 @@ from itertools import islice
 from typing import Any
 
 from workbench import months, notices, theme
+from workbench.answers.reading import read_labels
 from workbench.deciding import undoing
 from workbench.deciding.requests import Curator
 from workbench.desk import decision_details, details, downloads, header, lists, log_lists, previews
@@ -127,6 +128,11 @@ class Requests:
         key = "summary", state.version, view.condition
         return desk.derived.get(key, lambda: header.summary(desk, state, view))
 
+    def prepare(self, barcodes: Sequence[str]) -> Reply:
+        """Reads the listed products in one query while the curator reads, so that no key waits for a catalog file."""
+        read_labels(self._measurement.catalog, self._measurement.settings, barcodes)
+        return {}
+
     def select(self, tag: str, kind: str = "gap") -> Reply:
         sitting = self._sitting
         match kind:
@@ -147,11 +153,14 @@ class Requests:
     def evidence(self, tag: str) -> Reply:
         return details.evidence(tag, self._measurement, self._view.weight)
 
+    def neighbours(self, tag: str) -> Reply:
+        return details.neighbours(tag, self._measurement)
+
     def find(self, text: str) -> Reply:
         knowledge = self._measurement.knowledge
         found = [details.entry(key, knowledge) for key in knowledge.taxonomy.search(text)[:_FOUND]]
         names, barcode = self._desk.names, barcode_in(text)
-        products = [(barcode, names.of(barcode))] if barcode else names.search(text)[:_PRODUCTS_FOUND]
+        products = [(barcode, names.of(barcode))] if barcode else names.search(text).head(_PRODUCTS_FOUND).rows()
         return {"found": found, "products": [{"id": code, "name": name} for code, name in products]}
 
     def upload(self, name: str, content: str, modified: float | None = None) -> Reply:

@@ -5,8 +5,6 @@ import polars as pl
 from workbench import barcodes
 from workbench.language.tags import SPELT_OUT, plain
 
-# That a search by name lists.
-MOST_PRODUCTS = 200
 _ACCENTS = "[\u0300-\u036f]"
 
 

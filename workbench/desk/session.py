@@ -81,8 +81,6 @@ class Desk:
         measurement.need_taxonomy()
         measurement.shelf.stocked()
         self.signed_in = hub.signed_in()
-        # What is worked out from a state, for as long as tabs ask for it.
-        self.derived = Recent(32)
         # Since the last refresh: what changes from outside have eased unreviewed, and the reviews that have come in.
         self.cautions: tuple[str, ...] = ()
         self.reviews: tuple[Record, ...] = ()
@@ -92,7 +90,7 @@ class Desk:
         self._plans = Recent(16)
         self._variants = Recent(256)
         self._uploads = Recent(4)
-        self._ledgers = Recent(200)
+        self._ledgers = Recent(32)
         self._suggester: Suggester | None = None
         self._changing, self._learning = threading.RLock(), threading.Lock()
         self._become(measurement)
@@ -221,4 +219,6 @@ class Desk:
     def _become(self, measurement: Measurement) -> None:
         version = versions.new(measurement.ledger)
         self._ledgers.get(version, lambda: measurement.ledger)
+        # What is worked out from the state. It is large, and goes with the state.
+        self.derived = Recent(16)
         self._state = State(version, measurement)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
 import polars as pl
 
 from workbench import notices
 from workbench.answers.bulk.lists import TagLists
 from workbench.errors import WorkbenchError
-from workbench.measurement import naming
+from workbench.measurement import naming, order
 from workbench.measurement.value import Measurement
 from workbench.sources.tag_queries import CARRIERS, TagQueries
 
@@ -30,6 +31,22 @@ def carriers(measurement: Measurement, row: str, weight: float, limit: int) -> p
         return queries.carriers(spellings, ids, below, measurement.shelf.looked_up.products, weight, limit)
 
     return _optional(measurement, "products", read, pl.DataFrame(schema=CARRIERS))
+
+
+def carriers_on_the_shelf(measurement: Measurement, row: str, weight: float, limit: int) -> pl.DataFrame:
+    """`carriers`, with no query. The shelf holds the products with the most demand, so it may only find fewer."""
+    is_spelling = measurement.totals["tag"].is_in(measurement.spellings(row) or [row]).to_numpy()
+    found = []
+    for judged in measurement.racks:
+        product, tag = judged.rack.counted
+        places = np.unique(product[is_spelling[tag]])
+        demand = judged.rack.demand[places]
+        scores = order.scores(demand["seed"].to_numpy(), demand["live"].to_numpy(), weight)
+        best = demand.with_columns(score=pl.Series(scores, dtype=pl.Float64), place=pl.Series(places))
+        best = best.top_k(limit, by=["score", "barcode"], reverse=[False, True])
+        labels = judged.kept_labels.read().rows.select("product_name", "brands", "ingredients_text")
+        found.append(best.hstack(labels[best["place"]]))
+    return pl.concat(found).sort("score", "barcode", descending=[True, False]).head(limit).select(*CARRIERS)
 
 
 def examples(measurement: Measurement, rows: Sequence[str]) -> dict[str, tuple[str, str, str]]:

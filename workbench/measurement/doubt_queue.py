@@ -15,12 +15,13 @@ COLUMNS = ("barcode", "condition", "kind", "answer", "seed", "live", "score")
 
 
 def ranked(racks: Sequence[JudgedRack], conditions: Sequence[str], weight: float) -> pl.DataFrame:
-    """The COLUMNS, and where each product is: its `rack`, and its `product` row there. Ties go by barcode."""
+    """The COLUMNS, the `rank`, and where each product is: its `rack` and `product` row. Ties go by barcode."""
     rows = pl.concat(_open(rack, conditions).with_columns(rack=place) for place, rack in enumerate(racks))
     rows = rows.sort("barcode", "condition")
     seed, live = rows["seed"].to_numpy(), rows["live"].to_numpy()
     rows = rows.with_columns(score=pl.Series(order.scores(seed, live, weight), dtype=pl.Float64))
-    return rows[np.argsort(-order.scaled_scores(seed, live, weight), kind="stable")]
+    rows = rows[np.argsort(-order.scaled_scores(seed, live, weight), kind="stable")]
+    return rows.with_columns(rank=pl.int_range(1, rows.height + 1))
 
 
 def in_words(rows: pl.DataFrame, racks: Sequence[JudgedRack]) -> pl.DataFrame:
@@ -33,7 +34,7 @@ def in_words(rows: pl.DataFrame, racks: Sequence[JudgedRack]) -> pl.DataFrame:
         names.append(labels.rows["product_name"][product])
         details.append(" ".join(doubt.detail for doubt in doubts))
     return rows.select(
-        pl.Series("rank", np.arange(1, rows.height + 1)),
+        "rank",
         "barcode",
         pl.Series("product_name", names, pl.String),
         "condition",

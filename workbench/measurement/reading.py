@@ -16,6 +16,7 @@ from workbench.measurement.totals import of_file, of_server
 from workbench.settings import Settings
 from workbench.sources import matching
 from workbench.sources.catalog import Catalog
+from workbench.sources.compacting import compacted
 from workbench.sources.queries import Queries, Scope
 from workbench.sources.scans import Scans
 from workbench.sources.tag_queries import TagQueries
@@ -94,7 +95,7 @@ def _racked(totals: pl.DataFrame, rows: pl.DataFrame, counting: Counting, files:
     totals = with_rows_for(lists.tags, totals)
     row_of_tag = naming.places(lists.tags, totals["tag"])
     stored = np.asarray(lists.links.product, np.int64), row_of_tag[lists.links.term]
-    return totals, Rack(rows.drop("tags", "printed"), stored, lists.printed, lists.implied(counting, files))
+    return totals, Rack(compacted(rows.drop("tags", "printed")), stored, lists.printed, lists.implied(counting, files))
 
 
 def _with_live(totals: pl.DataFrame, looked_up: Rack) -> pl.DataFrame:

@@ -17,6 +17,7 @@ from workbench.figures import counted
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.measurement.order import Integers
 from workbench.sources.catalog import EVIDENCE, Catalog
+from workbench.sources.compacting import compacted
 from workbench.sources.queries import LABELS, Queries, Scope
 
 # Each product's row, ascending, beside the row of each of its tags.
@@ -107,8 +108,10 @@ def read_together(kept: Sequence[KeptLabels], queries: Queries) -> None:
     if barcodes:
         notices.progress(f"Reading {counted(len(barcodes), 'label')}")
         rows = queries.labels(barcodes)
+    # These two are most of a label's size, and are only read a product at a time. So they are held as numbers.
+    rows = compacted(rows.cast(dict.fromkeys(("tags", "printed"), pl.List(pl.Categorical))))
     for each in kept:
-        each.keep(rows.drop("brands"))
+        each.keep(rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +190,7 @@ def with_rows_for(tags: pl.Series, totals: pl.DataFrame) -> pl.DataFrame:
     new = tags.filter(~tags.is_in(present.implode())).sort()
     if new.is_empty():
         return totals
-    return pl.concat([totals, new.to_frame()], how="diagonal", rechunk=True).fill_null(0)
+    return pl.concat([totals, compacted(new.to_frame())], how="diagonal", rechunk=True).fill_null(0)
 
 
 def distinct(left: Integers, right: Integers) -> Edges:

@@ -78,6 +78,9 @@ class Catalog(Protocol):
     def sample(self) -> pl.DataFrame:
         """The stored `tags` of a few products, read once. It may be called inside a transaction or outside."""
 
+    def memory(self) -> dict[Any, Any]:
+        """A place in this process for what single products' rows say. It is emptied once they may have changed."""
+
     def snapshot(self, path: Path) -> None: ...
 
 

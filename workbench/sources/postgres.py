@@ -119,6 +119,10 @@ class PostgresCatalog:
         except psycopg.Error as error:
             raise self._explained(error) from None
 
+    def memory(self) -> dict[Any, Any]:
+        """A table can change at any moment, and finds a row quickly, so nothing is kept."""
+        return {}
+
     def snapshot(self, path: Path) -> None:
         with self._reading() as view, view.link.cursor("snapshot") as cursor:
             schema = {name: catalog.FILE_SCHEMA[name] for name in self._found}

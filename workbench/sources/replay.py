@@ -19,6 +19,7 @@ from workbench.sources.preparing import Prepared, Preparer
 from workbench.sources.queries import Queries, Scope
 
 _SLICE, _BATCH = 250_000, 50_000
+_MOST_REMEMBERED = 5_000
 _PREPARING = threading.Lock()
 
 
@@ -37,10 +38,11 @@ class FileCatalog:
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._ready: _Ready | None = None
         self._sample: pl.DataFrame | None = None
+        self._memory: tuple[stamps.Stamp | None, dict[Any, Any]] = None, {}
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy in another process reads the scratch folder, but it is this one's to remove.
-        return self.__dict__ | {"_scratch": None}
+        return self.__dict__ | {"_scratch": None, "_memory": (None, {})}
 
     def columns(self) -> Collection[str]:
         return self._ready.file.columns.keys() if self._ready else ()
@@ -67,6 +69,14 @@ class FileCatalog:
                     self._sample = Queries(view, Scope()).sample()
                     view.remember("sample", self._sample)
         return self._sample
+
+    def memory(self) -> dict[Any, Any]:
+        """Finding one row in a file takes a pass over all of it, and the desk asks for a product again and again."""
+        now = stamps.stamp(self._path)
+        then, remembered = self._memory
+        if now != then or len(remembered) > _MOST_REMEMBERED:
+            self._memory = now, {}
+        return self._memory[1]
 
     def snapshot(self, path: Path) -> None:
         with self.transaction() as view:

@@ -44,9 +44,11 @@ def for_table(measurement: Measurement, queue: str, rows: pl.DataFrame, weight: 
     """Ranked rows with their names, their moves against the usual weight, and the two parts of their bars."""
     ratio, pairs = order.exact(weight), list(rows.select("seed", "live").iter_rows())
     best = max((seed + ratio * live for seed, live in pairs), default=0) or 1
+    # Ranking a whole queue again is slow, and at the usual weight nothing has moved.
+    moved = [0] * rows.height if weight == LIVE_SCAN_WEIGHT else moves(measurement, queue, rows).to_list()
     return named(measurement, rows).select(
         "rank",
-        pl.Series("move", list(map(about_weight.move, moves(measurement, queue, rows))), pl.String),
+        pl.Series("move", list(map(about_weight.move, moved)), pl.String),
         pl.exclude("rank", "only_gap"),
         pl.Series("seed_part", [float(seed / best) for seed, _ in pairs], pl.Float64),
         pl.Series("live_part", [float(ratio * live / best) for _, live in pairs], pl.Float64),

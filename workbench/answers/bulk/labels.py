@@ -139,8 +139,8 @@ class Labels:
     def has_any(self, column: str) -> Flags:
         """Whether each product has an item in a list, such as `printed`."""
         if column not in self._filled:
-            longest_item = self.rows[column].list.eval(pl.element().str.len_bytes()).list.max()
-            self._filled[column] = (longest_item > 0).fill_null(False).to_numpy()
+            is_item = self.rows[column].list.eval(pl.element() != "")
+            self._filled[column] = is_item.list.any().fill_null(False).to_numpy()
         return self._filled[column]
 
     def under(self, evidence: Evidence, answered: Flags) -> EvidenceColumns:

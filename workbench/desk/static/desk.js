@@ -11,10 +11,11 @@ import { screen } from "./screen.js";
 import { Ticks } from "./ticks.js";
 import { latest, Turns } from "./turns.js";
 
-// Labels are a query, which is not worth making for a row that is only passed through.
+// Labels are not worth fetching for a row that is only passed through.
 const LABELS_DELAY = 200;
 // The summary takes longer than the list, so it waits until no key does.
 const SUMMARY_DELAY = 100;
+const PRODUCTS_AHEAD = 5;
 const CHANGES_THE_LIST = ["list", "search", "page"];
 const CHANGES_THE_PLAN = ["weight", "condition", "budget", "round"];
 
@@ -49,6 +50,8 @@ export class Desk {
   #reselect = null;
   #looking = Promise.resolve();
   #loading = Promise.resolve();
+  /** @type {Set<string>} */
+  #prepared = new Set();
   #labelsTimer = 0;
   #summaryTimer = 0;
 
@@ -236,7 +239,17 @@ export class Desk {
     if (summary.error) return this.warn(summary.error);
     this.summary = summary;
     this.draw();
+    await this.#prepareProducts();
   });
+
+  /** A catalog file takes as long to find one product as many, so the next few are asked for together. */
+  async #prepareProducts() {
+    const place = Math.max(this.list.rows.findIndex((row) => row.key === this.memory.anchor), 0);
+    const coming = this.list.rows.slice(place).filter((row) => row.kind === "product").map((row) => row.tag);
+    if (coming.slice(0, PRODUCTS_AHEAD).every((barcode) => this.#prepared.has(barcode))) return;
+    this.#prepared = new Set(coming);
+    await this.ask("prepare", { barcodes: coming });
+  }
 
   /** Takes in what was decided elsewhere. The selection stays, even on a row that has left the list. */
   async catchUp() {
@@ -336,6 +349,14 @@ export class Desk {
     this.evidence = evidence;
     this.draw();
   });
+
+  /** They take a query over the whole catalog, so they are fetched only when they are asked for. */
+  async loadNeighbours() {
+    const { evidence, memory } = this;
+    if (!evidence || evidence.beside) return;
+    evidence.beside = await this.ask("neighbours", { tag: memory.selected?.tag });
+    this.draw();
+  }
 
   /** Up or down the list, and on to the next page. @param {number} by */
   async step(by) {

@@ -152,15 +152,27 @@ export function labels(desk) {
   const found = desk.evidence;
   if (!found) return null;
   if (found.error) return h("p.note", {}, found.error);
-  const neighbours = found.neighbours.map((row) =>
-    h("span.chip", { title: `${row.tag}: on ${row.shared} of ${row.labels} labels` }, row.name)
-  );
   return [
     found.warnings.map((text) => h("p.banner", {}, text)),
     h("h3", {}, found.products.length ? "The products behind it" : "No product lists it"),
     found.products.map((row) => label(desk, row)),
-    neighbours.length > 0 && [h("h3", {}, "Unusually often beside"), h("p.wide", {}, neighbours)],
+    found.products.length > 0 && h(
+      "details",
+      { onToggle: () => desk.loadNeighbours() },
+      h("summary", {}, "What is often beside it"),
+      h("p.wide", {}, neighbours(found.beside)),
+    ),
   ];
+}
+
+/** @param {Evidence["beside"]} beside */
+function neighbours(beside) {
+  if (!beside) return "Reading the catalog…";
+  if (beside.error) return beside.error;
+  if (!beside.neighbours.length) return "Nothing stands out.";
+  return beside.neighbours.map((row) =>
+    h("span.chip", { title: `On ${row.shared} of ${row.labels} labels` }, row.name)
+  );
 }
 
 /** @param {Desk} desk @param {Evidence["products"][number]} row */

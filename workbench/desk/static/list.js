@@ -19,7 +19,6 @@ const GAPS = [
   column("live", "live", "n.live.minor", "Our own lookups, this month and last"),
   column("score", "score", "n.score", "Seed, plus weight × live"),
   column("bar", "seed and live", "least"),
-  column("only_gap", "only gap", "n.least", "The demand that this row alone keeps from an answer"),
 ];
 const DECISIONS = [column("name", "decision"), column("who", "who"), column("date", "date", "n.minor")];
 const DEFERRED = [column("name", "name"), column("who", "who", "minor"), column("until", "until", "n")];
@@ -87,7 +86,7 @@ export function rowList(desk) {
   const empty = desk.view.search ? "No row matches the search." : "There is nothing here.";
   return h(
     ".list",
-    { tabIndex: 0 },
+    { tabIndex: 0, "data-list": list.name },
     h("p.note.wide", {}, list.about),
     h("table.queue", { role: "grid", "aria-label": "Rows" }, h("thead", {}, head), h("tbody", {}, rows)),
     !rows.length && h("p", {}, empty),

@@ -263,7 +263,8 @@ type Detail = Word | Ingredient | Product | Traces | Decision | Proposal | Confl
 interface Evidence {
   error?: string;
   warnings: string[];
-  neighbours: { tag: string; name: string; shared: number; labels: number }[];
+  /** Once it has been asked for. */
+  beside?: Answer<{ neighbours: { name: string; shared: number; labels: number }[] }>;
   products: {
     barcode: string;
     product_name: string | null;
