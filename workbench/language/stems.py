@@ -1,6 +1,7 @@
 """The forms of a word: its stem, and its singular and plural. All words here are plain."""
 
 import re
+from collections.abc import Collection
 from functools import cache, lru_cache
 
 from workbench.language import phrasebook
@@ -9,7 +10,7 @@ from workbench.language import phrasebook
 FINAL_VOWELS = ("a", "e", "i", "o")
 _SHORTEST_WORD, _SHORTEST_STEM = 3, 4
 # Stands for the last letter of a word that is too short to lose it.
-_ANY_ENDING = "*"
+ANY_ENDING = "*"
 
 
 @lru_cache(maxsize=2**18)
@@ -23,13 +24,23 @@ def stem(word: str, language: str | None = None) -> str:
         language = None
     singular = _plural_ending(language).sub("", word)
     if len(singular) == _SHORTEST_STEM and singular.endswith(FINAL_VOWELS):
-        return singular[:-1] + _ANY_ENDING
+        return singular[:-1] + ANY_ENDING
     return _ending(language).sub("", singular)
 
 
 def respelt(word: str) -> str:
     """One of a word's two spellings, whichever it is given: "soya" for "soy" too."""
     return _first_spellings().get(word, word)
+
+
+def second_spellings() -> Collection[str]:
+    return _first_spellings().keys()
+
+
+def spellings(word: str) -> list[str]:
+    """The word, and its other spelling if it has two."""
+    first = respelt(word)
+    return [first, *(second for second, own in _first_spellings().items() if own == first)]
 
 
 def is_plural(one: str, other: str) -> bool:

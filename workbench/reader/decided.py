@@ -20,9 +20,9 @@ class DecidedTags:
 
     def __init__(self) -> None:
         self._by_stems: dict[Stems, set[str]] = {}
-        # For the first stem of each tag, how many words it has; and the first and last stems of them all.
+        # For the first stem of each tag, how many words it has; and the stems of them all.
         self._lengths: dict[str, set[int]] = {}
-        self.ends: set[str] = set()
+        self.stems: set[str] = set()
         # The decisions whose tags were learnt last.
         self.latest: Mapping[str, object] = {}
 
@@ -32,7 +32,7 @@ class DecidedTags:
                 # Another thread may be reading these sets, so they are replaced.
                 self._by_stems[stems] = {*self._by_stems.get(stems, ()), tag}
                 self._lengths[stems[0]] = {*self._lengths.get(stems[0], ()), len(stems)}
-                self.ends.update((stems[0], stems[-1]))
+                self.stems.update(stems)
 
     def spelt(self, stems: Stems) -> list[str]:
         return sorted(self._by_stems.get(stems, ()))

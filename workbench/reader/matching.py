@@ -141,7 +141,7 @@ class DecidedNames(NamedTuple):
     word: Callable[[str], DecidedWord | None]
 
     def applied(self, matches: list[Match], words: Words, without: str | None) -> list[Match]:
-        if not self.tags.ends:
+        if not self.tags.stems:
             return matches
         decided: dict[tuple[int, int], list[DecidedWord]] = {}
         for first, length, tag in self.tags.runs(words.stems):

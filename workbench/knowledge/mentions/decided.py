@@ -21,11 +21,11 @@ _MOST_QUALIFIED_WORDS = 8
 def by_decided_words(subject: str, ingredients: Iterable[str], taxonomy: Taxonomy) -> dict[str, Mention]:
     """`ingredients` are those that an entry or a word is or mentions by the files' names."""
     tags = taxonomy.decided_tags
-    if not tags.ends:
+    if not tags.stems:
         return {}
     name = main_name(subject, taxonomy.files)
     stems, words = stems_of(name.text), name.text.split()
-    if tags.ends.isdisjoint(stems):
+    if tags.stems.isdisjoint(stems):
         return {}
     written = [(tag, " ".join(words[first : first + length])) for first, length, tag in tags.runs(stems)]
     found: dict[str, Mention] = {}
