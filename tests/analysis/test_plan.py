@@ -9,7 +9,6 @@ from tests.reference import Reference
 from tests.worlds import LAST, THIS, TINY, World, bakery, messy, product, write
 from workbench import Decision
 from workbench.analysis.answer_shares import answer_shares
-from workbench.analysis.plan import steps_left
 
 
 def test_coverage_on_paper(tiny):
@@ -167,11 +166,6 @@ def test_with_no_condition_people_get_one_plan_for_all_conditions(cli):
     printed = cli("plan", budget=1, format="json", **world.files()).json
     assert (printed["steps"][0]["tag"], printed["every_condition"]["steps"][0]["tag"]) == ("en:what", "en:salt")
     assert "en:salt" in workbench.sheet(measurement, "plan.csv", budget=1).read_text()
-
-    after = measurement.decide(Decision.give_verdict("en:fruit", "ok", "gluten"))
-    assert steps_left(found, after)["tag"].to_list() == ["en:salt", "en:fruit"]
-    after = after.decide(Decision.give_verdict("en:fruit", "ok", "milk"))
-    assert steps_left(found, after)["tag"].to_list() == ["en:salt"]
 
 
 @pytest.mark.parametrize("seed", range(6))

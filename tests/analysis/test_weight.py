@@ -189,3 +189,25 @@ def test_the_backtest_says_what_it_cannot_see(cli):
     assert "future customers" in cli("backtest").out
     down = cli("weight", check=True, **TINY | {"scans": f"redis://127.0.0.1:{servers.free_port()}"})
     assert down.code == 0 and "The counter is down" in down.out and "too little" not in down.out
+
+
+def risen(rows):
+    """Each row is one product with a seed, and its lookups last month and this month."""
+    products = [product(1000 + place, [f"en:t{place:03}"], seed) for place, (seed, _, _) in enumerate(rows)]
+    scans = [(LAST, 1000 + place, before) for place, (_, before, _) in enumerate(rows) if before]
+    scans += [(THIS, 1000 + place, now) for place, (_, _, now) in enumerate(rows) if now]
+    return workbench.weight_advice(World(products, scans).measure(), "unnamed")
+
+
+def test_a_change_that_would_move_no_row_is_not_advised():
+    # Last month's lookups were too few to lift the rows that people buy. With this month's, those rows lead anyway.
+    advice = risen([(1_000, 0, 0)] * 60 + [(0, 5, 50)] * 60)
+    assert [each.action for each in advice.sizes] == ["raise"] * 3
+    assert advice.action == "keep" and "moves no row" in advice.weaknesses
+
+
+def test_a_change_that_only_one_size_calls_for_is_not_advised():
+    # The top 10 and the top 50 would gain by one row each, which may be luck. The top 25 would gain by sixteen.
+    advice = risen([(90_000, 9, 9)] * 9 + [(1_000, 0, 0)] * 25 + [(0, 5, 4)] * 17)
+    assert [each.action for each in advice.sizes] == ["keep", "raise", "keep"] and advice.gains["gain"].min() > 0
+    assert advice.action == "keep" and "one size only" in advice.weaknesses

@@ -75,7 +75,7 @@ def test_the_json_that_scripts_rely_on(cli):
 
 def test_decide_list_and_undo(cli):
     saved = cli("decide", "alias", "en:sugr", "en:salt", **TINY)
-    assert "completes 1 lookup" in saved.out and "safer" not in saved.err
+    assert "leaves 1 lookup lacking only verdicts" in saved.out and "safer" not in saved.err
     assert "another name for en:salt" in cli("decide", "list", **TINY).out
     assert cli("decide", "undo", **TINY).code == 0
     assert cli("decide", "list", format="json", **TINY).json == {"decisions": []}

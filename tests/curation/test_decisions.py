@@ -54,7 +54,8 @@ def test_a_label_of_ignored_words_alone_is_not_answerable():
 
 def test_a_preview_shows_the_effect_and_saves_nothing(tiny):
     under_wheat = workbench.preview(tiny, Decision.add("en:sugr", "en:wheat-flour"))
-    assert (under_wheat.completes, under_wheat.verdicts, under_wheat.warnings) == (1, {"coeliac": "avoid"}, ())
+    # The crackers are avoid for coeliac already, and still lack verdicts for lactose.
+    assert (under_wheat.completes, under_wheat.verdicts, under_wheat.warnings) == (0, {"coeliac": "avoid"}, ())
     easing = workbench.preview(tiny, Decision.give_verdict("en:wheat", "limit", "coeliac"))
     assert re.search("wheat( flour)?, wheat( flour)? would go from avoid to limit", easing.warnings[0])
     family = workbench.preview(tiny, Decision.give_verdict("en:dairy", "ok", "coeliac"))

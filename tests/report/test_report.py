@@ -28,7 +28,7 @@ def test_the_demo_s_report_reranks_like_the_library_with_no_network(cli, page):
     run = cli("report", out="out")
     assert run.code == 0 and "allulose" in run.out and "report.html" in run.out and "(5 of 5)" in run.err
     page.goto(Path("out/report.html").resolve().as_uri())
-    assert "2026-10-01" in page.locator("header").inner_text()
+    assert "2026-10-01" in page.locator("#sources").inner_text()
     demo = workbench.measure().for_saving()
     for step in (0, 11, 25, 31, 51):
         page.locator("#weight-slider").fill(str(step))

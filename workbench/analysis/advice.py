@@ -17,7 +17,9 @@ from workbench.settings import LIVE_SCAN_WEIGHT, checked_count, checked_weight
 # `disagree` if no weight suits both queues; `unknown` for too little data.
 Action = Literal["keep", "raise", "lower", "disagree", "unknown"]
 Certainty = Literal["fair", "partial", "low", "none"]
-Weakness = Literal["sizes differ", "gain does not hold", "fragile", "any weight", "a queue lacks data", "month runs"]
+# Why a change that the backtest calls for is not advised.
+Objection = Literal["gain does not hold", "one size only", "moves no row"]
+Weakness = Literal["sizes differ", "fragile", "any weight", "a queue lacks data", "month runs"] | Objection
 # How far down a queue curators get is not known in advance, so advice must hold for a short week and a long one.
 SIZES = (10, 25, 50)
 _TOO_FRAGILE = 1 / 2
@@ -74,12 +76,10 @@ def weight_advice(
     rivals = [each.proposed for each in (asked, *sizes) if each.proposed is not None]
     rival = next(iter(rivals), usual_other(weight))
 
-    def gains_hold(other: float) -> bool:
-        # A report rounds the gains that it shows, but gives the same advice as the terminal.
-        return gains.hold(gains.gains(measurement.exact(), queues, tops, other))
-
     action, proposed = asked.action, asked.proposed
-    if proposed is not None and not gains_hold(proposed):
+    # A report rounds what it shows, but gives the same advice as the terminal.
+    objection = _objection(measurement.exact(), queues, asked, sizes)
+    if objection:
         action, proposed = "keep", None
     if against is not None:
         rival = against = checked_weight(against)
@@ -88,7 +88,7 @@ def weight_advice(
         comparisons = [compare_weights(measurement, weight, rival, name, top) for name in queues]
     own_tests = [test for test in tests if test.top == top]
     fragile = {name: fragility(measurement, name, top) for name in queues}
-    weaknesses = _weaknesses(action, asked, sizes, own_tests, fragile)
+    weaknesses = _weaknesses(objection, asked, sizes, own_tests, fragile)
     return Advice(
         weight=weight,
         action=action,
@@ -135,20 +135,36 @@ def _support(weight: float, top: int, tests: Sequence[Backtest]) -> Support:
     return Support(top, "lower", common, rounding.just_below(low, high))
 
 
+def _objection(
+    measurement: Measurement, queues: Sequence[str], asked: Support, sizes: Sequence[Support]
+) -> Objection | None:
+    if asked.proposed is None:
+        return None
+    if not gains.hold(gains.gains(measurement, queues, [each.top for each in sizes], asked.proposed)):
+        return "gain does not hold"
+    others = [each.action for each in sizes if each is not asked]
+    if others and asked.action not in others:
+        return "one size only"
+    weights = measurement.weight, asked.proposed
+    if not any(compare_weights(measurement, *weights, queue, asked.top).enters for queue in queues):
+        return "moves no row"
+    return None
+
+
 def _weaknesses(
-    action: Action,
+    objection: Objection | None,
     asked: Support,
     sizes: Sequence[Support],
     tests: Sequence[Backtest],
     fragile: Mapping[str, pl.DataFrame],
 ) -> list[Weakness]:
-    if action == "unknown":
+    if asked.action == "unknown":
         return []
     found: list[Weakness] = []
     if len({each.action for each in sizes}) > 1:
         found.append("sizes differ")
-    if action != asked.action:
-        found.append("gain does not hold")
+    if objection:
+        found.append(objection)
     if any(rows["fragile"].sum() > _TOO_FRAGILE * rows.height for rows in fragile.values()):
         found.append("fragile")
     if asked.recommended == ANY_WEIGHT:

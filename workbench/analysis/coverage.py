@@ -6,7 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
+from workbench.analysis.answer_change import AnswerChange
 from workbench.analysis.answer_shares import of_lookups
+from workbench.answers.bulk.columns import Flags
 from workbench.knowledge.caution import Answer
 from workbench.log.loading import Files, earlier
 from workbench.measurement.judging import SERVED
@@ -49,12 +51,17 @@ class Coverage:
 class CoverageChange:
     before: Coverage
     after: Coverage
+    # The lookups that are no longer `unknown`, and those that now are. With no condition chosen, a lookup counts
+    # once if that holds for any condition.
     gained: int
     lost: int
     # `before, after, lookups`: the lookups that changed bucket.
     moves: pl.DataFrame
     # `change, queue, tag, lookups`: the gaps that closed on gained answers, and those that opened on lost ones.
     reasons: pl.DataFrame
+    # By condition.
+    gained_for: Mapping[str, int]
+    lost_for: Mapping[str, int]
 
 
 def coverage(measurement: Measurement) -> Coverage:
@@ -94,22 +101,34 @@ def compare_coverage(
 
 def change_between(before: Measurement, after: Measurement) -> CoverageChange:
     products = after.shelf.looked_up.products.select("live", before=before.buckets, after=after.buckets)
-    moved = products.with_row_index("product").filter(pl.col("before") != pl.col("after"))
-    gained, lost = (moved.filter(pl.col(side) == "answerable") for side in ("after", "before"))
-    moves = moved.group_by("before", "after").agg(lookups=pl.sum("live"))
-    reasons = pl.concat([_gaps_on(gained, before, "gained"), _gaps_on(lost, after, "lost")])
+    moves = products.filter(pl.col("before") != pl.col("after")).group_by("before", "after").agg(lookups=pl.sum("live"))
+    change = AnswerChange.between(before, after)
+    reasons = [
+        _gaps_only_in(before, after, change, change.gained, "gained"),
+        _gaps_only_in(after, before, change, change.lost, "lost"),
+    ]
     return CoverageChange(
-        coverage(before),
-        coverage(after),
-        int(gained["live"].sum()),
-        int(lost["live"].sum()),
-        moves.sort("lookups", "before", "after", descending=[True, False, False]),
-        reasons,
+        before=coverage(before),
+        after=coverage(after),
+        gained=change.for_any(change.gained),
+        lost=change.for_any(change.lost),
+        moves=moves.sort("lookups", "before", "after", descending=[True, False, False]),
+        reasons=pl.concat(reasons),
+        gained_for=change.for_each(change.gained),
+        lost_for=change.for_each(change.lost),
     )
 
 
-def _gaps_on(products: pl.DataFrame, measurement: Measurement, change: str) -> pl.DataFrame:
-    product, gap = measurement.looked_up_gaps
-    pairs = measurement.gaps[gap].with_columns(product=pl.Series(product, dtype=pl.UInt32))
-    totals = pairs.join(products, on="product").group_by("queue", "tag").agg(lookups=pl.sum("live"))
-    return totals.sort("lookups", "tag", descending=[True, False]).select(pl.lit(change).alias("change"), pl.all())
+def _gaps_only_in(one: Measurement, other: Measurement, change: AnswerChange, moved: Flags, name: str) -> pl.DataFrame:
+    """The gaps of the products that moved, where they are gaps under `one` and not under the `other`."""
+    pairs = [pl.DataFrame(schema={"tag": pl.String, "queue": pl.String, "product": pl.Int64})]
+    for column, condition in enumerate(change.conditions):
+        view = one.scored_for(condition)
+        product, gap = view.looked_up_gaps
+        kept = moved[product, column]
+        own = view.gaps[gap[kept]].with_columns(product=pl.Series(product[kept], dtype=pl.Int64))
+        pairs.append(own.join(other.scored_for(condition).gaps, on=["tag", "queue"], how="anti"))
+    found = pl.concat(pairs).unique()
+    found = found.with_columns(lookups=pl.Series(change.live[found["product"].to_numpy()]))
+    totals = found.group_by("queue", "tag").agg(pl.sum("lookups"))
+    return totals.sort("lookups", "tag", descending=[True, False]).select(pl.lit(name).alias("change"), pl.all())

@@ -87,18 +87,6 @@ def plan(
     )
 
 
-def steps_left(found: Plan, measurement: Measurement) -> pl.DataFrame:
-    """The steps of an earlier plan that would still unlock something, and that nobody has deferred or proposed."""
-    views = [measurement.scored_for(name) for name in found.conditions] or [measurement]
-    wanted: set[str] = set()
-    for view in views:
-        _, gap = view.shelf_gaps
-        wanted |= set(view.gaps["tag"].gather(np.unique(gap))) - view.proposed
-    wanted -= set(measurement.ledger.hidden())
-    is_left = [not wanted.isdisjoint(closes) for closes in found.steps["closes"].to_list()]
-    return found.steps.filter(pl.Series(is_left, dtype=pl.Boolean))
-
-
 def backtest_plan(
     measurement: Measurement,
     budget: int = BUDGET,

@@ -180,9 +180,9 @@ def fragility(
     if measurement.rounds_lookups:
         shown = measurement.standings(queue).rows.select("tag", "live", "rounded")
         rows = rows.update(shown, on="tag").join(shown.drop("live"), on="tag", maintain_order="left")
-        scores = order.scores(rows["seed"].to_numpy(), rows["live"].to_numpy(), weight)
+        shown_scores = order.scores(rows["seed"].to_numpy(), rows["live"].to_numpy(), weight)
         # How far a row would fall tells the count of its barcode.
-        return rows.with_columns(score=pl.Series(scores), rank_without=pl.lit(None, pl.Int64))
+        return rows.with_columns(score=pl.Series(shown_scores), rank_without=pl.lit(None, pl.Int64))
     return rows
 
 

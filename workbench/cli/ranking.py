@@ -15,6 +15,7 @@ from workbench.analysis.coverage import Coverage
 from workbench.analysis.defaults import BUDGET
 from workbench.analysis.names import labels, named, with_suspects
 from workbench.cli.options import PATH, before_options, command, count_option, families_option, queue_option
+from workbench.cli.planning import measured_for_a_plan
 from workbench.cli.suggesting import suggestions_table
 from workbench.cli.terminal import Parts, Result
 from workbench.files import spreadsheets
@@ -118,7 +119,7 @@ def coverage(
             before_decisions=before_decisions,
         )
         document |= {"before": _covered(change.before)} | {
-            name: getattr(change, name) for name in ("gained", "lost", "moves", "reasons")
+            name: getattr(change, name) for name in ("gained", "lost", "gained_for", "lost_for", "moves", "reasons")
         }
         rows = rows.with_columns(before=pl.Series(list(change.before.buckets.values())))
         why = named(measurement, change.reasons.group_by("change", maintain_order=True).head(10))
@@ -140,7 +141,7 @@ def _covered(found: Coverage) -> dict[str, Any]:
 @families_option
 def plan(settings: Settings, budget: int, queue: str | None, families: bool) -> Result:
     """Choose the decisions that answer the most demand."""
-    measurement = workbench.measure(settings=settings, shelf=True)
+    measurement = measured_for_a_plan(settings)
 
     def planned(every_condition: bool) -> "tuple[workbench.Plan, workbench.PlanBacktest]":
         options = {"families": families, "every_condition": every_condition}

@@ -6,6 +6,7 @@ import click
 
 import workbench
 from workbench.cli.options import PATH, command, families_option, queue_option
+from workbench.cli.planning import measured_for_a_plan
 from workbench.cli.terminal import Result
 from workbench.settings import Settings
 from workbench.sheets.writing import SHEET_QUEUES
@@ -25,7 +26,9 @@ def sheet(
     """Write gaps, doubts, suspects or unplaced rules to a spreadsheet, for `decide apply` to read back."""
     if queue == "rules" or (queue == "suspects" and not settings.catalog):
         path = workbench.sheet(None, out, queue, limit, budget, families=families, settings=settings)
+    elif budget is not None:
+        path = workbench.sheet(measured_for_a_plan(settings), out, queue, limit, budget, families=families)
     else:
-        measurement = workbench.measure(settings=settings, shelf=budget is not None or queue == "doubts")
+        measurement = workbench.measure(settings=settings, shelf=queue == "doubts")
         path = workbench.sheet(measurement, out, queue, limit, budget, families=families)
     return Result.of_files([path])

@@ -1,9 +1,9 @@
 """What a decision would do, or did: quiet for ordinary work, and loud for an easing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from workbench.analysis.coverage import change_between
+from workbench.analysis.answer_change import AnswerChange, advanced
 from workbench.answers.easing import is_less_cautious
 from workbench.curation import cautions, marked_products
 from workbench.curation.easings import EasedProduct, Easing, weighed
@@ -39,7 +39,8 @@ class Member:
 
 @dataclass(frozen=True)
 class Preview:
-    # Lookups that the app could then answer, and that it no longer could. None without a catalog.
+    # Lookups that the app could then answer, and that it no longer could: for the chosen condition, or else for at
+    # least one. None without a catalog.
     completes: int | None
     loses: int | None
     # Lookups whose last unknown word it names, but that still lack a verdict.
@@ -55,6 +56,8 @@ class Preview:
     eased_products: tuple[EasedProduct, ...] = ()
     # Of each family verdict.
     members: tuple[Member, ...] = ()
+    # What it completes for each condition.
+    completes_for: Mapping[str, int] = field(default_factory=dict)
 
 
 def preview(measurement: Measurement, decision: Decision | Sequence[Decision]) -> Preview:
@@ -80,12 +83,13 @@ def effect(outcome: Outcome, measurement: Measurement | None) -> Preview:
     if measurement:
         before = measurement.under(outcome.before)
         after = before.under(outcome.approved)
-        change = change_between(before, after)
+        change = AnswerChange.between(before, after)
         found = replace(
             found,
-            completes=change.gained,
-            loses=change.lost,
-            advances=int(change.moves.filter(before="unnamed", after="unscored")["lookups"].sum()),
+            completes=change.for_any(change.gained),
+            completes_for=change.for_each(change.gained),
+            loses=change.for_any(change.lost),
+            advances=advanced(before, after, change),
             eases=weighed(outcome.eases, before),
             eased_products=_eased_products(outcome.eases, before, after),
         )

@@ -11,6 +11,7 @@ from workbench.desk import log_lists, rule_list
 from workbench.desk.listing import Listing, Row, row
 from workbench.desk.session import Desk, State, View
 from workbench.knowledge.caution import CAUTIOUS
+from workbench.measurement.open_gaps import corrected_away
 from workbench.measurement.value import Measurement
 from workbench.notices import some
 
@@ -49,6 +50,7 @@ def _open_steps(plan: Plan, measurement: Measurement) -> list[Row]:
     """A step is done once its own row is decided, proposed or deferred, whatever became of a family's members."""
     gaps = set(measurement.gaps.filter(pl.col("tag").is_in(plan.steps["tag"].implode()))["tag"])
     passed_over = {*measurement.ledger.hidden(), *measurement.proposed}
+    passed_over |= corrected_away(measurement.racks, measurement.totals, measurement.knowledge)
     book = measurement.knowledge.rule_book
     rows = []
     for step in plan.steps.iter_rows(named=True):

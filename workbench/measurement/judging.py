@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.answers.answer import Method
 from workbench.answers.bulk import answering
-from workbench.answers.bulk.columns import INGREDIENT, Flags, Mark, Marks, has
+from workbench.answers.bulk.columns import CAUTIOUS, INGREDIENT, Flags, Mark, Marks, has
 from workbench.answers.bulk.labels import Labels
 from workbench.answers.bulk.tags import TagMeanings, Tags
 from workbench.knowledge.state import Knowledge
@@ -38,6 +38,12 @@ class JudgedRack:
         """The products to which the app can already say no."""
         settled: Flags = self.answers([condition]).answer[:, 0] == answering.AVOID
         return settled
+
+    def in_doubt_without_gaps(self, condition: str) -> Flags:
+        """The products that a doubt would keep `unknown`, if all their gaps turned out to be `ok`."""
+        if condition in self.knowledge.rule_book.conditions:
+            return self._in_doubt_without_gaps[:, self.knowledge.rule_book.conditions.index(condition)]
+        return self._doubted_anyway([condition], self._marks_for(condition)[:, np.newaxis])[:, 0]
 
     def buckets(self, condition: str | None, avoid_settles: bool) -> Integers:
         """Each product's place in SERVED. From the last bucket to the first, so that the first that fits is kept."""
@@ -80,6 +86,18 @@ class JudgedRack:
     def _answers(self) -> answering.Answers:
         conditions = self.knowledge.rule_book.conditions
         return self._judge(conditions, self._marks[:, : len(conditions)])
+
+    @cached_property
+    def _in_doubt_without_gaps(self) -> Flags:
+        conditions = self.knowledge.rule_book.conditions
+        return self._doubted_anyway(conditions, self._marks[:, : len(conditions)])
+
+    def _doubted_anyway(self, conditions: Sequence[str], marks: Marks) -> Flags:
+        gaps = Mark.UNNAMED | Mark.UNSCORED
+        as_if_ok = (marks & CAUTIOUS.value) | Mark.OK.value
+        found = self._judge(conditions, np.where(has(marks, gaps), as_if_ok, marks))
+        doubted: Flags = (found.answer == answering.UNKNOWN) & (found.by_tags != answering.UNKNOWN)
+        return doubted
 
     def _judge(self, conditions: Sequence[str], marks: Marks) -> answering.Answers:
         labels = self.read_labels() if conditions else None

@@ -25,6 +25,7 @@ from workbench.log.ledger import Ledger
 from workbench.measurement import coarse, doubt_queue, naming, order, reading
 from workbench.measurement.judging import SERVED, JudgedRack
 from workbench.measurement.naming import GAP_QUEUES, QUEUES, TAG_QUEUES, TOTALS
+from workbench.measurement.open_gaps import OpenGaps
 from workbench.measurement.order import Integers, Standings
 from workbench.measurement.shelf import Edges, KeptLabels, Rack, Shelf, distinct, summed
 from workbench.settings import Settings, checked_count, checked_weight, resolve
@@ -282,12 +283,14 @@ class Measurement:
 
     @cached_property
     def looked_up_gaps(self) -> Edges:
-        """Each product's row beside each of its gaps that matter, once, however many spellings of one it stores."""
-        return self._gaps_among(self.shelf.looked_up.counted, [self.looked_up])
+        """Each product's row beside each gap of its tags, once, however many spellings of one it stores."""
+        return self._gaps_among(self.shelf.looked_up.counted)
 
     @cached_property
     def shelf_gaps(self) -> Edges:
-        return self._gaps_among(self.shelf.edges, self.racks)
+        """The same for the whole shelf, but only the gaps that keep a product open."""
+        open_gaps = OpenGaps(self.racks, self.gaps, self.knowledge, self.condition, self.settings.avoid_settles)
+        return open_gaps.among(self._gaps_among(self.shelf.edges))
 
     def only_gap(self, rows: pl.Series) -> tuple[Integers, Integers]:
         """For each row, the seed and the live of the products whose only gap it is."""
@@ -343,14 +346,10 @@ class Measurement:
         key = pl.col("tag") if queue == "all" else pl.when(pl.col("queue") == queue).then("row")
         return naming.places(self.tags.select(key).to_series(), rows)
 
-    def _gaps_among(self, edges: Edges, racks: Sequence[JudgedRack]) -> Edges:
+    def _gaps_among(self, edges: Edges) -> Edges:
         product, line = self._to_lines(edges)
         gap = self._gap_of_lines[line]
-        matters = gap >= 0
-        if self.settings.avoid_settles and self.condition:
-            settled = np.concatenate([rack.settled(self.condition) for rack in racks])
-            matters &= ~settled[product]
-        return distinct(product[matters], gap[matters])
+        return distinct(product[gap >= 0], gap[gap >= 0])
 
     @cached_property
     def _gap_of_lines(self) -> Integers:

@@ -45,7 +45,7 @@ def page(measurement: Measurement, contents: ReportContents, team_sections: Sequ
     template = templates().get_template("report.html")
     return template.render(
         title=titles.for_condition(f"Curation report of {months.today()}", measurement.condition),
-        expiry=about_sources.expiry(measurement.scans),
+        counted=about_sources.scans(measurement.scans) if measurement.scans.status == "ok" else "",
         opening=contents.opening,
         links={each.name: _LINKS[each.name] for each in contents.sections if each.name in _LINKS},
         sections=[*contents.sections, *team_sections],

@@ -21,9 +21,9 @@ from workbench.wording.tables import plan_table
 _STEPS_LISTED = 200
 _CONDITIONS_LISTED = 6
 _UNKNOWN_NOTE = (
-    "Each lookup counts under the first reason that fits, from the top. Curators can close the last three; the "
-    "others are work for the catalog. Every condition has the same lookups, since the counter knows nothing of who "
-    "looks up."
+    "Each lookup counts under the first reason that fits, from the top. Words, ingredients and labels in doubt are "
+    "work for curators, and the rest is work for the catalog. Every condition has the same lookups, since the counter "
+    "knows nothing of who looks up."
 )
 
 

@@ -54,11 +54,11 @@ def _reasons(measurement: Measurement, found: Advice) -> list[Block]:
 def gains(measurement: Measurement, found: Advice) -> Section:
     present, rival = figures.number(found.weight), rounding.shown(found.rival)
     rows = found.gains.group_by("top", maintain_order=True).agg(pl.sum("present", "other", "gain"))
-    headings = {"top": "rows of each queue", "present": f"reached at {present}", "other": f"reached at {rival}"}
+    headings = {"present": f"reached at {present}", "other": f"at {rival}"}
     queues = found.gains["queue"].unique(maintain_order=True).to_list()
     if len(queues) > 1:
         rows = rows.with_columns(found.gains.filter(queue=queue)["gain"].alias(queue) for queue in queues)
-        headings |= {"unnamed": "gain on words", "unscored": "gain on ingredients"}
+        headings |= {"unnamed": "on words", "unscored": "on ingredients"}
     note = (
         "A queue's top reaches a lookup when the product carries one of its rows, and each queue counts the lookup "
         "once. The product may have other gaps too, so a gain is work that is better aimed, and not yet more answers."

@@ -23,6 +23,7 @@ _DOUBTS: dict[Weakness, str] = {
     "a queue lacks data": "one queue has too few lookups",
     "any weight": "the lookups cannot choose a weight",
     "gain does not hold": "the gain is not steady",
+    "one size only": "short and long lists differ",
     "sizes differ": "short and long lists differ",
     "fragile": "many rows rest on one product",
 }
@@ -41,8 +42,10 @@ def headline(measurement: Measurement, found: Advice) -> str:
     if found.proposed is not None:
         change = f"from {figures.number(found.weight)} to {rounding.shown(found.proposed)}"
         return f"{found.action.capitalize()} the weight {change}."
+    if "moves no row" in found.weaknesses:
+        return f"{keep} for now: a change would not alter the curators' work."
     if found.weight not in found.recommended:
-        return f"{keep} for now: a change would not help both a short and a long list of work."
+        return f"{keep} for now: the case for a change is weak."
     return f"{keep}."
 
 
@@ -50,11 +53,13 @@ def support(found: Advice) -> str:
     """Which weights the lookups support, and whether one that someone has put forward is among them."""
     if found.recommended is None:
         return ""
-    said = f"lookups support {about_weight.weights(found.recommended, found.weight)}"
-    if {"sizes differ", "gain does not hold"} & set(found.weaknesses):
-        said = f"For a list of {found.top}, the {said}"
+    supported = about_weight.weights(found.recommended, found.weight)
+    if found.action == "keep" and found.weight not in found.recommended:
+        said = f"One test leans to {supported}"
+    elif "sizes differ" in found.weaknesses:
+        said = f"For a list of {found.top} rows, the lookups support {supported}"
     else:
-        said = f"The {said}"
+        said = f"The lookups support {supported}"
     if found.against is None:
         return f"{said}."
     if found.against in found.recommended:
@@ -114,8 +119,8 @@ def gain(measurement: Measurement, found: Advice) -> str:
         return said
     if not gains.hold(found.gains):
         return f"{said} The gain does not hold at every size of the top, so we do not advise that weight."
-    if found.weight in found.recommended:
-        return f"{said} A gain of that size may be luck, so we do not advise a change."
+    if found.action == "keep":
+        return f"{said} That is too little evidence to advise a change."
     if found.rival not in found.recommended:
         return f"{said} Other weights did clearly better, so we do not advise that one."
     return said
@@ -162,9 +167,13 @@ def _advised(found: Support) -> str:
 
 
 def _no_gain(found: Advice) -> str:
-    if "gain does not hold" not in found.weaknesses:
-        return ""
-    return "Counted in lookups, a change does not gain at every size of the top."
+    if "gain does not hold" in found.weaknesses:
+        return "Counted in lookups, a change does not gain at every size of the top."
+    if "one size only" in found.weaknesses:
+        return "Only one size of the top calls for that change, which is too little to act on."
+    if "moves no row" in found.weaknesses:
+        return f"The nearest weight that the lookups support would give the curators the same top {found.top}."
+    return ""
 
 
 def _disagreement(found: Advice) -> str:

@@ -11,7 +11,7 @@ from workbench.wording import shares
 
 if TYPE_CHECKING:
     from workbench.analysis.answer_shares import AnswerShares
-    from workbench.analysis.coverage import Coverage, CoverageChange
+    from workbench.analysis.coverage import CoverageChange
 
 NO_LOOKUPS = "There are no lookups to account for."
 _CONDITIONS_NAMED = 8
@@ -42,12 +42,8 @@ def part(found: AnswerShares, answer: str) -> str:
 
 
 def change(found: CoverageChange) -> str:
-    before, after = _without_gaps(found.before), _without_gaps(found.after)
-    return (
-        f"On the same {counted(found.after.lookups, 'lookup')}, {counted(found.gained, 'answer')} gained and "
-        f"{found.lost:,} lost: those with no gap left went from {before} to {after}."
-    )
-
-
-def _without_gaps(found: Coverage) -> str:
-    return shares.of(found.buckets["answerable"], found.lookups)
+    moves = [
+        f"{counted(gained, 'answer')} gained and {found.lost_for[name]:,} lost for {name}"
+        for name, gained in found.gained_for.items()
+    ]
+    return f"On the same {counted(found.after.lookups, 'lookup')}: {some(moves, _CONDITIONS_NAMED) or 'no answers'}."

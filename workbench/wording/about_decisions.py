@@ -78,7 +78,10 @@ def _of_a_split(act: kinds.Splitting, found: Preview, outcome: Outcome) -> list[
 
 def completing(found: Preview) -> list[str]:
     sentences = []
-    if found.completes is not None:
+    if len(set(found.completes_for.values())) > 1:
+        gains = [f"{counted(count, 'lookup')} for {name}" for name, count in found.completes_for.items() if count]
+        sentences.append(f"It completes {some(gains, 4)}.")
+    elif found.completes is not None:
         sentences.append(f"It completes {counted(found.completes, 'lookup')}.")
     if found.advances:
         sentences.append(f"It leaves {counted(found.advances, 'lookup')} lacking only verdicts.")

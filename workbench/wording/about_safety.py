@@ -25,7 +25,7 @@ NOT_READ = "Labels are not being read, so every ok rests on the tags alone."
 def rests_on(ok_demand: pl.DataFrame) -> str:
     said = "An ok comes from a product's ingredients, and is then compared with its label."
     if ok_demand.filter(standing="unread")["products"].sum():
-        return f"{said} The oks with no label to compare with are the ones to trust least."
+        return f"{said} An ok with no label to compare with is the least sure."
     return said
 
 
