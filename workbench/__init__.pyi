@@ -33,6 +33,7 @@ from .curation.explain import Explanation as Explanation, explain as explain, ne
 from .curation.lint import lint as lint
 from .curation.preview import Member as Member, Preview as Preview, preview as preview
 from .curation.products import JudgedTag as JudgedTag, Product as Product, product as product
+from .curation.spot import SpotChecks as SpotChecks, spot as spot
 from .curation.verdicts import (
     Verdicts as Verdicts,
     verdicts as verdicts,

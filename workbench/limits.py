@@ -9,6 +9,8 @@ ANCESTRY = 1_000_000
 TAG_LENGTH = 10_000
 TAGS_PER_PRODUCT = 5_000
 DISTINCT_TAGS = 5_000_000
+# In one draw of a spot check.
+PICKS = 1_000
 WORKBOOK_CELLS = 50_000_000
 # Sums of such counts over millions of rows still fit in 64 bits.
 COUNT = 10**12

@@ -10,6 +10,7 @@ from workbench.cli import (  # noqa: F401
     reporting,
     serving,
     sheets,
+    spot_checking,
     suggesting,
     weighing,
 )

@@ -10,7 +10,7 @@ from workbench.errors import UsageError
 from workbench.knowledge.rules import condition_name
 from workbench.knowledge.when import when_tag
 from workbench.log import line_format, statuses
-from workbench.log.kinds import Control, Record
+from workbench.log.kinds import Choice, Record
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -214,7 +214,7 @@ def draft_of(decision: Decision) -> Draft:
     if not isinstance(decision, Decision):
         raise UsageError(expected)
     act = line_format.typed(vars(decision)).act
-    if isinstance(act, Control):
+    if not isinstance(act, Choice):
         raise UsageError(expected)
     return Draft(
         act,

@@ -7,7 +7,7 @@ from workbench.deciding.requests import Curator, Draft
 from workbench.errors import WorkbenchError
 from workbench.knowledge.caution import ANSWER_CAUTION, Answer
 from workbench.knowledge.synonyms import offer_for
-from workbench.log import statuses
+from workbench.log import draws, statuses
 from workbench.log.kinds import Act, Deferral, IngredientVerdict, ProductAnswer, ProductCorrection, Record
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import subjects_of
@@ -35,7 +35,7 @@ def already_holds(draft: Draft, record: Record, ledger: Ledger) -> bool:
     act = record.act
     if isinstance(act, Deferral):
         return all(tag in ledger.deferrals and ledger.deferrals[tag].act == act for tag in act.tags)
-    if _is_in_conflict(record, ledger):
+    if _is_in_conflict(record, ledger) or _reads_a_pick(draft, act, ledger):
         return False
     standing = [ledger.standing(subject) for subject in ledger.subjects(record)]
     if not any(standing):
@@ -84,6 +84,17 @@ def _differs_from_the_files_in_text(record: Record, ledger: Ledger) -> bool:
     filed = ledger.files.rule_book.own_rules(act.ingredient, act.condition, act.when).filed
     texts = [(rule.reason, rule.portion, rule.source) for rule in filed]
     return (act.reason, act.portion, record.source) not in texts
+
+
+def _reads_a_pick(draft: Draft, act: Act, ledger: Ledger) -> bool:
+    """A spot check wants the same answer again, but not from a sheet that was written before its draw."""
+    if not isinstance(act, ProductAnswer) or not ledger.on_product(act.barcode, [act.condition]):
+        return False
+    waiting = draws.awaiting(act, ledger.history)
+    is_from_a_written_sheet = isinstance(draft.act, ProductAnswer) and bool(draft.act.fingerprint)
+    if is_from_a_written_sheet:
+        return any(draw.id in (draft.seen or ()) for draw in waiting)
+    return bool(waiting)
 
 
 def _is_in_conflict(record: Record, ledger: Ledger) -> bool:

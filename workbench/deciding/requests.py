@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from workbench.log.kinds import Choice, ProductCorrection, Record, same_person
+from workbench.log.kinds import Choice, Draw, ProductCorrection, Record, same_person
 from workbench.settings import Settings
 
 
@@ -89,4 +89,9 @@ class Review:
     note: str = ""
 
 
-Request = Decide | TakeBack | Review
+@dataclass(frozen=True)
+class SaveDraw:
+    draw: Draw
+
+
+Request = Decide | TakeBack | Review | SaveDraw

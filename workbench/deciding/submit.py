@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import assert_never
 
-from workbench.deciding import new_decisions, reviewing, undoing
+from workbench.deciding import drawing, new_decisions, reviewing, undoing
 from workbench.deciding.outcome import Outcome
 from workbench.deciding.products import Products, barcodes_concerned
-from workbench.deciding.requests import Curator, Decide, Request, Review, TakeBack
+from workbench.deciding.requests import Curator, Decide, Request, Review, SaveDraw, TakeBack
 from workbench.log.kinds import OnProduct
 from workbench.log.ledger import Ledger
 
@@ -53,5 +53,7 @@ def _outcome(request: Request, ledger: Ledger, curator: Curator, products: Produ
             return undoing.outcome_of(request, ledger, curator, products)
         case Review():
             return reviewing.outcome_of(request, ledger, curator, products)
+        case SaveDraw():
+            return drawing.outcome_of(request, ledger, curator, products)
         case _:
             assert_never(request)

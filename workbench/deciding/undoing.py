@@ -10,7 +10,7 @@ from workbench.deciding.requests import Curator, TakeBack
 from workbench.errors import WorkbenchError
 from workbench.knowledge.layered import differing
 from workbench.log.history import Fate
-from workbench.log.kinds import Approval, Control, Deferral, Record, Undo, same_person
+from workbench.log.kinds import Approval, Choice, Control, Deferral, Draw, Record, Undo, same_person
 from workbench.log.ledger import Ledger
 
 
@@ -78,6 +78,10 @@ def _targets(request: TakeBack, ledger: Ledger, curator: Curator) -> Sequence[Re
     key = request.key or next(latest(ledger, curator.name), None)
     if key is None:
         raise NoSuchDecision(f"{curator.name} has no decision to undo in {ledger.store.path}.")
+    if any(isinstance(record.act, Draw) for record in ledger.history.named(key)):
+        raise WorkbenchError(
+            "A draw cannot be taken back, or its bound would prove nothing.", remedy="Read its labels."
+        )
     targets = undoable(ledger, key)
     if not targets:
         raise NoSuchDecision(f"There is no standing decision {key} in {ledger.store.path}.")
@@ -85,10 +89,10 @@ def _targets(request: TakeBack, ledger: Ledger, curator: Curator) -> Sequence[Re
 
 
 def _is_open(record: Record, ledger: Ledger) -> bool:
-    """Whether it can be undone. An undo or a review cannot, once it counts."""
+    """Whether it can be undone. An undo or a review cannot, once it counts, and a draw never can."""
     if ledger.history.fate(record) is Fate.PROPOSED:
         return True
-    return ledger.history.may_count(record) and not isinstance(record.act, Control)
+    return ledger.history.may_count(record) and isinstance(record.act, Choice)
 
 
 def _changes_knowledge(undo: Record, ledger: Ledger) -> bool:

@@ -113,7 +113,7 @@ class Submission:
     def _again(self) -> Draft:
         """Saying one side again is how a conflict is settled."""
         record = self.measurement.ledger.history.records.get(self.asked["key"])
-        if record is None or isinstance(record.act, kinds.Control):
+        if record is None or not isinstance(record.act, kinds.Choice):
             raise WorkbenchError("That decision is no longer in the log.")
         return Draft(record.act, record.source, _text(self.asked, "note") or record.note, afresh=True)
 

@@ -51,7 +51,7 @@ def _could_warn(act: kinds.Act) -> bool:
     match act:
         case kinds.IngredientVerdict():
             return act.verdict != Verdict.OK
-        case kinds.Deferral():
+        case kinds.Deferral() | kinds.Draw():
             return False
         case kinds.Alias() | kinds.Addition() | kinds.Splitting() | kinds.ProductCorrection():
             # It leads to an ingredient that has gone, so nobody knows its verdicts.

@@ -172,7 +172,7 @@ def _heading(act: kinds.Act) -> tuple[int, str]:
             return 9, "Rules set aside"
         case kinds.Deferral():
             return 10, "Deferred (these stay in the log)"
-        case kinds.Undo() | kinds.Approval() | kinds.Rejection():
+        case kinds.Undo() | kinds.Approval() | kinds.Rejection() | kinds.Draw():
             return 11, "Reviews in conflict"
         case _:
             assert_never(act)

@@ -83,7 +83,7 @@ class Sides:
                 raise AssertionError("corrections need not agree, since they add up")
             case kinds.ProductAnswer():
                 return act.answer
-            case kinds.Deferral() | kinds.Undo() | kinds.Approval() | kinds.Rejection():
+            case kinds.Deferral() | kinds.Undo() | kinds.Approval() | kinds.Rejection() | kinds.Draw():
                 raise AssertionError(f"'{act.action}' has no subject")
             case _:
                 assert_never(act)

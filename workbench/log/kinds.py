@@ -207,6 +207,19 @@ class ProductAnswer:
 
 
 @dataclass(frozen=True, slots=True)
+class Draw:
+    """The products that a spot check has picked. It decides nothing, and cannot be taken back."""
+
+    action: ClassVar[str] = "draw"
+    condition: str
+    # Barcodes. One that was picked twice is here twice.
+    picks: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"a spot check of {len(self.picks):,} picks for {self.condition}"
+
+
+@dataclass(frozen=True, slots=True)
 class Undo:
     action: ClassVar[str] = "undo"
     undoes: str
@@ -240,7 +253,7 @@ OnProduct = ProductCorrection | ProductAnswer
 Choice = Naming | Deferral | IngredientVerdict | TraceVerdict | SettingAside | OnProduct
 # What is about another line.
 Control = Undo | Approval | Rejection
-Act = Choice | Control
+Act = Choice | Control | Draw
 KINDS: dict[str, type[Act]] = {kind.action: kind for kind in get_args(Act)}
 
 
@@ -301,7 +314,7 @@ def ids_used(act: Act) -> tuple[str, ...]:
             return act.added
         case Ignoring() | Deferral() | TraceVerdict() | SettingAside() | ProductAnswer():
             return ()
-        case Undo() | Approval() | Rejection():
+        case Undo() | Approval() | Rejection() | Draw():
             return ()
         case _:
             assert_never(act)

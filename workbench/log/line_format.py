@@ -18,9 +18,8 @@ from workbench.log.kinds import KINDS, Record
 
 # Every new line has this format, so that an older workbench stops at it, and does not pass over a field in silence.
 NEWEST_FORMAT = 4
-_LISTS = frozenset(
-    {"tags", "parents", "parts", "added", "removed", "excepted", "seen", "spellings", "saw", "over", "proposed_to"}
-)
+_LISTS_OF_ACTS = ("tags", "parents", "parts", "added", "removed", "excepted", "seen", "spellings", "picks")
+_LISTS = frozenset({*_LISTS_OF_ACTS, "saw", "over", "proposed_to"})
 _NUMBERS = frozenset({"step", "size"})
 _SWITCHES = frozenset({"local", "traces", "incomplete"})
 # Where a bad byte changes no result.

@@ -33,6 +33,8 @@ def listed(ledger: Ledger, ended: bool = False) -> Iterator[tuple[Record, Status
 def decided(ledger: Ledger) -> Iterator[Record]:
     """Newest first. An undo is among them only if it was put up for review, and has not been approved."""
     for record in ledger.history.records.newest_first():
+        if isinstance(record.act, kinds.Draw):
+            continue
         if not isinstance(record.act, Control) or (record.proposed_to and not ledger.history.counts(record)):
             yield record
 
@@ -112,7 +114,9 @@ def adopted(ledger: Ledger, record: Record) -> bool:
             return _files_give(ledger, act, ledger.current_id(act.ingredient, record))
         case kinds.Ignoring() | kinds.Splitting() | kinds.Deferral() | kinds.TraceVerdict() | kinds.SettingAside():
             return False
-        case kinds.ProductCorrection() | kinds.ProductAnswer() | kinds.Undo() | kinds.Approval() | kinds.Rejection():
+        case kinds.ProductCorrection() | kinds.ProductAnswer() | kinds.Draw():
+            return False
+        case kinds.Undo() | kinds.Approval() | kinds.Rejection():
             return False
         case _:
             assert_never(act)

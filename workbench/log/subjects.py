@@ -47,7 +47,7 @@ def subjects_of(act: Act, current_id: Callable[[str], str]) -> list[Subject]:
             return [Subject(Topic.PRODUCT, act.barcode)]
         case kinds.ProductAnswer():
             return [Subject(Topic.ANSWER, act.barcode, act.condition)]
-        case kinds.Deferral() | kinds.Undo() | kinds.Approval() | kinds.Rejection():
+        case kinds.Deferral() | kinds.Undo() | kinds.Approval() | kinds.Rejection() | kinds.Draw():
             # They change nothing that the app knows, except through another line.
             return []
         case _:

@@ -7,12 +7,14 @@ import polars as pl
 
 from workbench.answers.answer import concerns_of
 from workbench.answers.label import Label
+from workbench.curation.spot import LabelToRead
 from workbench.curation.unplaced import UnplacedName, likely_entries, target_of
 from workbench.curation.verdicts import Suspect, ranked_suspects as ranked_suspects
 from workbench.files import spreadsheets
 from workbench.knowledge.caution import ANSWERS, CAUTIOUS, VERDICTS
 from workbench.knowledge.rules import SCOPES
 from workbench.knowledge.synonyms import SynonymOffer
+from workbench.log.kinds import Record
 from workbench.log.ledger import Ledger
 from workbench.log.subjects import Subject, Topic, word
 from workbench.measurement.value import Measurement
@@ -146,13 +148,37 @@ def of_doubts(measurement: Measurement, rows: pl.DataFrame, kind: str) -> bytes:
     return _content("doubts", lines, shown, _FOR_DOUBTS, kind)
 
 
+def of_spot_checks(measurement: Measurement, labels: Sequence[LabelToRead], kind: str) -> bytes:
+    """It shows all that the catalog has of each label, since the reader must judge it afresh."""
+    lines = []
+    for each in labels:
+        label = each.label
+        listed = {"Declares": label.allergens, "May contain": label.traces, "Claims": label.claims}
+        draws = [measurement.ledger.history.records[key] for key in each.draws]
+        lines.append(
+            {
+                "name": each.product_name or "",
+                "barcode": label.barcode,
+                "queue": "spot",
+                "condition": each.condition,
+                "label": label.text,
+                "stored": ", ".join(label.printed or label.tags),
+                "warnings": "\n".join(f"{title}: {', '.join(tags)}" for title, tags in listed.items() if tags),
+                "seen": _seen_on_product(measurement, label, each.condition, draws),
+            }
+        )
+    shown = ("name", "barcode", "queue", "condition", "label", "stored", "warnings")
+    return _content("spot", lines, shown, _FOR_DOUBTS, kind)
+
+
 def _seen(ledger: Ledger, subjects: Sequence[Subject]) -> str:
     return seen_cell([record for subject in dict.fromkeys(subjects) for record in ledger.on(subject)])
 
 
-def _seen_on_product(measurement: Measurement, label: Label, condition: str) -> str:
+def _seen_on_product(measurement: Measurement, label: Label, condition: str, draws: Sequence[Record] = ()) -> str:
     concerns = concerns_of(label, condition, measurement.knowledge, measurement.method)
-    return seen_cell(measurement.ledger.on_product(label.barcode, [condition]), label.fingerprint, concerns)
+    records = [*measurement.ledger.on_product(label.barcode, [condition]), *draws]
+    return seen_cell(records, label.fingerprint, concerns)
 
 
 def _content(

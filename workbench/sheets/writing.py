@@ -5,7 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from workbench.curation import arguments
+from workbench.analysis import spot_checks
+from workbench.curation import arguments, spot
 from workbench.curation.unplaced import unplaced_names
 from workbench.curation.verdicts import ranked_suspects
 from workbench.errors import UsageError, WorkbenchError
@@ -19,7 +20,7 @@ from workbench.sheets import filled as sheet_files, gaps as gap_sheets, lists as
 
 # These come from the knowledge alone, and a sheet has all their rows unless it is limited.
 KNOWLEDGE_LISTS = ("rules", "suspects")
-SHEET_QUEUES = (*GAP_QUEUES, "doubts", *KNOWLEDGE_LISTS)
+SHEET_QUEUES = (*GAP_QUEUES, "doubts", "spot", *KNOWLEDGE_LISTS)
 _USUAL_ROWS = 50
 
 
@@ -35,7 +36,8 @@ def sheet(
 ) -> Path:
     """Write the top of the queues (50 rows of each), or a plan for a `budget`, as .csv or .xlsx.
 
-    Only a sheet of `doubts` holds barcodes. `rules` and `suspects` can take the settings in place of a measurement.
+    Only the sheets of `doubts` and `spot` hold barcodes. `rules` and `suspects` can take the settings in place of a
+    measurement.
     """
     path = Path(out)
     kind = path.suffix.lower()
@@ -55,6 +57,13 @@ def sheet(
         suspects = ranked_suspects(ledger.knowledge, ledger.knowledge.conditions(chosen.condition), measurement)
         return text.write(path, list_sheets.of_suspects(ledger, suspects[:limit], kind))
     assert measurement is not None
+    if queue == "spot":
+        # The draw may be newer than the measurement.
+        measurement = measurement.under(ledger.caught_up()).for_condition(chosen.condition)
+        labels = spot.to_read(spot_checks.results(measurement), measurement)
+        if not labels:
+            raise WorkbenchError("No label is waiting to be read.", command="`workbench spot --draw 60` draws some.")
+        return text.write(path, list_sheets.of_spot_checks(measurement, labels[:limit], kind))
     rows = _USUAL_ROWS if limit is None else limit
     if queue == "doubts":
         return text.write(path, list_sheets.of_doubts(measurement, measurement.queue("doubts", limit=rows), kind))

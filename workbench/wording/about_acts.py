@@ -8,7 +8,7 @@ from workbench.log import kinds
 from workbench.notices import some
 
 
-def in_names(act: kinds.Choice, taxonomy: Taxonomy, product_name: Callable[[str], str]) -> str:
+def in_names(act: kinds.Choice | kinds.Draw, taxonomy: Taxonomy, product_name: Callable[[str], str]) -> str:
     """One clause, with no full stop."""
     name = taxonomy.label
     match act:
@@ -33,6 +33,8 @@ def in_names(act: kinds.Choice, taxonomy: Taxonomy, product_name: Callable[[str]
             return f"“{product_name(act.barcode)}” {_correction(act, taxonomy)}"
         case kinds.ProductAnswer():
             return f"“{product_name(act.barcode)}” is {act.answer} for {act.condition}"
+        case kinds.Draw():
+            return f"A spot check of {len(act.picks):,} picks is drawn for {act.condition}"
         case _:
             assert_never(act)
 

@@ -55,7 +55,7 @@ def _what_it_then_is(act: kinds.Act, found: Preview, outcome: Outcome) -> list[s
             ]
         case kinds.SettingAside():
             return ["The rule scores nothing, and no longer waits to be placed."]
-        case kinds.Ignoring() | kinds.Deferral() | kinds.Undo() | kinds.Approval() | kinds.Rejection():
+        case kinds.Ignoring() | kinds.Deferral() | kinds.Undo() | kinds.Approval() | kinds.Rejection() | kinds.Draw():
             return []
         case _:
             assert_never(act)
