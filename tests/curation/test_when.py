@@ -122,6 +122,18 @@ def test_a_tag_that_no_product_has_draws_a_warning(cli, settings):
     assert (check.result, "en:no-lactos" in check.detail) == ("warn", True)
 
 
+def test_the_plan_asks_only_for_what_such_a_product_still_lacks():
+    products = [
+        product(1001, ["en:milk", "en:inulin", "en:xyzzy"], 9, ingredients_text="Milk, inulin, salt.", **CLAIM),
+        product(1002, ["en:milk", "en:plugh"], 9, ingredients_text="Milk, salt (rice", **CLAIM),
+        product(1003, ["en:milk", "en:plover"], 9),
+    ]
+    own = files(("en:milk", "ok", "self", FREE), ("en:inulin", "ok", "self", FREE))
+    measurement = workbench.measure(shelf=True, condition="lactose", **pantry.world(products).files() | own)
+    plan = workbench.plan(measurement)
+    assert (plan.steps["tag"].to_list(), plan.unlocked) == (["en:xyzzy"], 9)
+
+
 def test_a_sheet_has_a_column_for_it(settings):
     rows = [
         "tag,action,verdict,condition,when",

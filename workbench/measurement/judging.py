@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.answers.answer import Method
 from workbench.answers.bulk import answering
-from workbench.answers.bulk.columns import CAUTIOUS, INGREDIENT, Flags, Mark, Marks, has
+from workbench.answers.bulk.columns import INGREDIENT, Flags, Mark, Marks, has
 from workbench.answers.bulk.labels import Labels
 from workbench.answers.bulk.tags import TagMeanings, Tags
 from workbench.knowledge.state import Knowledge
@@ -93,12 +93,12 @@ class JudgedRack:
         return self._doubted_anyway(conditions, self._marks[:, : len(conditions)])
 
     def _doubted_anyway(self, conditions: Sequence[str], marks: Marks) -> Flags:
-        gaps = Mark.UNNAMED | Mark.UNSCORED
-        as_if_ok = (marks & CAUTIOUS.value) | Mark.OK.value
-        found = self._judge(conditions, np.where(has(marks, gaps), as_if_ok, marks))
+        found = self._judge(conditions, marks, gaps_are_ok=True)
         doubted: Flags = (found.answer == answering.UNKNOWN) & (found.by_tags != answering.UNKNOWN)
         return doubted
 
-    def _judge(self, conditions: Sequence[str], marks: Marks) -> answering.Answers:
+    def _judge(self, conditions: Sequence[str], marks: Marks, gaps_are_ok: bool = False) -> answering.Answers:
         labels = self.read_labels() if conditions else None
-        return answering.judge(self._tags, marks, labels, conditions, self.knowledge, self.method)
+        return answering.judge(
+            self._tags, marks, labels, conditions, self.knowledge, self.method, gaps_are_ok=gaps_are_ok
+        )

@@ -42,6 +42,8 @@ class OpenGaps:
         product, gap = self._as_corrected(by_tags, decided)
         if not self.condition:
             return product, gap
+        is_a_gap = ~self._scored_on_its_product(product, gap)
+        product, gap = product[is_a_gap], gap[is_a_gap]
 
         answers = np.concatenate([rack.answers([self.condition]).answer[:, 0] for rack in self.racks])
         is_open = answers == answering.UNKNOWN
@@ -55,6 +57,20 @@ class OpenGaps:
         if not self.avoid_settles:
             matters |= answers == answering.AVOID
         return product[matters[product]], gap[matters[product]]
+
+    def _scored_on_its_product(self, product: Integers, gap: Integers) -> Flags:
+        """An ingredient with no plain verdict may have one that depends on the product's claims or categories."""
+        scored = np.zeros(len(product), bool)
+        if not self.knowledge.rule_book.whens:
+            return scored
+        first = 0
+        for rack in self.racks:
+            for group in answering.groups_with_other_verdicts(rack.kept_labels.read(), self.knowledge):
+                book = self.knowledge.rule_book.on(group.tags)
+                pairs = np.flatnonzero(np.isin(product, first + group.places))
+                scored[pairs] = [book.scores(tag, self.condition) for tag in self.gaps["tag"].gather(gap[pairs])]
+            first += rack.rack.products.height
+        return scored
 
     def _decided(self) -> Iterator[tuple[int, Label, Judgement]]:
         """People decide on few products, so those go through the plain function."""
@@ -100,7 +116,8 @@ class OpenGaps:
             return True
         if not self.racks[0].method.read_labels:
             return False
-        doubts = Inspection(label, judgement.contents, Answer.OK, self.condition, self.knowledge).doubts()
+        knowledge = self.knowledge.on(label.claims_and_categories)
+        doubts = Inspection(label, judgement.contents, Answer.OK, self.condition, knowledge).doubts()
         return any(doubt.at_least == Answer.UNKNOWN for doubt in doubts)
 
     def _with_a_suspect(self, product: Integers, gap: Integers, asked: Flags) -> Integers:

@@ -86,8 +86,12 @@ def judge(
     method: Method,
     *,
     keep_findings: bool = False,
+    gaps_are_ok: bool = False,
 ) -> Answers:
     """`marks` are those of the tags. Without `labels`, the catalog knows no more than tags, and nothing is decided."""
+    if gaps_are_ok:
+        as_if_ok = (marks & CAUTIOUS.value) | Mark.OK.value
+        marks = np.where(has(marks, Mark.UNNAMED | Mark.UNSCORED), as_if_ok, marks)
     by_tags = _by_tags(marks)
     answer, doubt = by_tags.copy(), np.full(by_tags.shape, NO_DOUBT, np.int8)
     inspections = Inspections(by_tags, tags.contained, conditions, knowledge)
@@ -114,7 +118,7 @@ def judge(
         kept = {"trace": avoided, **{str(kind): findings for kind, findings in doubts.items()}}
     found = Answers(conditions, answer, by_tags, doubt, np.zeros(by_tags.shape, bool), kept)
     if labels:
-        _redo_products_with_other_verdicts(found, tags, labels, knowledge, method)
+        _redo_products_with_other_verdicts(found, tags, labels, knowledge, method, gaps_are_ok)
         _redo_decided_products(found, labels, knowledge, method)
     return found
 
@@ -150,12 +154,12 @@ def groups_with_other_verdicts(labels: Labels, knowledge: Knowledge) -> list[Lab
 
 
 def _redo_products_with_other_verdicts(
-    found: Answers, tags: Tags, labels: Labels, knowledge: Knowledge, method: Method
+    found: Answers, tags: Tags, labels: Labels, knowledge: Knowledge, method: Method, gaps_are_ok: bool
 ) -> None:
     for group in groups_with_other_verdicts(labels, knowledge):
         own_knowledge, own_tags = knowledge.on(group.tags), tags.of_products(group.places)
         marks = own_tags.marks(own_knowledge.rule_book, found.conditions)
-        own = judge(own_tags, marks, group.labels, found.conditions, own_knowledge, method)
+        own = judge(own_tags, marks, group.labels, found.conditions, own_knowledge, method, gaps_are_ok=gaps_are_ok)
         found.answer[group.places] = own.answer
         found.by_tags[group.places] = own.by_tags
         found.doubt[group.places] = own.doubt
