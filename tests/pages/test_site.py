@@ -69,6 +69,18 @@ def test_a_yes_carries_its_portion_and_the_kinds_that_are_not_ok(files):
     )
 
 
+def test_a_verdict_that_depends_on_the_product_stands_right_below_the_answer(files):
+    when = "coeliac,en:rice,avoid,en:breakfast-cereals,malt\ncoeliac,en:oat,ok,en:no-gluten,\n"
+    rules = [files["rules"], write("when.csv", f"condition,ingredient,verdict,when,reason\n{when}")]
+    workbench.pages("site", **files | {"rules": rules})
+    malted = "in a product of the kind “breakfast cereals” Reason: malt Avoid"
+    assert "? Yes, but not in every product." in words("answers/coeliac/rice-flour.html")
+    assert f"the answer differs Rice flour {malted}" in words("answers/coeliac/rice-flour.html")
+    assert "? Only a little." in words("answers/coeliac/oat.html")
+    assert "the answer differs Oat in a product of the kind “no gluten” OK" in words("answers/coeliac/oat.html")
+    assert words("conditions/coeliac.html").endswith(f"In some products only Rice {malted}")
+
+
 def test_a_suspect_that_a_family_s_ok_does_not_reach_has_no_page_and_is_named_on_the_family_s(files):
     workbench.decide(Decision.add("en:rice-and-wheat-mix", "en:rice"), **files)
     workbench.pages("site", **files)

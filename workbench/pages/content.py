@@ -1,14 +1,14 @@
 """What the pages say. Templates get only these values, so none can show a note, a curator or a path."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from babel import Locale
 
 from workbench.export.names import names_by_language
 from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
-from workbench.language.tags import ANY_LANGUAGE, plain, tag_form
+from workbench.language.tags import ANY_LANGUAGE, plain, tag_form, words
 from workbench.log.ledger import Ledger
 from workbench.pages import addresses, questions
 
@@ -57,8 +57,19 @@ class PublicVerdict:
 
 
 @dataclass(frozen=True)
+class ProductCase:
+    """Another verdict, which an ingredient has only in the products that have one claim or category."""
+
+    # That tag in words, such as "no lactose".
+    products: str
+    answer: PublicVerdict
+    is_riskier: bool
+
+
+@dataclass(frozen=True)
 class AnswerPage:
     answer: PublicVerdict
+    cases: Sequence[ProductCase]
     # The ancestor whose rule gives the verdict, unless the ingredient has a rule of its own.
     family: PublicVerdict | None
     # The broadest kinds of it, at any depth, that are more cautious than it is.
@@ -114,6 +125,7 @@ class Content:
         holder = self._rule_book.verdicts(key)[condition].ingredient
         return AnswerPage(
             answer,
+            cases=self._cases(answer),
             family=None if holder == key else self._verdicts[holder][condition],
             riskier_kinds=self._riskier_kinds(answer),
             parents=self._listed(self._taxonomy.entries[key].parents, condition),
@@ -133,6 +145,25 @@ class Content:
             ReasonGroup(reason, sorted(by_reason[reason], key=lambda each: -CAUTION[each.head.verdict]))
             for reason in sorted(by_reason, key=lambda reason: (not reason, plain(reason), reason))
         ]
+
+    def flagged_cases(self, condition: PublicCondition) -> list[ProductCase]:
+        """What is more cautious in some products, by a rule on that very ingredient."""
+        usual = (by_condition[condition.name] for by_condition in self._verdicts.values())
+        return [case for each in usual for case in self._cases(each, own_only=True) if case.is_riskier]
+
+    def _cases(self, usual: PublicVerdict, own_only: bool = False) -> list[ProductCase]:
+        key, condition = usual.ingredient.id, usual.condition.name
+        found = []
+        for when in self._rule_book.whens:
+            rule = self._rule_book.on([when]).verdicts(key).get(condition)
+            if rule is None or not rule.when or (own_only and rule.ingredient != key):
+                continue
+            if (rule.verdict, rule.portion) != (usual.verdict, usual.portion):
+                answer = replace(
+                    usual, verdict=rule.verdict, reason=rule.reason, portion=rule.portion, source=rule.source
+                )
+                found.append(ProductCase(words(when), answer, CAUTION[rule.verdict] > CAUTION[usual.verdict]))
+        return found
 
     def _heads_a_family(self, own: PublicVerdict) -> bool:
         parents = self._listed(self._taxonomy.entries[own.ingredient.id].parents, own.condition.name)

@@ -91,7 +91,8 @@ def _pages(content: Content, renderer: Renderer) -> dict[str, LatePage]:
     add("conditions.html", addresses.CONDITIONS, conditions=content.conditions)
     add("answers.html", addresses.ANSWERS, letters=_by_letter(content))
     for condition in content.conditions:
-        add("condition.html", condition.address, condition=condition, groups=content.flagged(condition))
+        flagged = {"groups": content.flagged(condition), "cases": content.flagged_cases(condition)}
+        add("condition.html", condition.address, condition=condition, **flagged)
     for row in content.answered:
         for answer in row:
             if answer.address:
