@@ -12,10 +12,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.labels import labels_in
 from benchmarks.timing import table
 from workbench.answers.answer import Method, answer_for
 from workbench.answers.doubts import Doubt
-from workbench.answers.label import Label
 from workbench.knowledge import state
 from workbench.knowledge.caution import Answer
 from workbench.knowledge.state import Knowledge
@@ -46,10 +46,12 @@ class Trial(NamedTuple):
 
 
 def trials(texts: Path, knowledge: Knowledge) -> Iterator[Trial]:
+    # The texts are read as any catalog's are, which decodes their HTML entities.
+    labels = {label.barcode: label for label in labels_in(texts)}
     with gzip.open(texts, "rt", encoding="utf-8") as lines:
         for number, line in enumerate(lines):
             row = json.loads(line)
-            label = Label(row["code"], ("en:water",), ("en:water",), text=row["ingredients_text"].strip())
+            label = labels[row["code"]]
             language, half = row["lang"].partition("-")[0], HALVES[number % 2]
             for allergen, truth in row["truth"].items():
                 if truth is not None:

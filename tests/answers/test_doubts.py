@@ -115,6 +115,8 @@ def test_a_name_with_no_verdict_stands_for_what_it_mentions(label, expected):
         ({"text": "Vand, sukker."}, "ok"),
         ({"text": "sukker, hvedemel, vand"}, "unknown text"),
         ({"text": "пшеницы"}, "unknown text"),
+        ({"text": "Water, sugar, unt"}, "unknown text"),
+        ({"text": "Mì căn, sữa bột, dầu"}, "unknown unread"),
         ({"text": "小麦粉"}, "unknown text"),
         ({"text": "Water, sugar, blorp 12% E999"}, "ok"),
         ({"text": "Water, sugar ("}, "unknown cut"),

@@ -128,7 +128,7 @@ class Evidence:
 
     def _readings(self, tag: str) -> Iterator[Reading]:
         """A tag's language is often wrong, so its words are also read as a label's text would be."""
-        for reader in (self.taxonomy.files.reader, self.taxonomy.reader):
+        for reader in (self.taxonomy.files.undecided_reader, self.taxonomy.reader):
             yield reader.read_tag(tag)
             yield reader.read(split_tag(tag)[1].replace("-", " "))
 

@@ -35,7 +35,7 @@ class Allergens:
         """The ingredients that an allergen names, or else those that the files read in it. en:none has none."""
         if named := self.named_by(allergen):
             return named
-        names = self._taxonomy.files.reader.read_tag(allergen).names
+        names = self._taxonomy.files.undecided_reader.read_tag(allergen).names
         read = [key for name in names if name.standing != Standing.ABSENT for key in name.ingredients]
         return tuple(dict.fromkeys(read))
 

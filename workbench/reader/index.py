@@ -27,6 +27,7 @@ _SMALL_WORDS = ("denial.before", "grammar.and_or", "grammar.linking", "grammar.w
 _CYRILLIC_OR_GREEK_ENDING = re.compile(r"(?<=...)(?:[ая]ми|[ое]го|[ыи][хм]|[ое]м|[аеиоуыэюяьі]{1,2}|[αεηιου]{1,2}σ?)$")
 # Scripts that are written without spaces.
 UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u9fff]")
+_WORD_IN_ONE_SIGN = re.compile("[\u2e80-\u9fff\uac00-\ud7af]")
 
 Stems = tuple[str, ...]
 Key = TypeVar("Key", str, Stems)
@@ -166,8 +167,8 @@ def _bits_for(languages: Iterable[str]) -> dict[str, Languages]:
 
 
 def _can_be_a_name(word: str) -> bool:
-    """A bare "330" may be anything, and the "d" of "d'autres" is no vitamin. One Chinese sign can be a word."""
-    return not word.isdigit() and (len(word) > 1 or UNSPACED.match(word) is not None)
+    """A bare "330" may be anything, and the "d" of "d'autres" is no vitamin. One Asian sign can be a word."""
+    return not word.isdigit() and (len(word) > 1 or _WORD_IN_ONE_SIGN.match(word) is not None)
 
 
 def _note(table: dict[Key, Meanings], key: Key, meaning: Meaning, languages: Languages) -> None:

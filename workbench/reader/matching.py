@@ -37,7 +37,7 @@ class Words(NamedTuple):
 
 def find(words: Words, reader: WordReader) -> list[Match]:
     """Those that lie inside a longer one too."""
-    found: list[Match] = []
+    found = reader.as_an_item(words.plain[0]) if len(words.plain) == 1 else []
     for place, sense in enumerate(words.senses):
         if sense.matches:
             found += moved(sense.matches, words.starts[place])
@@ -59,7 +59,7 @@ def _of_several_words(words: Words, first: int, lengths: Iterable[int], reader: 
             own = reader.meant(meanings, reader.languages)
             yield from (Match(start, end, meaning, Fit.EXACT) for meaning in own)
             if not own and reader.borrows:
-                borrowed = reader.meant(meanings, OUR_LANGUAGES)
+                borrowed = reader.meant(meanings, OUR_LANGUAGES) or reader.meant(meanings, ~OUR_LANGUAGES)
                 yield from (Match(start, end, meaning, Fit.BORROWED) for meaning in borrowed)
 
 

@@ -74,7 +74,7 @@ def read_phrase(
     names = _names([match for match in matches if match.meaning.role == Role.NAME], phrase, wording, reader)
     others = [match for match in matches if match.meaning.role != Role.NAME]
     shape = _shape(phrase, words, wording, only_names)
-    return Phrase(words, names, others, wording, shape, *_counts(words, matches, wording))
+    return Phrase(words, names, others, wording, shape, *_counts(words, matches, wording, reader.is_in_ours))
 
 
 def standing_of(own: Standing | None, scope: WordingScope, is_alone_in_brackets: bool) -> Standing:
@@ -148,7 +148,7 @@ def _has_only_names(words: Words, matches: Sequence[Match], start: int) -> bool:
     return True
 
 
-def _counts(words: Words, matches: Sequence[Match], wording: Wording) -> tuple[int, int]:
+def _counts(words: Words, matches: Sequence[Match], wording: Wording, is_in_ours: bool) -> tuple[int, int]:
     """How many words are read, and how many are not."""
     read, unread = 0, 0
     unfamiliar = []
@@ -162,8 +162,8 @@ def _counts(words: Words, matches: Sequence[Match], wording: Wording) -> tuple[i
             continue
         elif sense.is_familiar or sense.matches:
             read += 1
-        elif len(word) > _SHORTEST_COUNTED or not word.isascii():
-            # Three letters are as often a scrap that a scanner has left as a word.
+        elif len(word) > _SHORTEST_COUNTED or not word.isascii() or not is_in_ours:
+            # On a label in one of our languages, three unknown letters are as often a scanner's scrap as a word.
             unfamiliar.append(place)
     if unfamiliar:
         spans_read = [(match.start, match.end) for match in matches]
@@ -171,6 +171,8 @@ def _counts(words: Words, matches: Sequence[Match], wording: Wording) -> tuple[i
         in_something = len(_words_in(spans_read, words).intersection(unfamiliar))
         read += in_something
         unread += len(unfamiliar) - in_something
+    if read == 0 and any(match.meaning.role == Role.NAME for match in matches):
+        read = 1
     return read, unread
 
 

@@ -54,6 +54,7 @@ class WordReader:
         """With `borrows`, other languages' names count too. The names of the entry `without` never do."""
         self.index = index
         self.languages = languages or OUR_LANGUAGES
+        self.is_in_ours = bool(languages & OUR_LANGUAGES)
         self.borrows = borrows
         self._without = without
         # The languages whose words can be parts of a word, and those of them that form compounds.
@@ -73,6 +74,15 @@ class WordReader:
             matches = self._as_a_whole(word) or self._in_parts(word)
             found = self._senses[word] = WordSense(stem, tuple(matches), bool(users & self._familiar))
         return found
+
+    def as_an_item(self, word: str) -> list[Match]:
+        """A word between commas that we know no use of is believed to be any language's name, even if it is short."""
+        sense = self.sense(word)
+        is_long_enough = len(word) >= SHORTEST_PART or (not self.is_in_ours and len(word) > 1)
+        if not self.borrows or sense.matches or sense.is_familiar or not is_long_enough:
+            return []
+        meanings = self.meant(self.index.by_word.get(word), ~NO_LANGUAGE)
+        return [Match(0, len(word), meaning, Fit.BORROWED) for meaning in meanings if meaning.role == Role.NAME]
 
     def parts_of(self, word: str) -> list[Match]:
         """The meanings inside a word, though it may have one as a whole; and those inside its parts."""
@@ -201,6 +211,8 @@ class WordReader:
         own_compounding = self._compounding & self.languages
         if others < SHORTEST_PART:
             # It may be a form of the name, in a language whose endings the stemmer does not know.
+            if start == 0 and size >= _UNMISTAKABLE:
+                return self.languages
             return self.languages & ~OUR_LANGUAGES if start == 0 and size >= DISTINCTIVE else NO_LANGUAGE
         if size > DISTINCTIVE:
             return self._of_parts
