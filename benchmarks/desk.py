@@ -106,7 +106,7 @@ def _decisions(page: Page, key: str, count: int) -> tuple[list[float], list[floa
 
 
 def _gigabytes(process: int, measure: str) -> float:
-    """`VmRSS` is what it holds now, and `VmHWM` the most that it has held. Only Linux tells these."""
+    """One of the measures of memory that Linux keeps for a process."""
     lines = Path(f"/proc/{process}/status").read_text().splitlines()
     [kibibytes] = [line.split()[1] for line in lines if line.startswith(measure)]
     return int(kibibytes) * 1024 / 1e9
@@ -126,10 +126,10 @@ def every_tab(settings: Mapping[str, Any], keys: int) -> None:
             moves = _moves(page, keys)
             previews, saves = _decisions(page, key, keys) if key and moves else ([], [])
             rows.append([title, duration(opening), _spread(moves), _spread(previews), _spread(saves)])
-        held, peak = _gigabytes(process, "VmRSS"), _gigabytes(process, "VmHWM")
+        own, held, peak = (_gigabytes(process, measure) for measure in ("RssAnon", "VmRSS", "VmHWM"))
     table(["Tab", "Opening it", "↓ to the next row", "A choice to its preview", "Enter to the next row"], rows)
     print(f"\nKeys are medians of {keys}, with the slowest in brackets. The desk took {duration(starting)} to start.")
-    print(f"After all that it held {held:.2f} GB, and at its peak {peak:.2f} GB.")
+    print(f"It then held {own:.2f} GB of its own, and {held:.2f} GB with shared libraries. Its peak was {peak:.2f} GB.")
 
 
 def repaint(settings: Mapping[str, Any]) -> float:

@@ -16,6 +16,7 @@ from workbench.desk.session import Desk, State, View
 from workbench.export import folder as export_folder
 from workbench.export.queues import queue_file
 from workbench.files import spreadsheets
+from workbench.knowledge.synonyms import synonym_offers
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings
 from workbench.sheets import gaps as gap_sheets, lists as list_sheets
@@ -69,7 +70,9 @@ def _sheet_content(rows: Sequence[Row], desk: Desk, state: State, view: View, ki
             )
         case "rules":
             names = [name for name in unplaced_names(measurement.knowledge) if (name.tag, None) in chosen]
-            return list_sheets.of_rules(measurement.ledger, names, kind, desk.suggester)
+            offered = synonym_offers(measurement.knowledge.rule_book)
+            offers = [each for each in offered if (each.ingredient, each.rule.condition) in chosen]
+            return list_sheets.of_rules(measurement.ledger, names, kind, desk.suggester, offers)
         case _:
             gaps = [(row["tag"], row["queue"], row.get("scope", "family")) for row in rows if row["kind"] == "gap"]
             return gap_sheets.content(

@@ -17,7 +17,7 @@ class Listing:
     # The rows from one place up to another.
     rows: Callable[[int, int], list[Row]]
     about: str = ""
-    # Which of some tags or barcodes it lists.
+    # Which of some keys, tags or barcodes it lists.
     among: Callable[[Sequence[str]], set[str]] = lambda _: set()
 
     @classmethod
@@ -25,7 +25,7 @@ class Listing:
         kept = list(rows)
         if search.strip():
             kept = [row for row in rows if matches(search, *_texts(row))]
-        tags = {row["tag"] for row in kept}
+        tags = {row[column] for row in kept for column in ("key", "tag")}
         return cls(len(kept), lambda start, stop: kept[start:stop], about, tags.intersection)
 
     def followed_by(self, more: Sequence[Row]) -> "Listing":

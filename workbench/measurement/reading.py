@@ -11,7 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.files import cells
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.measurement import naming
-from workbench.measurement.shelf import Rack, Shelf, Stock, read_together, summed, with_rows_for
+from workbench.measurement.shelf import ROW, Rack, Shelf, Stock, read_together, summed, with_rows_for
 from workbench.measurement.totals import of_file, of_server
 from workbench.settings import Settings
 from workbench.sources import matching
@@ -94,7 +94,7 @@ def _racked(totals: pl.DataFrame, rows: pl.DataFrame, counting: Counting, files:
     lists = TagLists.of(rows, counting)
     totals = with_rows_for(lists.tags, totals)
     row_of_tag = naming.places(lists.tags, totals["tag"])
-    stored = np.asarray(lists.links.product, np.int64), row_of_tag[lists.links.term]
+    stored = np.asarray(lists.links.product, ROW), row_of_tag.astype(ROW)[lists.links.term]
     return totals, Rack(compacted(rows.drop("tags", "printed")), stored, lists.printed, lists.implied(counting, files))
 
 
@@ -110,4 +110,6 @@ def _advise(settings: Settings, taxonomy: Taxonomy, totals: pl.DataFrame) -> Non
     if settings.country and totals.is_empty():
         notices.warn(f"No served product with ingredients has the country {settings.country}. A tag reads en:france.")
     if settings.drop_implied and not taxonomy.entries:
-        notices.warn("--drop-implied needs --taxonomy to know the ancestors, so nothing was dropped.")
+        notices.warn(
+            "No implied tag was dropped, since there is no taxonomy.", command="--drop-implied needs --taxonomy."
+        )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -22,6 +23,8 @@ from workbench.sources.queries import LABELS, Queries, Scope
 
 # Each product's row, ascending, beside the row of each of its tags.
 Edges = tuple[Integers, Integers]
+# A rack has millions of edges, and a desk keeps them all day, so its rows are small numbers.
+ROW: type[np.signedinteger[Any]] = np.int32
 # A pair of rows is sorted as one number, with this many bits for the second.
 _ROW_BITS = 32
 
@@ -58,7 +61,7 @@ class Rack:
 
     def only(self, products: Integers) -> "Rack":
         """Some of the products, by their ascending rows."""
-        new_rows = np.full(self.products.height, -1)
+        new_rows = np.full(self.products.height, -1, ROW)
         new_rows[products] = np.arange(len(products))
         product, tag = new_rows[self.stored[0]], self.stored[1]
         kept = product >= 0
@@ -175,7 +178,7 @@ class Shelf:
         looked_up = self.looked_up.products.select("seed", "live", "before", "now")
         return pl.concat([looked_up, self.others.products.select("seed")], how="diagonal").fill_null(0)
 
-    @cached_property
+    @property
     def edges(self) -> Edges:
         """The tags that count, on `products`."""
         (product, tag), (other_product, other_tag) = self.looked_up.counted, self.others.counted
@@ -195,7 +198,7 @@ def with_rows_for(tags: pl.Series, totals: pl.DataFrame) -> pl.DataFrame:
 
 def distinct(left: Integers, right: Integers) -> Edges:
     """Each pair once, in order."""
-    pairs = np.sort(left << _ROW_BITS | right)
+    pairs = np.sort(left.astype(np.int64) << _ROW_BITS | right)
     pairs = pairs[np.diff(pairs, prepend=-1) != 0]
     return pairs >> _ROW_BITS, pairs & (2**_ROW_BITS - 1)
 

@@ -36,12 +36,14 @@ export class Ticks {
     const tickable = rows.filter((row) => row.queue);
     if (!memory.ticked.length) memory.tickedAt = list.version;
     const [first] = [...memory.ticked, ...tickable];
-    const alike = tickable.filter((row) => row.queue === first.queue && row.kind === first.kind);
+    const alike = tickable.filter((row) =>
+      row.queue === first.queue && row.kind === first.kind && row.condition === first.condition
+    );
     const others = memory.ticked.filter((row) => !tickable.some((each) => each.key === row.key));
     memory.ticked = others;
     if (on) memory.ticked.push(...alike.map(placeOf));
     if (on && alike.length < tickable.length) {
-      this.#desk.warn("A batch is of one kind: words, ingredients or rules.");
+      this.#desk.warn("A batch is of words, of ingredients or of rules, and for one condition.");
     }
     this.#desk.drafts.followTicks();
     this.#desk.draw();
