@@ -49,6 +49,12 @@ TAGS = [
     "en:a,None",
     "en:nonesuch,'en:b'",
     '{"en:a,b",en:c}',
+    "fr:Farine de blé,en:a",
+    "fr:Farine de blé en:a",
+    "fr:Sel ,en:a",
+    "fr:Sel\xa0,\x1fen:a",
+    "{ fr:Sel fin }",
+    "fr:Sel, ,en:a",
 ]
 
 
@@ -155,7 +161,7 @@ def test_ordinary_rows_are_all_read_in_bulk():
     for spelled in (line, line.replace("unique_scans_n", "Unique scans-n").replace("code", "\\u0063ode")):
         read = plain_rows.of_json(next(blocks.read(write("c.jsonl", spelled * 5))), layout)
         assert read.select("barcode", "unique_scans_n").rows() == [("1234", 3)] * 5
-    for separator, tags in (("\t", "en:a,en:b"), (",", '"en:a,en:b"')):
+    for separator, tags in (("\t", "en:a,fr:Sel de Guérande"), (",", '"en:a,en:b"')):
         path = write("c.csv", f"code{separator}ingredients_tags\n" + f"1234{separator}{tags}\n" * 5)
         assert plain_rows.of_table(next(blocks.read(path)), tables.read(path, "utf-8", layout)).height == 5
 

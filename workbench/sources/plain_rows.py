@@ -16,8 +16,15 @@ from workbench.sources.catalog import LISTS, PROSE
 # Plain rows keep each list as one text, which is quicker both to write and to read. These name it once written.
 JOINED = {name: f"joined_{name}" for name in LISTS}
 TABLE_JOINT, JSON_JOINT = ",", '","'
-# A sign that could make it another form of list or that would be trimmed, an empty tag, or a word for nothing.
-_ODD_LIST = r"""[\s;|"\\{}]|(?:^|,)(?:['\[\],]|(?i:null|nan|none)?(?:,|$))"""
+# What keeps a cell from being tags with commas between them, and nothing more.
+_ODD_LIST = "|".join(
+    [
+        r"""[;|"\\{}\x1c-\x1f]""",  # A sign of another form of list, or one that only Python takes for a space.
+        r"(?:^|,)\s|\s(?:,|$)",  # A space that would be trimmed.
+        r"\s[a-z]{2}:",  # A space between two tags. One inside a tag, as a printed list has it, is plain.
+        r"(?:^|,)(?:['\[\],]|(?i:null|nan|none)?(?:,|$))",  # A quoted tag, an empty one, or a word for nothing.
+    ]
+)
 _JSON_LIST = r'^\["[^"\\]+"(?:,"[^"\\]+")*\]$'
 _WRAPPERS = ("product", "products")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}\n"))
