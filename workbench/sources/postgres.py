@@ -61,7 +61,7 @@ class PostgresCatalog:
         return self._found.keys()
 
     @contextmanager
-    def transaction(self) -> Iterator["_Transaction"]:
+    def transaction(self) -> Iterator["_ServerTransaction"]:
         with self._reading() as view:
             if not self._vetted:
                 self._vet(view)
@@ -76,13 +76,13 @@ class PostgresCatalog:
                 pass
         return self._sample
 
-    def _vet(self, view: "_Transaction") -> None:
+    def _vet(self, view: "_ServerTransaction") -> None:
         """What a file's reader would refuse or warn of, since a view has no key and a column no limit."""
         seed, barcode = self._found.get("unique_scans_n", "0"), self._found["barcode"]
         values = (
             f"select {barcode}::text as barcode, {seed}::numeric as seed, {self._found['ingredients_tags']} as tags"
         )
-        raw = _Transaction(view.link, f"{values} from {view.table}", view.table)
+        raw = _ServerTransaction(view.link, f"{values} from {view.table}", view.table)
         schema = {"unnamed": pl.Int64, "odd_seed": pl.String, "tags": pl.Int64}
         unnamed, odd_seed, tags = raw.frame("inspect", schema, {"most": limits.COUNT}).row(0)
         if odd_seed is not None:
@@ -103,7 +103,7 @@ class PostgresCatalog:
             )
 
     @contextmanager
-    def _reading(self) -> Iterator["_Transaction"]:
+    def _reading(self) -> Iterator["_ServerTransaction"]:
         try:
             # PgBouncer in transaction mode cannot keep prepared statements.
             with (
@@ -115,7 +115,9 @@ class PostgresCatalog:
                 link.execute(_TUNE, [str(max(1, round(self._settings.statement_timeout * 1000)))])
                 table = self._inspect(link)
                 named = f"{self._found['barcode']}::text <> ''"
-                yield _Transaction(link, f"select {catalog.select_list(self._found)} from {table} where {named}", table)
+                yield _ServerTransaction(
+                    link, f"select {catalog.select_list(self._found)} from {table} where {named}", table
+                )
         except psycopg.Error as error:
             raise self._explained(error) from None
 
@@ -150,7 +152,7 @@ class PostgresCatalog:
 
 
 @dataclass(frozen=True)
-class _Transaction:
+class _ServerTransaction:
     in_process: ClassVar[bool] = False
     link: psycopg.Connection[Any]
     view: str

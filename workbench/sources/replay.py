@@ -48,7 +48,7 @@ class FileCatalog:
         return self._ready.file.columns.keys() if self._ready else ()
 
     @contextmanager
-    def transaction(self) -> Iterator["_Transaction"]:
+    def transaction(self) -> Iterator["_FileTransaction"]:
         try:
             with engine.connect() as link:
                 with _PREPARING:
@@ -56,7 +56,7 @@ class FileCatalog:
                         self._ready = self._prepare(link)
                     ready = self._ready
                 ready.file.attach(link)
-                yield _Transaction(link, self._path, ready)
+                yield _FileTransaction(link, self._path, ready)
         except (engine.Error, pl.exceptions.ComputeError) as error:
             cause = str(error).splitlines()[0].rstrip(".")
             raise WorkbenchError(f"Cannot read {self._path}: {cause}. Check the file, or export it again.") from None
@@ -129,7 +129,7 @@ class FileCatalog:
 
 
 @dataclass(frozen=True)
-class _Transaction:
+class _FileTransaction:
     in_process: ClassVar[bool] = True
     link: engine.Link
     path: Path
