@@ -34,18 +34,26 @@ FORMS = {
             select barcode, unique_scans_n, unnest(ingredients_tags) as tag from products where status <> 'withheld'
         ) as stored left join {{lookups}} using (barcode) {_TOP}""",
 }
-# The plain forms count a repeated tag twice. This does not, so answers can be checked against it.
-_ONCE_EACH = FORMS["unnest, then join"].replace("select barcode,", "select distinct barcode,")
+# Every tag's totals by the printed lists, to check the workbench's against. The made-up catalog has a printed list on
+# every product, and it departs from tag form only by capitals, spaces and "é".
+_PRINTED = f"""
+    select tag, count(*), sum({_DEMAND})::bigint as score
+    from (
+        select distinct barcode, unique_scans_n, translate(lower(unnest(ingredients_original_tags)), ' é', '-e') as tag
+        from products where status <> 'withheld'
+    ) as printed left join {{lookups}} using (barcode)
+    group by tag order by score desc, count(*) desc, tag collate "C"
+"""
 
 
-def _reader(path: Path) -> str:
+def _reader(path: Path, tags: str) -> str:
     """DuckDB's own, told the types so that it neither guesses nor loses leading zeros."""
     if ".jsonl" in path.suffixes:
-        columns = "{barcode: 'text', ingredients_tags: 'text[]', unique_scans_n: 'bigint', status: 'text'}"
+        columns = f"{{barcode: 'text', {tags}: 'text[]', unique_scans_n: 'bigint', status: 'text'}}"
         return f"from read_ndjson('{path}', columns = {columns})"
     if ".csv" in path.suffixes:
         dialect = "sep = '\t', quote = ''" if path.name.startswith("wide") else "sep = ','"
-        typed = "string_split(ingredients_tags, ',') as ingredients_tags, unique_scans_n::bigint as unique_scans_n"
+        typed = f"string_split({tags}, ',') as {tags}, unique_scans_n::bigint as unique_scans_n"
         return f"select barcode, status, {typed} from read_csv('{path}', header = true, all_varchar = true, {dialect})"
     return f"from read_parquet('{path}')"
 
@@ -69,8 +77,8 @@ class Baseline:
     def on_duckdb(self, catalog: Path) -> list[Any]:
         return self._fastest(catalog, partial(self._ask_duckdb, catalog))
 
-    def once_each(self, catalog: Path) -> list[Any]:
-        return self._ask_duckdb(catalog, _ONCE_EACH)
+    def printed(self, catalog: Path) -> list[Any]:
+        return self._ask_duckdb(catalog, _PRINTED, tags="ingredients_original_tags")
 
     def _fastest(self, catalog: str | Path, ask: Callable[[str], list[Any]]) -> list[Any]:
         if catalog not in self.trials:
@@ -92,8 +100,8 @@ class Baseline:
             link.execute("set search_path = catalog; set work_mem = '64MB'; set jit = off")
             return link.execute(query.format(lookups=_POSTGRES_LOOKUPS).encode(), self._parameters).fetchall()
 
-    def _ask_duckdb(self, catalog: Path, query: str) -> list[Any]:
+    def _ask_duckdb(self, catalog: Path, query: str, tags: str = "ingredients_tags") -> list[Any]:
         with duckdb.connect() as link:
             link.execute("set enable_progress_bar = false")
-            link.execute(f"create view products as {_reader(catalog)}")
+            link.execute(f"create view products as {_reader(catalog, tags)}")
             return link.execute(query.format(lookups=_DUCKDB_LOOKUPS), self._parameters).fetchall()

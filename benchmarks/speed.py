@@ -5,78 +5,23 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 import redis
-from polars.testing import assert_frame_equal
 
 import workbench
-from benchmarks import dataset, desk, reading
-from benchmarks.baseline import FORMS, Baseline
-from benchmarks.timing import duration, median, medians, peak_gigabytes, ranked, set_up, table
+from benchmarks import dataset, desk, ranking
+from benchmarks.timing import duration, median, peak_gigabytes, set_up, table
 from tests import servers
 from workbench import months
-from workbench.knowledge import state
-from workbench.settings import resolve
 
-PARTS = ("ranking", "files", "analyses", "memory")
-_COMMANDS = ("rank", "rank --drop-implied", "plan", "rank --queue doubts")
-_WEIGHTS = 200
-
-
-@dataclass(frozen=True)
-class Timed:
-    """What one engine did."""
-
-    cells: dict[str, str]
-    # Every tag's totals, without and with --drop-implied.
-    totals: pl.DataFrame
-    totals_not_implied: pl.DataFrame
-
-
-def engine(settings: dict[str, Any], baseline: Baseline, plain: Callable[[], Any], runs: int) -> Timed:
-    plain()
-    cells = {f"Plain form: {name}": duration(baseline.trials[settings["catalog"]][name]) for name in FORMS}
-    latest = {}
-
-    def first(drop_implied: bool) -> None:
-        latest[drop_implied] = ranked(workbench.measure(**settings, drop_implied=drop_implied))
-
-    times = medians(runs, plain=plain, first=partial(first, False))
-    cells["The baseline"] = duration(times["plain"])
-    bare, stocked = latest[False], ranked(workbench.measure(shelf=True, **settings))
-    weights = count(0.5, 7.25)
-    for work, seconds in {
-        "First ranking": times["first"],
-        "Of that, loading the taxonomy and rules": median(runs, partial(state.load, resolve(**settings))),
-        "First ranking with `--drop-implied`": median(1, partial(first, True)),
-        "A refresh of the live counts": median(runs, lambda: ranked(bare.refresh())),
-        "The same with the shelf, as on the desk": median(runs, lambda: ranked(stocked.refresh())),
-    }.items():
-        cells[work] = f"{duration(seconds)}, {seconds / times['plain']:.2f}×"
-    cells["A new weight"] = duration(median(_WEIGHTS, lambda: ranked(bare, next(weights))))
-    cells["The same with `only_gap`"] = duration(median(_WEIGHTS, lambda: ranked(stocked, next(weights))))
-    return Timed(cells, bare.queue("all", limit=None), latest[True].queue("all", limit=None))
-
-
-def ranking(folder: Path, settings: dict[str, Any], url: str, runs: int) -> None:
-    baseline, parquet = Baseline(folder / "scans.csv"), settings["catalog"]
-    live = engine(settings | {"catalog": url}, baseline, partial(baseline.on_postgres, url), runs)
-    replayed = engine(settings, baseline, partial(baseline.on_duckdb, parquet), runs)
-    assert_frame_equal(live.totals, replayed.totals)
-    assert_frame_equal(live.totals_not_implied, replayed.totals_not_implied)
-    if baseline.on_postgres(url) != baseline.on_duckdb(parquet):
-        raise SystemExit("The baseline differs between the engines.")
-    if live.totals.select("tag", "score").head(100).rows() != baseline.once_each(parquet):
-        raise SystemExit("The workbench and the baseline disagree.")
-    table(["Work", "PostgreSQL", "Parquet"], ([work, cell, replayed.cells[work]] for work, cell in live.cells.items()))
-    print(f"\nThe answers agree, for {live.totals.height:,} tags.")
+PARTS = ("ranking", "settings", "files", "analyses", "memory")
+_ON_POSTGRES = {"ranking", "settings", "memory"}
+_COMMANDS = ("rank", "plan", "rank --queue doubts")
 
 
 def peaks(settings: Mapping[str, Any]) -> list[str]:
@@ -141,18 +86,22 @@ def main() -> None:
     set_up()
     folder = dataset.build(options.folder.resolve() / str(options.products), options.products)
     print(f"{options.products:,} products on {os.cpu_count()} cores, medians of {runs}.")
-    with servers.redis_server() as counts:
+    with servers.redis_server() as counts, tempfile.TemporaryDirectory() as cache:
+        # The benchmark empties the cache, so it must not be the user's own.
+        os.environ["XDG_CACHE_HOME"] = cache
         settings = loaded(folder, counts)
-        if "ranking" in parts or "memory" in parts:
+        if _ON_POSTGRES.intersection(parts):
             with servers.postgres_server() as url:
                 dataset.load_postgres(url, settings["catalog"])
                 if "ranking" in parts:
-                    ranking(folder, settings, url, runs)
+                    ranking.headline(folder, settings, url, runs)
+                if "settings" in parts:
+                    ranking.other_settings(folder, settings, url, runs)
                 if "memory" in parts:
                     rows = [["PostgreSQL", *peaks(settings | {"catalog": url})], ["Parquet", *peaks(settings)]]
                     table(["Peak memory", *(f"`{command}`" for command in _COMMANDS)], rows)
         if "files" in parts:
-            reading.run(folder, settings, runs)
+            ranking.files(folder, settings, runs)
         if "analyses" in parts:
             analyses(settings, f"{counts}/1", runs)
 

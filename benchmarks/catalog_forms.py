@@ -1,30 +1,20 @@
-"""Catalog files of each form, against DuckDB's own reader doing the plain query."""
+"""The made-up catalog as files of each form."""
 
 import gzip
 import shutil
-import tempfile
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
-from typing import Any
-from unittest import mock
 
 import polars as pl
-
-import workbench
-from benchmarks.baseline import Baseline
-from benchmarks.timing import duration, medians, ranked, table
 
 # Open Food Facts' .csv export has some 200 columns.
 _OTHER_COLUMNS = 200
 # Text files with every column are large, so they hold this share of the products.
 _WIDE_SHARE = 0.5
-FORMS = {
-    "catalog.parquet": "Parquet, with labels",
-    "narrow.jsonl": "JSONL, four fields",
-    "narrow.csv": "CSV, four columns",
-    "wide.jsonl": "JSONL with labels and nested fields",
-    "wide.jsonl.gz": "The same, gzipped",
+OTHER_FORMS = {
+    "wide.jsonl.gz": "JSONL with labels, gzipped",
+    "narrow.jsonl": "JSONL, four fields and no printed lists",
+    "narrow.csv": "CSV, the same four columns",
     "wide.csv": "Tab-separated, with labels and 200 more columns",
 }
 
@@ -65,31 +55,3 @@ def _other_columns() -> Iterator[pl.Expr]:
             yield pl.col("barcode").str.slice(number % 13).alias(f"field_{number}")
         else:
             yield pl.lit(None, pl.String).alias(f"field_{number}")
-
-
-def compared(path: Path, settings: dict[str, Any], baseline: Baseline, runs: int) -> list[str]:
-    """The baseline's time, and those of a first and a second ranking."""
-    own: dict[str, Any] = settings | {"catalog": path, "cache": True}
-
-    def first() -> None:
-        shutil.rmtree(cache, ignore_errors=True)
-        rank()
-
-    def rank() -> None:
-        ranked(workbench.measure(**own))
-
-    plain = partial(baseline.on_duckdb, path)
-    plain()
-    with tempfile.TemporaryDirectory() as cache, mock.patch.dict("os.environ", XDG_CACHE_HOME=cache):
-        times = medians(runs, plain=plain, first=first, second=rank)
-    ours = [f"{duration(times[name])}, {times[name] / times['plain']:.2f}×" for name in ("first", "second")]
-    return [duration(times["plain"]), *ours]
-
-
-def run(folder: Path, settings: dict[str, Any], runs: int) -> None:
-    baseline = Baseline(folder / "scans.csv")
-    rows = []
-    for name, about in FORMS.items():
-        path = written(folder, name)
-        rows.append([f"{about}, {path.stat().st_size / 1e6:,.0f} MB", *compared(path, settings, baseline, runs)])
-    table(["File", "The baseline", "First ranking", "Second"], rows)
