@@ -200,6 +200,7 @@ class Settings:
         None, _switch, None, "Always drop stored ancestors, or count every stored tag. By default, the catalog decides."
     )
     read_labels: bool = _setting(True, _switch, None, "Check each answer against the product's label.")
+    read_words: bool = _setting(True, _switch, None, "Count a word that is made of known words as those.")
     encoding: str = _setting("utf-8", _encoding, "NAME", "Of text files.")
     curator: str | None = _setting(None, _text, "NAME", "Who decides; your login name by default.")
     reviewers: tuple[str, ...] = _setting(

@@ -21,14 +21,14 @@ def folder(monkeypatch):
 def test_a_second_load_reads_no_file_and_gives_the_same(folder, monkeypatch):
     expected = taxonomy_files.load([folder])
     assert expected.problems and expected.shared
-    assert taxonomy_cache.load([folder], "utf-8")[0] == expected
+    assert taxonomy_cache.load([folder], "utf-8") == expected
     monkeypatch.delattr(taxonomy_files, "load")
-    assert taxonomy_cache.load([folder], "utf-8")[0] == expected
+    assert taxonomy_cache.load([folder], "utf-8") == expected
 
 
 def test_a_changed_a_new_and_a_removed_file_are_seen(folder):
     def ids():
-        return set(taxonomy_cache.load([folder], "utf-8")[0].entries)
+        return set(taxonomy_cache.load([folder], "utf-8").entries)
 
     assert ids() == {"en:wheat", "en:spelt", "en:rye"}
     write(folder / "ingredients.txt", SOURCE.replace("spelt", "kamut"))
@@ -40,16 +40,16 @@ def test_a_changed_a_new_and_a_removed_file_are_seen(folder):
 
 
 def test_a_cache_that_is_damaged_or_cannot_be_written_is_done_without(folder, monkeypatch):
-    expected = taxonomy_cache.load([folder], "utf-8")[0]
+    expected = taxonomy_cache.load([folder], "utf-8")
     [kept] = Path(os.environ["XDG_CACHE_HOME"]).rglob("*.pickle")
     kept.write_bytes(kept.read_bytes().replace(b"spelt", b"spilt"))
-    assert taxonomy_cache.load([folder], "utf-8")[0] == expected
+    assert taxonomy_cache.load([folder], "utf-8") == expected
     monkeypatch.setenv("XDG_CACHE_HOME", str(write("file", "")))
-    assert taxonomy_cache.load([folder], "utf-8")[0] == expected
+    assert taxonomy_cache.load([folder], "utf-8") == expected
 
 
 def test_nothing_but_a_taxonomy_is_read_back(folder, monkeypatch):
     other = pickle.dumps(Path("other"))
     monkeypatch.setattr(pickle, "dumps", lambda _: other)
-    expected = taxonomy_cache.load([folder], "utf-8")[0]
-    assert taxonomy_cache.load([folder], "utf-8")[0] == expected
+    expected = taxonomy_cache.load([folder], "utf-8")
+    assert taxonomy_cache.load([folder], "utf-8") == expected

@@ -127,7 +127,7 @@ def _in_the_tags(contents: Contents, condition: str, knowledge: Knowledge) -> It
         yield unnamed(tag), Answer.UNKNOWN
     if contents.incomplete:
         yield INCOMPLETE, Answer.UNKNOWN
-    elif not ingredients and not unnamed_tags:
+    elif not contents.says_what_it_is(condition, knowledge) and not unnamed_tags:
         yield NO_LABEL, Answer.UNKNOWN
 
 

@@ -49,6 +49,14 @@ class Contents:
         named = [ingredient for tag in self.tags for ingredient in taxonomy.ingredients_of(tag)]
         return [*named, *self.added]
 
+    def says_what_it_is(self, condition: str, knowledge: Knowledge) -> bool:
+        """A label of nothing but ignored words, filler and treatments that are `ok` says nothing about the product."""
+        taxonomy, book = knowledge.taxonomy, knowledge.rule_book
+        return any(
+            not taxonomy.is_treatment(ingredient) or book.verdict(ingredient, condition) != Verdict.OK
+            for ingredient in self.ingredients(taxonomy)
+        )
+
     def answer(self, condition: str, knowledge: Knowledge) -> Answer:
         """The first that fits."""
         taxonomy = knowledge.taxonomy
@@ -57,8 +65,7 @@ class Contents:
         if Verdict.AVOID in verdicts:
             return Answer.AVOID
         has_gap = None in verdicts or any(taxonomy.is_unnamed(tag) for tag in self.tags)
-        # A label of nothing but ignored words says nothing about the product.
-        if has_gap or not ingredients or self.incomplete:
+        if has_gap or not self.says_what_it_is(condition, knowledge) or self.incomplete:
             return Answer.UNKNOWN
         if Verdict.LIMIT in verdicts:
             return Answer.LIMIT

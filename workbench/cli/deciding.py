@@ -83,6 +83,15 @@ def ignore(settings: Settings, tag: str, also: Tags, note: str, dry_run: bool) -
     return outcomes.decided(settings, [Decision.ignore(tag, variants=also, note=note)], dry_run)
 
 
+@command("filler", decide)
+@_saving_options
+@click.argument("word")
+@_also_option
+def filler(settings: Settings, word: str, also: Tags, note: str, dry_run: bool) -> Result:
+    """The word, such as en:heirloom, never changes a food, so other words are read without it."""
+    return outcomes.decided(settings, [Decision.filler(word, variants=also, note=note)], dry_run)
+
+
 @command("defer", decide)
 @_saving_options
 @_tag_argument

@@ -68,9 +68,9 @@ def _tags(found: Product, condition: str) -> pl.DataFrame:
     rows = []
     for tag in found.tags:
         about = (by_condition.get(condition) for by_condition in (tag.reasons, tag.portions, tag.rules, tag.suspect))
-        rows.append((tag.name, tag.tag, _verdict(tag, condition), *about))
-    table = texts(rows, "name", "tag", "verdict", "reason", "portion", "because", "suspect")
-    return table.drop(name for name in ("reason", "portion") if table[name].is_null().all())
+        rows.append((tag.name, tag.tag, _verdict(tag, condition), *about, tag.reading))
+    table = texts(rows, "name", "tag", "verdict", "reason", "portion", "because", "suspect", "reading")
+    return table.drop(name for name in ("reason", "portion", "reading") if table[name].is_null().all())
 
 
 def _verdict(tag: JudgedTag, condition: str) -> str:

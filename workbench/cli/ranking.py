@@ -24,7 +24,7 @@ from workbench.measurement.naming import GAP_QUEUES, QUEUES
 from workbench.measurement.value import Measurement
 from workbench.notices import some
 from workbench.settings import Settings
-from workbench.wording import about_coverage, about_plan, titles
+from workbench.wording import about_coverage, about_plan, about_words, titles
 from workbench.wording.tables import plan_table
 
 
@@ -60,11 +60,13 @@ def explain(settings: Settings, tag: str) -> Result:
     products = products.drop("before", "word", "after", "guessed")
     parts: Parts = [
         titles.STATES[found.state],
+        *filter(None, [found.reading]),
+        *map(about_words.blocking, found.blockers),
         ("Where it ranks", named(measurement, found.rows)),
         ("The products behind it", products),
         ("Its neighbours", named(measurement, found.neighbours)),
     ]
-    document: dict[str, Any] = vars(found) | {"products": products}
+    document: dict[str, Any] = vars(found) | {"products": products, "blockers": list(map(asdict, found.blockers))}
     document["members"] = members = [
         row | {"verdicts": {name: verdict for name, verdict in (row["verdicts"] or {}).items() if verdict}}
         for row in found.members.iter_rows(named=True)
@@ -75,9 +77,9 @@ def explain(settings: Settings, tag: str) -> Result:
             verdicts = [verdicts_in_words(row["verdicts"]) for row in members]
             rows = found.members.with_columns(verdicts=pl.Series(verdicts), suspect="reason").drop("reason")
             parts.append((f"A family verdict would cover its {figures.counted(len(members), 'member')}", rows))
-    elif found.parts:
+    elif found.state == "split":
         parts.append(f"It stands for {', '.join(labels(measurement, found.parts))}.")
-    elif found.state != "all":
+    elif found.state not in ("all", "read"):
         from workbench.suggestions import Suggester  # It imports SciPy, which `rank` need not pay for.
 
         suggestions = [

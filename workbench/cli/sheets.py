@@ -23,7 +23,7 @@ from workbench.sheets.writing import SHEET_QUEUES
 def sheet(
     settings: Settings, out: Path, queue: str | None, limit: int | None, budget: int | None, families: bool
 ) -> Result:
-    """Write gaps, doubts, suspects or unplaced rules to a spreadsheet, for `decide apply` to read back."""
+    """Write gaps, read words, doubts, suspects or unplaced rules to a spreadsheet, for `decide apply` to read back."""
     if queue == "rules" or (queue == "suspects" and not settings.catalog):
         path = workbench.sheet(None, out, queue, limit, budget, families=families, settings=settings)
     elif budget is not None:

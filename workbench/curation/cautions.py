@@ -10,6 +10,7 @@ from workbench.deciding.outcome import Outcome
 from workbench.deciding.products import Products
 from workbench.figures import counted
 from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
+from workbench.knowledge.easing import DROPPED_AS
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.knowledge.when import for_products
 from workbench.log.kinds import Addition, IngredientVerdict, ProductAnswer, ProductCorrection
@@ -75,7 +76,7 @@ def family_verdicts(outcome: Outcome) -> list[IngredientVerdict]:
 def _what_happens(easing: Easing) -> str:
     if not easing.ignored:
         return f"go from {easing.before or 'no verdict'} to {easing.after or 'no verdict'}"
-    happening = "be set aside" if easing.about == "rule" else "be ignored"
+    happening = f"be {DROPPED_AS.get(easing.about, 'ignored')}"
     if easing.before in CAUTIOUS:
         return f"{happening}, though it is {easing.before}"
     return happening

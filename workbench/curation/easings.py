@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from workbench.answers.bulk.tags import with_each_part
 from workbench.knowledge.easing import Change
 from workbench.measurement import naming
 from workbench.measurement.value import Measurement
@@ -68,8 +69,10 @@ def weighed(changes: Sequence[Change], measurement: Measurement | None = None) -
 
 
 def _demand(subjects: list[str], measurement: Measurement) -> dict[str, tuple[int, int]]:
-    """A stored tag counts under itself if it is a subject, and otherwise under its ingredient."""
+    """A stored tag counts under itself if it is a subject, and otherwise under its ingredient, or under its parts."""
     subject = pl.when(naming.among(subjects, pl.col("tag"))).then("tag").otherwise("ingredient")
     rows = measurement.totals.filter(naming.among(subjects, subject))
+    of_parts = with_each_part(measurement.totals.filter(~naming.among(subjects, pl.col("tag"))))
+    rows = pl.concat([rows, of_parts.filter(naming.among(subjects, pl.col("ingredient")))])
     totals = rows.group_by(subject=subject).agg(pl.sum("products", "live"))
     return {key: (products, live) for key, products, live in totals.iter_rows()}

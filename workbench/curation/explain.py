@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from workbench.curation.marking import Marker
+from workbench.curation.words import Blocker, blockers
 from workbench.errors import WorkbenchError
 from workbench.files.spreadsheets import texts
+from workbench.knowledge.how_read import how_read
 from workbench.knowledge.placing import find_ingredient
 from workbench.knowledge.state import Knowledge
 from workbench.language.tags import in_tag_form
@@ -23,7 +25,7 @@ _MARKED = {"before": pl.String, "word": pl.String, "after": pl.String, "guessed"
 class Explanation:
     tag: str
     ingredient: str | None
-    # `unnamed`, `unscored`, `scored`, `ignored`, `split` or `deferred`; `all` without a taxonomy.
+    # `unnamed`, `unscored`, `scored`, `ignored`, `split`, `read` or `deferred`; `all` without a taxonomy.
     state: str
     # Its row in its queue, or the rows of its stored spellings in `all`.
     rows: pl.DataFrame
@@ -38,8 +40,11 @@ class Explanation:
     variants: list[str]
     # `ingredient, name, score, verdicts, suspect, reason`: every descendant, which a family verdict would cover.
     members: pl.DataFrame
-    # The ingredients of a split word.
+    # The ingredients of a word that is split or read.
     parts: list[str] = field(default_factory=list)
+    # For a word that names nothing: how it was read from known words, or what stands in the way; and its unknown words.
+    reading: str | None = None
+    blockers: list[Blocker] = field(default_factory=list)
 
 
 def explain(measurement: Measurement, tag: str, weight: float | None = None, limit: int = 8) -> Explanation:
@@ -68,8 +73,10 @@ def explain(measurement: Measurement, tag: str, weight: float | None = None, lim
     if where != "all" and not ingredient:
         alike = variants(measurement, tag)
     kin, family = relatives(knowledge, ingredient), members(measurement, ingredient, weight)
-    parts = [*taxonomy.splits[tag].parts] if tag in taxonomy.splits else []
-    return Explanation(tag, ingredient, where, rows, spellings, products, near, kin, alike, family, parts)
+    split = taxonomy.split_of(tag)
+    parts = [*split.parts] if split else []
+    reading = how_read(tag, taxonomy), blockers(measurement, [tag], weight)[tag]
+    return Explanation(tag, ingredient, where, rows, spellings, products, near, kin, alike, family, parts, *reading)
 
 
 def evidence(measurement: Measurement, tag: str, weight: float, limit: int) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -157,6 +164,8 @@ def state(measurement: Measurement, row: str, ingredient: str | None) -> str:
         return "all"
     if ingredient is None and row in knowledge.taxonomy.splits:
         return "split"
+    if ingredient is None and knowledge.taxonomy.split_of(row):
+        return "read"
     if ingredient is None and knowledge.taxonomy.ignores(row):
         return "ignored"
     if ingredient and knowledge.rule_book.scores(ingredient, measurement.condition):

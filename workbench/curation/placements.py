@@ -60,7 +60,8 @@ def warnings(outcome: Outcome) -> list[str]:
 
 def _why_still_unplaced(rule: Rule, outcome: Outcome) -> str:
     said = f"The rule that “{rule.ingredient}” is {rule.verdict} for {rule.condition} stays unplaced"
-    if outcome.approved.knowledge.taxonomy.ingredients_of(name_tag(rule.ingredient)):
+    split = outcome.approved.knowledge.taxonomy.splits.get(name_tag(rule.ingredient))
+    if split and not split.traces:
         return f"{said}: an ok on a mixture says nothing of each part. Give the parts verdicts, and set the rule aside."
     return f"{said}, since its name is then no ingredient. Set the rule aside too."
 

@@ -11,6 +11,7 @@ from workbench.answers.counting import Counting
 from workbench.answers.reading import Found, read_labels
 from workbench.curation import arguments
 from workbench.knowledge.caution import CAUTION, Answer
+from workbench.knowledge.how_read import how_read
 from workbench.knowledge.rules import Rule
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
@@ -25,7 +26,8 @@ class JudgedTag:
     tag: str
     ingredient: str | None
     name: str
-    # `named`, `unnamed`, `ignored`, `split`, `traces` (a warning), or `added` (by a decision on this product).
+    # `named`, `unnamed`, `ignored`, `split`, `read` (from known words), `traces` (a warning), or `added` (by a
+    # decision on this product).
     state: str
     # By condition: its verdict, the rule or decision behind that, and why it is a suspect.
     verdicts: Mapping[str, str]
@@ -34,8 +36,10 @@ class JudgedTag:
     # By condition, where that rule gives them.
     reasons: Mapping[str, str] = field(default_factory=dict)
     portions: Mapping[str, str] = field(default_factory=dict)
-    # The ingredients of a split word.
+    # The ingredients of a word that is split or read.
     parts: Sequence[str] = ()
+    # For a word that names nothing: how it was read from known words, or what stands in the way.
+    reading: str | None = None
 
 
 @dataclass(frozen=True)
@@ -198,7 +202,7 @@ class _Judge:
             contained, state = list(taxonomy.ingredients_of(tag)), _state(tag, taxonomy)
             ingredient = taxonomy.identify(tag) or ""
         rules = {name: rule for name in self._conditions if (rule := self._ruling(contained, name))}
-        split = taxonomy.splits.get(tag)
+        split = taxonomy.split_of(tag)
         return JudgedTag(
             tag,
             ingredient or None,
@@ -210,6 +214,7 @@ class _Judge:
             reasons={name: rule.reason for name, rule in rules.items() if rule.reason},
             portions={name: rule.portion for name, rule in rules.items() if rule.portion},
             parts=list(split.parts) if split else [],
+            reading=how_read(tag, taxonomy),
         )
 
     def _ruling(self, ingredients: Sequence[str], condition: str) -> Rule | None:
@@ -230,6 +235,8 @@ def _state(tag: str, taxonomy: Taxonomy) -> str:
         return "traces"
     if tag in taxonomy.splits:
         return "split"
+    if taxonomy.split_of(tag):
+        return "read"
     if taxonomy.identify(tag):
         return "named"
     if taxonomy.ignores(tag):

@@ -8,13 +8,14 @@ from workbench import months
 from workbench.deciding import families, on_products
 from workbench.deciding.products import Products
 from workbench.deciding.requests import Draft
-from workbench.errors import WorkbenchError
+from workbench.errors import UsageError, WorkbenchError
 from workbench.knowledge.conditions import likely_condition, which_was_meant
 from workbench.knowledge.placing import find_ingredient, name_tag
 from workbench.knowledge.rules import most_cautious
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.language.tags import in_tag_form
+from workbench.language.phrasebook import LANGUAGES
+from workbench.language.tags import ANY_LANGUAGE, in_tag_form, plain, split_tag
 from workbench.log import kinds
 from workbench.log.kinds import Choice, ids_used
 
@@ -26,6 +27,9 @@ def completed(draft: Draft, knowledge: Knowledge, products: Products) -> Choice:
     act = _in_tag_form(draft.act, knowledge.taxonomy)
     _check_ids(act, knowledge.taxonomy)
     match act:
+        case kinds.Filling():
+            _check_languages(act)
+            return act
         case kinds.Alias() | kinds.Addition() | kinds.Ignoring():
             return act
         case kinds.Splitting():
@@ -70,6 +74,16 @@ def nearest_ids(key: str, taxonomy: Taxonomy) -> list[str]:
     if named:
         return [named]
     return difflib.get_close_matches(key[:100], taxonomy.entries, n=_NEAREST, cutoff=0.75)
+
+
+def _check_languages(act: kinds.Filling) -> None:
+    for tag in act.tags:
+        language, rest = split_tag(tag)
+        if language not in (*LANGUAGES, ANY_LANGUAGE) or not plain(rest):
+            raise UsageError(
+                f"Filler is a word with the prefix of its language, such as en:heirloom, but this is {tag!r}.",
+                remedy=f"Words are read in {', '.join(LANGUAGES)}; xx stands for them all.",
+            )
 
 
 def _check_ids(act: Choice, taxonomy: Taxonomy) -> None:

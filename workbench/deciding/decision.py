@@ -88,6 +88,11 @@ class Decision:
         return cls(action="ignore", tags=(tag, *variants), note=note)
 
     @classmethod
+    def filler(cls, word: str, *, variants: Iterable[str] = (), note: str = "") -> "Decision":
+        """`word`, as a tag such as en:heirloom, never changes a food, so other words are read without it."""
+        return cls(action="filler", tags=(word, *variants), note=note)
+
+    @classmethod
     def split(
         cls, tag: str, *parts: str, traces: bool = False, variants: tuple[str, ...] = (), note: str = ""
     ) -> "Decision":

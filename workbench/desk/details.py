@@ -7,11 +7,13 @@ from workbench import notices
 from workbench.analysis.names import named
 from workbench.curation import explain
 from workbench.curation.unplaced import likely_entries, unplaced_names
+from workbench.curation.words import blockers
 from workbench.desk.decision_details import lines
 from workbench.desk.markup import unmarked
 from workbench.desk.session import Desk
 from workbench.desk.sitting import Sitting
 from workbench.desk.telling import told
+from workbench.knowledge.how_read import how_read
 from workbench.knowledge.rules import Given, Rule
 from workbench.knowledge.state import Knowledge
 from workbench.log.kinds import Approval
@@ -20,7 +22,7 @@ from workbench.log.subjects import Subject, Topic, word
 from workbench.measurement import decoration
 from workbench.measurement.value import Measurement
 from workbench.suggestions import Suggestion
-from workbench.wording import titles
+from workbench.wording import about_words, titles
 
 Detail = dict[str, Any]
 _SUGGESTED = 5
@@ -48,6 +50,12 @@ def of_gap(tag: str, sitting: Sitting, desk: Desk) -> Detail:
         "kind": "word",
         "suggestions": [_suggestion(each, knowledge) for each in found if each.confidence >= _LEAST_CONFIDENCE],
         "variants": [with_name(each, knowledge) for each in desk.variants(tag, measurement)],
+        "reading": how_read(tag, knowledge.taxonomy),
+        "blockers": [
+            with_name(each.word, knowledge) | {"said": about_words.blocking(each)}
+            for each in blockers(measurement, [tag], sitting.weight)[tag]
+            if each.tags > 1 or each.word != tag
+        ],
     }
 
 

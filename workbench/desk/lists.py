@@ -1,7 +1,7 @@
 """The rows of each list that tabs.py names, and what else a search finds."""
 
 from workbench.curation.unplaced import unplaced_names
-from workbench.desk import log_lists, next_steps, queue_lists, rule_list
+from workbench.desk import log_lists, next_steps, queue_lists, read_list, rule_list
 from workbench.desk.listing import Listing, Row, row
 from workbench.desk.searching import barcode_in
 from workbench.desk.session import Desk, State, View
@@ -29,6 +29,8 @@ def own_listing(desk: Desk, state: State, view: View) -> Listing:
         case "rules":
             rows = rule_list.rows(unplaced_names(measurement.knowledge), measurement)
             return Listing.of(rows, view.search, _ABOUT_RULES)
+        case "read":
+            return read_list.listing(measurement, view)
         case "doubts":
             return queue_lists.doubts(measurement, view, desk.names)
         case "products":

@@ -83,6 +83,7 @@ def _tag(tag: JudgedTag, measurement: Measurement) -> Detail:
         "verdicts": tag.verdicts,
         "why": origins,
         "suspect": tag.suspect,
+        "reading": tag.reading,
     }
 
 

@@ -8,6 +8,7 @@ TABS = {
     "Words": {
         "unnamed": QUEUE_TITLES["unnamed"],
         "rules": "Rules not placed",
+        "read": "Read from known words",
         "deferred-unnamed": "Deferred",
     },
     "Ingredients": {

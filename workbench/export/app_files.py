@@ -1,7 +1,7 @@
 """What the app loads beside its products' answers: the taxonomy, every tag's verdicts, and the reasons for them."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -11,7 +11,7 @@ from workbench.export.overlay import one_line
 from workbench.files import spreadsheets
 from workbench.knowledge.caution import Verdict
 from workbench.knowledge.state import Knowledge
-from workbench.knowledge.taxonomy import Entry, Taxonomy
+from workbench.knowledge.taxonomy import Entry, Split, Taxonomy
 from workbench.knowledge.taxonomy_formats import Draft
 from workbench.language.tags import ANY_LANGUAGE, split_tag, tag_form
 
@@ -48,16 +48,19 @@ def _main_names(entry: Entry, taken: set[str]) -> dict[str, str]:
     return main
 
 
-def verdicts(knowledge: Knowledge, stored: Iterable[str]) -> Iterator[pl.DataFrame]:
-    """A row for each condition and each id, name and decided word, and for some of the catalog's `stored` tags."""
+def verdicts(knowledge: Knowledge, stored: Iterable[str], read: Mapping[str, Split]) -> Iterator[pl.DataFrame]:
+    """A row for each condition and each id, name and decided word, and for some of the catalog's `stored` tags.
+
+    `read` has those of them that are made of known words.
+    """
     known = knowledge.taxonomy
-    tags = {*known.entries, *known.names, *known.decided, *known.splits}
+    tags = {*known.entries, *known.names, *known.decided, *known.splits, *read}
     # An app finds other tags by their row in any language. Those that it would find so get their own, right row.
     tags.update([tag for tag in stored if f"{ANY_LANGUAGE}:{split_tag(tag)[1]}" in tags])
 
     named = spreadsheets.texts(((tag, known.identify(tag)) for tag in sorted(tags)), "tag", "ingredient")
     conditions = pl.DataFrame({"condition": knowledge.rule_book.conditions}, schema={"condition": pl.String})
-    of_ingredients, of_other_words = _of_ingredients(knowledge), _of_other_words(knowledge)
+    of_ingredients, of_other_words = _of_ingredients(knowledge), _of_other_words(knowledge, read)
     at_once = max(_ROWS_AT_ONCE // max(conditions.height, 1), 1)
     for start in range(0, max(named.height, 1), at_once):
         rows = named.slice(start, at_once).join(conditions, how="cross", maintain_order="left_right")
@@ -77,20 +80,22 @@ def _of_ingredients(knowledge: Knowledge) -> pl.DataFrame:
     return pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
 
 
-def _of_other_words(knowledge: Knowledge) -> pl.DataFrame:
+def _of_other_words(knowledge: Knowledge, read: Mapping[str, Split]) -> pl.DataFrame:
     """The words that name no single ingredient, and yet are no gap."""
     known, conditions = knowledge.taxonomy, knowledge.rule_book.conditions
     rows: list[tuple[str, str, str | None, str | None]] = []
     for tag in filter(known.ignores, known.decided):
         rows += [(tag, condition, IGNORED, None) for condition in conditions]
-    for tag, split in known.splits.items():
-        relation = "may contain" if split.traces else "split into"
-        source = f"{relation} {' and '.join(split.parts)}"
-        combined = knowledge.verdicts(tag)
+    for tag, split in {**read, **known.splits}.items():
+        relation = "split into" if tag in known.splits else "read as"
+        source = f"{'may contain' if split.traces else relation} {' and '.join(split.parts) or 'filler'}"
+        combined = knowledge.split_verdicts(split)
+        # A warning, filler or a treatment alone says nothing of what the product is made of.
+        has_food = not split.traces and not all(map(known.is_treatment, split.parts))
         for condition in conditions:
             verdict = combined.get(condition)
-            if split.traces and verdict == Verdict.OK:
-                verdict = IGNORED  # A warning alone says nothing of what the product is made of.
+            if not has_food and (verdict == Verdict.OK or not split.parts):
+                verdict = IGNORED
             rows.append((tag, condition, verdict, source))
     return spreadsheets.texts(rows, "tag", "condition", "verdict", "source")
 

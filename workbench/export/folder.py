@@ -12,6 +12,7 @@ from workbench.export import answers, app_files, app_tables, load_script, obstac
 from workbench.files import folders, text
 from workbench.files.folders import NewFiles
 from workbench.knowledge import taxonomy_files
+from workbench.knowledge.bulk import read_words
 from workbench.knowledge.taxonomy_formats import Draft
 from workbench.log import loading
 from workbench.log.ledger import Ledger
@@ -81,7 +82,8 @@ def _write_for_the_app(
     new.write(_TAXONOMY, app_files.taxonomy(knowledge.taxonomy, drafts).encode())
     with new.opened(_VERDICTS) as file:
         stored = measurement.totals["tag"].to_list() if measurement else []
-        for number, rows in enumerate(app_files.verdicts(knowledge, stored)):
+        read = read_words.as_splits(measurement.totals) if measurement else {}
+        for number, rows in enumerate(app_files.verdicts(knowledge, stored, read)):
             app_tables.write(file, rows, header=number == 0)
     reasons = app_files.reasons(knowledge)
     with new.opened(_REASONS) as file:

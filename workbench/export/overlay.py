@@ -42,6 +42,9 @@ def _decided_words(ledger: Ledger) -> dict[str, Any]:
         "named": {tag: known.identify(tag) for tag in words if known.identify(tag)},
         "ignored": [tag for tag in words if known.ignores(tag)],
     }
+    # They are among the ignored too, which is all that an older workbench sees of them.
+    if fillers := [tag for tag in words if tag in known.fillers]:
+        own["fillers"] = fillers
     splits = {tag: known.splits[tag] for tag in words if tag in known.splits}
     # A word in conflict must stay a gap, even if the originals or a new entry would name it.
     disputed = [tag for tag in words if known.decided.get(tag) == DISPUTED]

@@ -91,7 +91,7 @@ def _easings(before: Ledger, after: Ledger, measurement: Measurement | None) -> 
 def _said(eased: Easing) -> str:
     after = eased.after or "no verdict"
     if eased.ignored:
-        after = "set aside" if eased.about == "rule" else "ignored"
+        after = easing.DROPPED_AS.get(eased.about, "ignored")
     condition = for_products(eased.condition, eased.when)
     said = f"{eased.subject}, for {condition}: from {eased.before or 'no verdict'} to {after}"
     if eased.reason:
@@ -158,6 +158,8 @@ def _heading(act: kinds.Act) -> tuple[int, str]:
             return 2, "New names"
         case kinds.Splitting():
             return 3, "Words that are several ingredients, or a warning of traces"
+        case kinds.Filling():
+            return 4, "Filler"
         case kinds.Ignoring():
             return 4, "Not ingredients"
         case kinds.IngredientVerdict():

@@ -1,7 +1,8 @@
 """The one comparison of two states of knowledge: what changed, and what of that makes a product look safer.
 
 A change eases when
-- something goes from `limit` or `avoid` to less, or
+- something goes from `limit` or `avoid` to less,
+- a word becomes filler, and so counts for nothing inside other words, or
 - a suspect comes to be `ok`, or is ignored, other than by a verdict on that very ingredient.
 
 That is asked of the plain verdicts, and again for the products that have each tag on which a verdict depends.
@@ -11,13 +12,16 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
+from workbench.knowledge.layered import differing
 from workbench.knowledge.placing import name_tag
 from workbench.knowledge.state import Knowledge
 
 # The subject of a change in a condition's trace verdict.
 TRACES = "traces"
 # What a subject is. A word counts as an ingredient.
-About = Literal["ingredient", "rule", "product", "traces"]
+About = Literal["ingredient", "rule", "product", "traces", "filler"]
+# What an `ignored` subject comes to be, if it is no plain word.
+DROPPED_AS = {"rule": "set aside", "filler": "taken for filler"}
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,8 @@ def changes(before: Knowledge, after: Knowledge) -> list[Change]:
     depending = _on_some_products(before, after, plain, old_ids)
 
     found: dict[tuple[str, str, str], Change] = {}
-    for change in (*plain, *depending, *_of_rules_set_aside(before, after), *_of_traces(before, after)):
+    others = *_of_rules_set_aside(before, after), *_of_traces(before, after)
+    for change in (*_of_filler(before, after), *plain, *depending, *others):
         place = change.subject, change.condition, change.when
         # An id is both an ingredient and a tag. It is listed once, as an easing if it is one either way.
         if place not in found or (change.eases and not found[place].eases):
@@ -196,6 +201,17 @@ def _of_rules_set_aside(before: Knowledge, after: Knowledge) -> list[Change]:
         for rule in after.rule_book.revived.still_unplaced
         if after.rule_book.is_set_aside(rule) and not before.rule_book.is_set_aside(rule)
     ]
+
+
+def _of_filler(before: Knowledge, after: Knowledge) -> list[Change]:
+    """Nobody can see all the words that it will have read, so it eases every condition."""
+    new = [tag for tag in differing(before.taxonomy.fillers, after.taxonomy.fillers) if tag in after.taxonomy.fillers]
+    found = []
+    for tag in new:
+        for condition in after.rule_book.conditions:
+            was, suspicion = before.verdicts(tag).get(condition), before.tag_suspicion(tag, condition)
+            found.append(Change(tag, condition, was, None, True, suspicion or "", ignored=True, about="filler"))
+    return found
 
 
 def _of_traces(before: Knowledge, after: Knowledge) -> list[Change]:

@@ -94,8 +94,9 @@ def _homes(rule: Rule, taxonomy: Taxonomy) -> tuple[str, ...]:
     if home:
         return (home,)
     # An `ok` on "garlic-infused oil" says nothing of garlic, so only a warning reaches the parts.
-    if taxonomy.splits and rule.verdict in CAUTIOUS:
-        return taxonomy.ingredients_of(placing.name_tag(rule.ingredient))
+    split = taxonomy.splits.get(placing.name_tag(rule.ingredient)) if taxonomy.splits else None
+    if split and not split.traces and rule.verdict in CAUTIOUS:
+        return split.parts
     return ()
 
 

@@ -14,7 +14,7 @@ from workbench.knowledge.mentions.decided import by_decided_words
 from workbench.knowledge.mentions.occurrences import main_name
 from workbench.knowledge.mentions.questions import stretches_in
 from workbench.knowledge.taxonomy import Entry, Taxonomy
-from workbench.knowledge.taxonomy_cache import Kept
+from workbench.knowledge.treatments import BROUGHT
 from workbench.language import denials, everyday
 from workbench.language.tags import plain, split_tag, words
 from workbench.reader.index import stems_of
@@ -35,10 +35,9 @@ class Ground(NamedTuple):
 class Grounds:
     """For the files' taxonomy, and for every state of decisions on top of it. It keeps what it has worked out."""
 
-    def __init__(self, files: Taxonomy, mentions: Mentions, kept: Kept | None = None) -> None:
+    def __init__(self, files: Taxonomy, mentions: Mentions) -> None:
         self._files = files
         self._mentions = mentions
-        self._kept = kept
         # The entries that have each ground, and those that have each stem in their main name.
         self._holders: dict[str, set[str]] = {}
         self._users: dict[str, set[str]] = {}
@@ -105,13 +104,20 @@ class Grounds:
     @cached_property
     def _of_entries(self) -> dict[str, Sequence[tuple[str, str, int]]]:
         """With a cache, all are worked out once, which takes seconds. Without one, each is when it is asked for."""
-        if self._kept is None:
+        if self._files.kept is None:
             return {}
-        return self._kept.value(lambda: {key: self._find(key) for key in sorted(self._files.own)})
+        return self._files.kept.value(lambda: {key: self._find(key) for key in sorted(self._files.own)})
 
     def _find(self, key: str) -> Sequence[tuple[str, str, int]]:
         files = self._files
+        if key in BROUGHT:
+            return []
         grounds = [*_by_names(key, self._mentions.in_entry(key), files), *self._by_properties(key, files)]
+        for member in self.allergens.members(key):
+            if key not in files.ancestors(member):
+                grounds.append(
+                    Ground(member, f"{files.label(key)} may come from {files.label(member)}", _IN_A_PROPERTY)
+                )
         for source in self._usual_sources.get(key, ()):
             wording = f"{files.label(key)} usually is or comes from {files.label(source)}"
             grounds.append(Ground(source, wording, _IN_A_PROPERTY))

@@ -24,6 +24,10 @@ def place(spelled: str, taxonomy: Taxonomy) -> str | None:
     return _find(spelled, taxonomy, taxonomy.undecided) or find_ingredient(spelled, taxonomy)
 
 
+def is_placed_by_the_files(spelled: str, taxonomy: Taxonomy) -> bool:
+    return _find(spelled, taxonomy, taxonomy.undecided) is not None
+
+
 def name_tag(spelled: str) -> str:
     """The tag form of a name as a person typed it."""
     language, name = split_tag(spelled.lower())

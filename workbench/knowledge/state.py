@@ -7,8 +7,8 @@ from pathlib import Path
 
 from workbench.errors import UsageError
 from workbench.files.stamps import Stamp, stamp_or_missing
-from workbench.knowledge import rules, taxonomy_cache, taxonomy_files
-from workbench.knowledge.caution import Verdict
+from workbench.knowledge import placing, rules, taxonomy_cache, taxonomy_files
+from workbench.knowledge.caution import CAUTIOUS, Verdict
 from workbench.knowledge.conditions import which_was_meant
 from workbench.knowledge.grounds import Grounds
 from workbench.knowledge.mentions import Mentions
@@ -27,6 +27,7 @@ class KnowledgeFiles:
     rules: tuple[str, ...] = ()
     encoding: str = "utf-8"
     cache: bool = False
+    read_words: bool = True
     # Of each file, just before it was read.
     taxonomy_stamps: Sequence[tuple[Path, Stamp]] = ()
     rules_stamps: Sequence[tuple[Path, Stamp]] = ()
@@ -87,15 +88,20 @@ class Knowledge:
 
     def verdicts(self, tag: str) -> dict[str, str]:
         """By condition. A tag has the verdicts of the ingredient that names it, or what its parts come to."""
-        split = self.taxonomy.splits.get(tag)
+        split = self.taxonomy.split_of(tag)
         if split is None:
             rules = self.rule_book.verdicts(self.taxonomy.identify(tag))
             return {condition: rule.verdict for condition, rule in rules.items()}
+        return self.split_verdicts(split)
+
+    def split_verdicts(self, split: Split) -> dict[str, str]:
         verdicts = {condition: self._split_verdict(split, condition) for condition in self.rule_book.conditions}
         return {condition: verdict for condition, verdict in verdicts.items() if verdict}
 
     def _split_verdict(self, split: Split, condition: str) -> str | None:
         """What the word does to a product's answer."""
+        if not split.parts:
+            return None
         of_parts = [self.rule_book.verdict(part, condition) for part in split.parts]
         if split.traces:
             # Only a trace of an avoid tells against a product.
@@ -143,7 +149,8 @@ class Knowledge:
 
 def load(settings: Settings) -> Knowledge:
     """The taxonomy and the rules, with no decisions."""
-    return _read(KnowledgeFiles(settings.taxonomy, settings.rules, settings.encoding, settings.cache).as_now())
+    sources = KnowledgeFiles(settings.taxonomy, settings.rules, settings.encoding, settings.cache, settings.read_words)
+    return _read(sources.as_now())
 
 
 def reloaded(files: Knowledge) -> Knowledge:
@@ -153,22 +160,25 @@ def reloaded(files: Knowledge) -> Knowledge:
         return files
     if now.taxonomy_stamps != files.sources.taxonomy_stamps:
         return _read(now)
-    rule_book = _rule_book(now, files.taxonomy, files.rule_book.grounds)
+    filed = rules.load(now.rules, now.encoding)
+    if _warned_names(filed, files.taxonomy) != files.taxonomy.warned_names:
+        return _read(now)
+    rule_book = RuleBook.of(filed, files.taxonomy, files.rule_book.grounds)
     return Knowledge(files.taxonomy, rule_book, files.mentions, sources=now)
 
 
 def _read(sources: KnowledgeFiles) -> Knowledge:
-    if sources.cache:
-        taxonomy, kept = taxonomy_cache.load(sources.taxonomy, sources.encoding)
-    else:
-        taxonomy, kept = taxonomy_files.load(sources.taxonomy, sources.encoding), None
+    load_taxonomy = taxonomy_cache.load if sources.cache else taxonomy_files.load
+    taxonomy = load_taxonomy(sources.taxonomy, sources.encoding)
+    filed = rules.load(sources.rules, sources.encoding)
+    taxonomy = replace(taxonomy, reads_words=sources.read_words, warned_names=_warned_names(filed, taxonomy))
     mentions = Mentions(taxonomy)
-    rule_book = _rule_book(sources, taxonomy, Grounds(taxonomy, mentions, kept))
-    return Knowledge(taxonomy, rule_book, mentions, sources=sources)
+    return Knowledge(taxonomy, RuleBook.of(filed, taxonomy, Grounds(taxonomy, mentions)), mentions, sources=sources)
 
 
-def _rule_book(sources: KnowledgeFiles, taxonomy: Taxonomy, grounds: Grounds) -> RuleBook:
-    return RuleBook.of(rules.load(sources.rules, sources.encoding), taxonomy, grounds)
+def _warned_names(filed: Iterable[rules.Rule], taxonomy: Taxonomy) -> frozenset[str]:
+    names = {rule.ingredient for rule in filed if rule.verdict in CAUTIOUS and not rule.decided}
+    return frozenset(placing.name_tag(name) for name in names if not placing.is_placed_by_the_files(name, taxonomy))
 
 
 def _stamps(files: Iterable[Path]) -> tuple[tuple[Path, Stamp], ...]:

@@ -7,19 +7,23 @@ from functools import cached_property
 
 from workbench import limits
 from workbench.errors import WorkbenchError
+from workbench.knowledge.kept import Kept
 from workbench.knowledge.layered import differing
+from workbench.knowledge.treatments import BROUGHT, TREATMENT
 from workbench.language.tags import ANY_LANGUAGE, in_tag_form, plain, split_tag, tag_form, unaccented, words
 from workbench.reader.decided import DecidedTags, DecidedWord
-from workbench.reader.index import FILLER, Meaning, NameIndex
+from workbench.reader.index import FILLER, Meaning, NameIndex, stems_of
+from workbench.reader.known_words.judging import read_word
+from workbench.reader.known_words.terms import Known
+from workbench.reader.known_words.word_reading import Obstacle, WordReading
 from workbench.reader.matching import DecidedNames
 from workbench.reader.pipeline import Reader
 from workbench.reader.stretches import Role
 
 # What `decided` holds for a word on which curators are in conflict. It names nothing.
 DISPUTED = ""
-# The entry under which the treatments lie.
-TREATMENT = "xx:treatment"
 _MOST_WORDS = 8
+_READINGS_KEPT = 50_000
 _E_NUMBER = re.compile(r"(?:E|INS)[ -]?\d{3}", re.IGNORECASE)
 
 
@@ -37,7 +41,10 @@ class Entry:
 
 @dataclass(frozen=True)
 class Split:
-    """A word that is several ingredients, or with `traces`, a warning that the product may contain them."""
+    """A word that is several ingredients, or with `traces`, a warning that the product may contain them.
+
+    A curator has decided so, or it is read from known words. One that is read as filler alone has no parts.
+    """
 
     parts: tuple[str, ...]
     traces: bool = False
@@ -72,6 +79,13 @@ class Taxonomy:
     aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # The words that curators have split. `identify` gives None for them, yet they are no gap.
     splits: Mapping[str, Split] = field(default_factory=dict)
+    # The words that curators have made filler. `decided` has them as no ingredient.
+    fillers: Mapping[str, bool] = field(default_factory=dict)
+    # Whether a word that is made of known words counts as those, with no decision.
+    reads_words: bool = True
+    # The names, in tag form, of the `limit` and `avoid` rules that are about no entry. No reading gets round them.
+    warned_names: frozenset[str] = frozenset()
+    kept: Kept | None = field(default=None, repr=False, compare=False)
     # What this one extends, if it has the log's decisions.
     extends: "Taxonomy | None" = field(default=None, repr=False, compare=False)
 
@@ -82,7 +96,7 @@ class Taxonomy:
     def differing(self, other: "Taxonomy") -> set[str]:
         """The tags that may mean something else in another taxonomy."""
         tags = differing(self.entries, other.entries) | differing(self.decided, other.decided)
-        tags |= differing(self.splits, other.splits)
+        tags |= differing(self.splits, other.splits) | differing(self.fillers, other.fillers)
         if self.files is not other.files:
             tags |= differing(self.names, other.names)
         return tags
@@ -97,21 +111,76 @@ class Taxonomy:
             return tag
         return self._named(tag)
 
+    def split_of(self, tag: str) -> Split | None:
+        """What a tag that names no single ingredient counts as: by a decision, or else by its words."""
+        if tag in self.splits:
+            return self.splits[tag]
+        reading = self.reading_of(tag)
+        if reading and reading.is_read:
+            return Split(reading.parts, reading.traces)
+        return None
+
+    def reading_of(self, tag: str) -> WordReading | None:
+        """How a tag was read, or why it was not. None if it names something or is decided, since those come first."""
+        if not self.reads_words or not self.entries or self.identify(tag) or tag in self.decided or tag in self.splits:
+            return None
+        readings = self._readings
+        reading = readings.get(tag)
+        if reading is None:
+            if len(readings) >= _READINGS_KEPT:
+                readings.clear()
+            reading = readings[tag] = self._read(tag)
+        return reading
+
+    def _read(self, tag: str) -> WordReading:
+        reading = read_word(tag, self._known)
+        if reading.is_read and tag in self.shared:
+            return WordReading(reading.terms, obstacle=Obstacle.SHARED)
+        if reading.is_read and not reading.traces:
+            for name, parts in self.files._warned_parts.items():
+                if name == tag or (parts and parts.issubset(reading.parts)):
+                    return WordReading(reading.terms, obstacle=Obstacle.RULE, in_the_way=(words(name),))
+        return reading
+
+    @cached_property
+    def _warned_parts(self) -> Mapping[str, frozenset[str]]:
+        """While an `avoid` on "mango, dried" waits to be placed, no dried mango may be read as a mango that is `ok`."""
+        undecided = self._known._replace(reader=self.undecided_reader)
+        return {name: frozenset(read_word(name, undecided).parts) for name in sorted(self.warned_names)}
+
+    @cached_property
+    def _readings(self) -> dict[str, WordReading]:
+        return {}
+
+    @cached_property
+    def _known(self) -> Known:
+        return Known(self.reader, self.decided_tags.stems, self._is_filler, self._english_names, self.by_english_name)
+
+    def _is_filler(self, text: str, language: str) -> bool:
+        tags = self.decided_tags.spelt(stems_of(text)) if self.fillers else ()
+        return any(tag in self.fillers and split_tag(tag)[0] in (language, ANY_LANGUAGE) for tag in tags)
+
+    def _english_names(self, key: str) -> list[str]:
+        lineage = (self.entries[each] for each in (key, *self.ancestors(key)))
+        return [plain(entry.names["en"][0]) if "en" in entry.names else _english_id(entry.id) for entry in lineage]
+
+    def is_treatment(self, key: str) -> bool:
+        return key == TREATMENT or TREATMENT in self.ancestors(key)
+
     def ingredients_of(self, tag: str) -> tuple[str, ...]:
         """What a product that stores a tag contains: its one ingredient, or the parts of its split."""
-        if tag in self.splits:
-            split = self.splits[tag]
-            return () if split.traces else split.parts
-        ingredient = self.identify(tag)
-        return (ingredient,) if ingredient else ()
+        if ingredient := self.identify(tag):
+            return (ingredient,)
+        split = self.split_of(tag)
+        return split.parts if split and not split.traces else ()
 
     def traces_of(self, tag: str) -> tuple[str, ...]:
         """What a product that stores a tag may contain."""
-        split = self.splits.get(tag)
+        split = self.split_of(tag)
         return split.parts if split and split.traces else ()
 
     def is_unnamed(self, tag: str) -> bool:
-        return self.identify(tag) is None and tag not in self.splits and not self.ignores(tag)
+        return self.identify(tag) is None and self.split_of(tag) is None and not self.ignores(tag)
 
     def undecided(self, tag: str) -> str | None:
         """The ingredient that a tag would name if nobody had ever decided anything."""
@@ -182,7 +251,7 @@ class Taxonomy:
     def undecided_reader(self) -> Reader:
         """It reads by the files' own names alone."""
         treatments = self.family(TREATMENT)
-        names = [name for name in self.spelled if name[2] in self.own]
+        names = [name for name in self.spelled if name[2] in self.own and name[2] not in BROUGHT]
         return Reader(NameIndex(names, treatments, self.by_english_name))
 
     @cached_property
@@ -203,7 +272,7 @@ class Taxonomy:
         entry, in_files = self.identify(tag), self.undecided(tag)
         meaning = None
         if entry:
-            meaning = Meaning(Role.TREATMENT if TREATMENT in self.ancestors(entry) else Role.NAME, entry)
+            meaning = Meaning(Role.TREATMENT if self.is_treatment(entry) else Role.NAME, entry)
         elif self.ignores(tag):
             meaning = FILLER
         # A word that is in dispute, or split, keeps the meaning that the files give it.
@@ -212,7 +281,9 @@ class Taxonomy:
 
     def __getstate__(self) -> dict[str, object]:
         """The reader is larger than all the rest, and is built again where it is needed."""
-        return {name: value for name, value in vars(self).items() if name not in ("reader", "undecided_reader")}
+        return {
+            name: value for name, value in vars(self).items() if name not in ("reader", "undecided_reader", "_known")
+        }
 
     def ancestors(self, ingredient: str) -> frozenset[str]:
         # No decision gives an entry of the files a parent, so what is known of those is shared.
@@ -265,6 +336,10 @@ class Taxonomy:
     @cached_property
     def _ancestors(self) -> dict[str, frozenset[str]]:
         return {}
+
+
+def _english_id(key: str) -> str:
+    return words(key) if key.startswith("en:") else ""
 
 
 def too_deep(entry: Entry) -> WorkbenchError:

@@ -1,17 +1,17 @@
 """A loaded taxonomy, kept for the next command. Open Food Facts' takes ten times as long to load as to read back."""
 
-import json
 import pickle
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from workbench import notices
 from workbench.files import stamps
 from workbench.knowledge import taxonomy, taxonomy_files
+from workbench.knowledge.kept import Kept
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.sources import cache
 
@@ -19,51 +19,29 @@ _NAME = "taxonomy.pickle"
 # A smaller one loads too quickly for this to pay.
 _LEAST_BYTES = 200_000
 # What loads and reads a taxonomy. An upgrade changes these files, so nothing that other code made is ever used.
-_LOADER = ("limits.py", "files/*.py", "knowledge/**/*.py", "language/*.py", "language/*/*.toml", "reader/*.py")
-_DERIVED = "derived.json"
-T = TypeVar("T")
+_LOADER = ("limits.py", "files/*.py", "knowledge/**/*.py", "language/*.py", "language/*/*.toml", "reader/**/*.py")
 
 
-@dataclass(frozen=True)
-class Kept:
-    """A place for one value that is slow to derive from the taxonomy alone, and that JSON can hold."""
-
-    entry: cache.Entry
-
-    def value(self, derive: Callable[[], T]) -> T:
-        if self.entry.open() is not None:
-            with suppress(OSError, ValueError):
-                found: T = json.loads((self.entry.files / _DERIVED).read_bytes())
-                return found
-        notices.progress("Reading the taxonomy's names, once")
-        derived = derive()
-        with suppress(OSError), self.entry.draft() as draft:
-            Path(draft, _DERIVED).write_text(json.dumps(derived))
-            self.entry.keep(Path(draft), {})
-        return derived
-
-
-def load(paths: Sequence[str | Path], encoding: str) -> tuple[Taxonomy, Kept | None]:
-    """What `taxonomy_files.load` gives, and where to keep what is derived from it."""
+def load(paths: Sequence[str | Path], encoding: str) -> Taxonomy:
+    """What `taxonomy_files.load` gives, with a place to keep what is derived from it."""
     entry = _entry(paths, encoding)
     if entry is None:
-        return taxonomy_files.load(paths, encoding), None
-    beside = Kept(replace(entry, folder=entry.folder.with_name(f"{entry.folder.name}-derived")))
+        return taxonomy_files.load(paths, encoding)
     if kept := entry.open():
         with suppress(OSError, pickle.UnpicklingError), (entry.files / _NAME).open("rb") as file:
             found: Taxonomy = _Unpickler(file).load()
             for warning in kept["warnings"]:
                 notices.warn(warning)
-            return found, beside
+            return replace(found, kept=Kept(entry))
     with notices.collected() as warnings:
         loaded = taxonomy_files.load(paths, encoding)
     if _entry(paths, encoding) != entry:
-        return loaded, None
+        return loaded
     # A cache that cannot be written is no reason to stop.
     with suppress(OSError), entry.draft() as draft:
         Path(draft, _NAME).write_bytes(pickle.dumps(loaded))
         entry.keep(Path(draft), {"warnings": warnings})
-    return loaded, beside
+    return replace(loaded, kept=Kept(entry))
 
 
 def _entry(paths: Sequence[str | Path], encoding: str) -> cache.Entry | None:

@@ -11,6 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.files import text
 from workbench.knowledge.taxonomy import DISPUTED, Entry, Problem, Split, Taxonomy, too_deep
 from workbench.knowledge.taxonomy_formats import Draft, Drafts, read_json, read_source
+from workbench.knowledge.treatments import BROUGHT
 from workbench.language.tags import ANY_LANGUAGE, in_tag_form, split_tag, tag_form
 
 # For each tag form, the entries that have such a name, and where each says so.
@@ -28,6 +29,7 @@ _BUILD_ORDER = (
 )
 # How many entries of a cycle a message shows.
 _CYCLE_SHOWN = 8
+_OURS = "the workbench's treatments"
 
 
 def files(paths: Iterable[str | Path]) -> list[Path]:
@@ -90,6 +92,7 @@ def _merge(sourced: list[Draft]) -> None:
 
 def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> Taxonomy:
     drafts = read(paths, encoding)
+    _bring_treatments(drafts)
     names, owners = _names(drafts)
     parents = _link(drafts, owners)
     downward, cycles = _cut_cycles(parents)
@@ -114,7 +117,18 @@ def load(paths: Iterable[str | Path], encoding: str = "utf-8") -> Taxonomy:
         exported=frozenset(entries.keys() - {draft.id for draft in drafts.entries if not draft.exported}),
         aliases=_inverted(meanings),
         splits=splits,
+        fillers=dict.fromkeys(drafts.fillers, True),
     )
+
+
+def _bring_treatments(drafts: Drafts) -> None:
+    """A taxonomy that the workbench has exported has them already, and they are still ours to name and to group."""
+    if not drafts.entries:
+        return
+    drafts.entries = [draft for draft in drafts.entries if draft.id not in BROUGHT]
+    for key, (name, parent) in BROUGHT.items():
+        parents = [(parent, _OURS)] if parent else []
+        drafts.entries.append(Draft(key, _OURS, [("en", name, _OURS)], parents))
 
 
 def _names(drafts: Drafts) -> tuple[dict[str, dict[str, tuple[str, ...]]], Owners]:
@@ -130,7 +144,8 @@ def _names(drafts: Drafts) -> tuple[dict[str, dict[str, tuple[str, ...]]], Owner
             tag = tag_form(language, name)
             # An export repeats its decisions as names. They must not take a name from the entry that has it.
             repeats_decision = draft.exported and tag in drafts.decided
-            if not tag.endswith(":") and not repeats_decision:
+            # The reader knows the words of a treatment, and they must not take a name from an ingredient either.
+            if not tag.endswith(":") and not repeats_decision and draft.id not in BROUGHT:
                 owners[tag].setdefault(draft.id, where)
     in_order = {key: {language: tuple(listed) for language, listed in own.items()} for key, own in names.items()}
     return in_order, owners

@@ -48,6 +48,8 @@ class Drafts:
     entries: list[Draft] = field(default_factory=list)
     # What exports say of a tag: its ingredient, its split, DISPUTED, or None for "not an ingredient".
     decided: dict[str, str | Split | None] = field(default_factory=dict)
+    # Of those, the filler.
+    fillers: set[str] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
     # Words that can stand for each other in a parent's name, as tags.
     synonyms: list[list[str]] = field(default_factory=list)
@@ -161,6 +163,9 @@ def _read_decided(own: Any, path: Path, into: Drafts) -> None:
             into.decided[tag] = Split(parts, traces=split.get("traces") is True)
         for tag in _texts(own.get("disputed")):
             into.decided[tag] = DISPUTED
+        # A later export's word on a tag replaces an earlier one's.
+        into.fillers -= {*own["named"], *own["ignored"], *own.get("splits", ()), *own.get("disputed", ())}
+        into.fillers |= set(_texts(own.get("fillers"))) & set(own["ignored"])
     except (AttributeError, LookupError, TypeError, ValueError):
         raise WorkbenchError(
             f"{path}: its {OWN_KEY!r} key is damaged.", command="Run `workbench export` again."

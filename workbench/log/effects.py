@@ -70,7 +70,7 @@ class Sides:
                     return "under", frozenset(self.ids(act.parents, record))
                 return "means", act.ingredient
             case kinds.Ignoring():
-                return "ignored"
+                return act.action
             case kinds.Splitting():
                 return "split", frozenset(self.ids(act.parts, record)), act.traces
             case kinds.IngredientVerdict():
@@ -96,6 +96,7 @@ class Effects:
         self._files = files
         self._meanings: Layered[str, str | None] = Layered(files.base.decided)
         self._splits: Layered[str, Split] = Layered(files.base.splits)
+        self._fillers: Layered[str, bool] = Layered(files.base.fillers)
         self._aliases: Layered[str, Sequence[str]] = Layered(files.base.aliases)
         # By ingredient, then by condition; and for each condition, how many ingredients have one.
         self._verdicts: Layered[str, dict[str, tuple[Given, ...]]] = Layered()
@@ -117,6 +118,7 @@ class Effects:
             children=additions.children,
             decided=self._meanings,
             splits=self._splits,
+            fillers=self._fillers,
             aliases=self._aliases,
             extends=files.base,
         )
@@ -164,12 +166,15 @@ class Effects:
         tag, files = sides.subject.key, self._files.base
         self._meanings.discard(tag)
         self._splits.discard(tag)
+        self._fillers.discard(tag)
         if not sides.standing:
             # What a loaded export says of it holds again.
             if tag in files.decided:
                 self._meanings[tag] = files.decided[tag]
             if tag in files.splits:
                 self._splits[tag] = files.splits[tag]
+            if tag in files.fillers:
+                self._fillers[tag] = True
             return
         if sides.in_conflict:
             self._meanings[tag] = DISPUTED
@@ -182,6 +187,9 @@ class Effects:
                 self._meanings[tag] = sides.current_id(act.ingredient, record)
             case kinds.Addition():
                 self._meanings[tag] = act.ingredient
+            case kinds.Filling():
+                self._meanings[tag] = None
+                self._fillers[tag] = True
             case kinds.Ignoring():
                 self._meanings[tag] = None
             case kinds.Splitting():

@@ -54,6 +54,16 @@ class Ignoring:
 
 
 @dataclass(frozen=True, slots=True)
+class Filling(Ignoring):
+    """The word is no ingredient, and it counts for nothing inside other words either, as "finely" does."""
+
+    action: ClassVar[str] = "filler"
+
+    def __str__(self) -> str:
+        return f"{', '.join(self.tags)}: filler, which never changes a food"
+
+
+@dataclass(frozen=True, slots=True)
 class Splitting:
     action: ClassVar[str] = "split"
     tags: tuple[str, ...]
@@ -247,7 +257,7 @@ class Rejection:
 
 
 # What says what a word is.
-Naming = Alias | Addition | Ignoring | Splitting
+Naming = Alias | Addition | Ignoring | Filling | Splitting
 OnProduct = ProductCorrection | ProductAnswer
 # All that a curator can decide afresh.
 Choice = Naming | Deferral | IngredientVerdict | TraceVerdict | SettingAside | OnProduct

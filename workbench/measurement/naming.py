@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from workbench.answers.bulk.tags import among as among
+from workbench.answers.bulk.tags import among as among, with_each_part
 from workbench.knowledge.state import Knowledge
 from workbench.measurement.order import Integers
 
@@ -18,15 +18,12 @@ TOTALS = ("products", "seed", "live")
 def queued(totals: pl.DataFrame, knowledge: Knowledge, condition: str | None) -> pl.DataFrame:
     """Named totals, with each tag's `row`, its `queue` if it is a gap, and its place among the totals as `stored`.
 
-    A split word is no gap. After the totals comes a further line for each of its ingredients, with the word's demand.
+    A word that is split or read is no gap. After the totals comes a further line for each of its ingredients, with the
+    word's demand.
     """
-    taxonomy, ingredient = knowledge.taxonomy, pl.col("ingredient")
-    lines = totals.with_row_index("stored").with_columns(split=among(list(taxonomy.splits), pl.col("tag")))
-    if taxonomy.splits:
-        words = lines.filter("split")
-        parts = pl.Series([list(taxonomy.ingredients_of(tag)) for tag in words["tag"]], dtype=pl.List(pl.String))
-        further = words.with_columns(ingredient=parts).explode("ingredient").drop_nulls("ingredient")
-        lines = pl.concat([lines, further])
+    ingredient = pl.col("ingredient")
+    lines = totals.with_row_index("stored").with_columns(split=pl.col("parts").is_not_null())
+    lines = pl.concat([lines, with_each_part(lines.filter(~pl.col("traces")))])
     ingredients = lines["ingredient"].drop_nulls().unique()
     unscored = [key for key in ingredients if not knowledge.rule_book.scores(key, condition)]
     queue = (

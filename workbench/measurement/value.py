@@ -49,7 +49,7 @@ class Measurement:
     # For a refresh, for what only decorates a row, and for labels that were not read at once.
     catalog: Catalog
     counting: Counting
-    # `tag, products, seed, live, spellings, ingredient, ignored`, for every tag that counts or is on the shelf.
+    # `tag, products, seed, live, spellings`, and what `named` adds, for every tag that counts or is on the shelf.
     totals: pl.DataFrame
     shelf: Shelf
     ledger: Ledger
@@ -187,8 +187,8 @@ class Measurement:
             return self
         taxonomy = ledger.knowledge.taxonomy
         if taxonomy.files is self.knowledge.base:
-            changed = naming.among(list(taxonomy.differing(self.knowledge.taxonomy)), pl.col("tag"))
-            return replace(self, ledger=ledger, totals=renamed(self.totals, taxonomy, changed), judged={})
+            totals = renamed(self.totals, taxonomy, self.knowledge.taxonomy)
+            return replace(self, ledger=ledger, totals=totals, judged={})
         shelf = self.shelf
         if self.counting.drops_ancestors:
             shelf = shelf.recounted(self.totals["tag"], self.counting, taxonomy.files)
@@ -408,7 +408,7 @@ def measured(
     """For a caller that has already read the counter and the knowledge, and was given these warnings."""
     with notices.collected() as more:
         totals, found, counting = reading.read(catalog, scans, settings, ledger.knowledge.base, shelf, labels)
-    totals = named(totals, ledger.knowledge.taxonomy)
+    totals = named(totals, ledger.knowledge.taxonomy, keep=True)
     measurement = Measurement(
         settings, scans, catalog, counting, totals, found, ledger, (*warnings, *more), tuple(scan_warnings)
     )

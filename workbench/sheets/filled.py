@@ -21,7 +21,20 @@ FILLED_IN = (
 # Those that a written sheet may have filled in already.
 PREFILLED = ("condition", "scope", "except", "local")
 # What a written sheet shows beside them. Only `queue` and `seen` are read back.
-SHOWN = ("name", "queue", "score", "products", "now", "label", "stored", "suggestions", "warnings", "seen", "scans")
+SHOWN = (
+    "name",
+    "queue",
+    "score",
+    "products",
+    "now",
+    "label",
+    "stored",
+    "reading",
+    "suggestions",
+    "warnings",
+    "seen",
+    "scans",
+)
 # These can have a column for each condition, as in "verdict: coeliac".
 _PER_CONDITION = re.compile(r"(verdict|reason|portion)(?:\s*:\s*|\s+for\s+|[\s_]+)(.+)", re.IGNORECASE)
 _LAYOUT = tables.Layout(

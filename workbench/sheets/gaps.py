@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from workbench.analysis.names import labels, named, with_outage
+from workbench.curation import words
 from workbench.curation.marking import Marker
 from workbench.curation.unplaced import target_of
+from workbench.figures import counted
 from workbench.files import spreadsheets
 from workbench.knowledge.caution import VERDICTS
+from workbench.knowledge.how_read import how_read
 from workbench.knowledge.rules import SCOPES, verdicts_in_words
 from workbench.measurement import decoration
 from workbench.measurement.value import Measurement
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
     from workbench.suggestions import Suggester, Suggestion  # They import SciPy.
 
 _SUGGESTED = 3
-_ACTIONS = ("alias", "add", "split", "ignore", "defer", "verdict")
+_ACTIONS = ("alias", "add", "split", "ignore", "filler", "defer", "verdict")
 _YES_OR_NO = ("yes", "no")
 
 
@@ -34,6 +37,7 @@ def content(measurement: Measurement, rows: pl.DataFrame, kind: str, suggester: 
         suggester = Suggester(knowledge.taxonomy, knowledge.mentions)
     conditions = [measurement.condition] if measurement.condition else measurement.conditions
     examples = decoration.examples(measurement, rows["tag"].to_list())
+    blockers = words.blockers(measurement, rows["tag"].to_list(), measurement.weight)
     lines = []
     for tag, queue, scope in rows.iter_rows():
         warnings = [f"Suspect for {name}: {why}." for name in conditions if (why := knowledge.tag_suspicion(tag, name))]
@@ -41,7 +45,11 @@ def content(measurement: Measurement, rows: pl.DataFrame, kind: str, suggester: 
             warnings.append("A proposal for it is waiting for review.")
         line: dict[str, Any] = {"tag": tag, "queue": queue, "seen": seen_cell(measurement.ledger.on_row(tag))}
         line["label"] = _label(measurement, tag, *examples.get(tag, (tag, "", "")))
-        if suggester and queue == "unnamed":
+        reading = [how_read(tag, knowledge.taxonomy), *map(_blocking, blockers[tag])]
+        line["reading"] = "\n".join(filter(None, reading))
+        if queue == "read":
+            line["suggestions"] = "Leave it as it is if it was read rightly."
+        elif suggester and queue == "unnamed":
             found = suggester.suggest(tag, _SUGGESTED, knowledge)
             line["suggestions"] = "\n".join(map(_in_words, found))
             warnings += [f"{each.id or each.action}: {warning}" for each in found for warning in each.warnings]
@@ -51,11 +59,18 @@ def content(measurement: Measurement, rows: pl.DataFrame, kind: str, suggester: 
         lines.append(line | {"warnings": "\n".join(warnings)})
 
     choices = _choices(measurement.conditions, conditions)
-    shown = ["tag", "queue", "label", "suggestions", "warnings", "seen"]
+    shown = ["tag", "queue", "label", "reading", "suggestions", "warnings", "seen"]
     frame = pl.DataFrame(lines, schema=dict.fromkeys([*shown, *choices], pl.String))
     frame = named(measurement, frame.join(_products(measurement, rows), on="tag", how="left", maintain_order="left"))
-    frame = frame.select("name", "tag", "queue", "products", "label", "suggestions", "warnings", *choices, "seen")
+    frame = frame.select(
+        "name", "tag", "queue", "products", "label", "reading", "suggestions", "warnings", *choices, "seen"
+    )
     return spreadsheets.content({"gaps": with_outage(frame, measurement)}, kind, choices)
+
+
+def _blocking(blocker: words.Blocker) -> str:
+    """With no score, since a sheet is saved."""
+    return f"{blocker.word} is in {counted(blocker.tags, 'unnamed word')}."
 
 
 def _choices(known: Sequence[str], in_view: Sequence[str]) -> dict[str, Sequence[str]]:

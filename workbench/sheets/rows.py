@@ -15,7 +15,7 @@ from workbench.knowledge.placing import find_ingredient, name_tag
 from workbench.knowledge.products import Concern
 from workbench.knowledge.rules import SCOPES
 from workbench.knowledge.state import Knowledge
-from workbench.language.tags import split_tag
+from workbench.language.tags import split_tag, tag_form
 from workbench.log.kinds import Addition, Alias, Deferral, Record
 from workbench.log.subjects import subjects_of
 from workbench.sheets.filled import FILLED_IN, PREFILLED, Row, meant_condition
@@ -26,6 +26,8 @@ ACTIONS = {
     "add": ("target", "local"),
     "split": ("target", "traces"),
     "ignore": (),
+    # The target is the word in the tag that is filler, if that is not the whole tag.
+    "filler": ("target",),
     # A row that is put off may keep what was prefilled for its verdict.
     "defer": ("until", "condition", "scope", "except"),
     "verdict": (
@@ -88,6 +90,8 @@ class RowReader:
                 return [self._naming(action, row)]
             case "ignore":
                 return [Decision.ignore(_word(row))]
+            case "filler":
+                return [Decision.filler(_filler_word(row))]
             case "defer":
                 return [Decision.defer(_tag(row), self._date(row["until"]))]
             case "verdict":
@@ -253,7 +257,7 @@ def _action(row: Row) -> str:
 def _check_cells_fit(action: str, row: Row) -> None:
     """A cell that would be passed over may hold what its author really meant."""
     usable = {*ACTIONS[action], "source", "note"}
-    if row["queue"] not in ("", "unnamed"):
+    if row["queue"] not in ("", "unnamed", "read"):
         usable.update(PREFILLED)
     stray = [(name, row[name]) for name in FILLED_IN if row[name] and name not in usable]
     if action != "verdict":
@@ -272,6 +276,14 @@ def _tag(row: Row) -> str:
     if not tag:
         raise CellError("the tag is empty.")
     return tag
+
+
+def _filler_word(row: Row) -> str:
+    """A target with no prefix is in the language of the tag."""
+    if not row["target"]:
+        return _word(row)
+    language, word = split_tag(row["target"].lower())
+    return tag_form(language or split_tag(_word(row))[0] or "en", word)
 
 
 def _word(row: Row) -> str:

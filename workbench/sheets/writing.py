@@ -9,6 +9,7 @@ from workbench.analysis import spot_checks
 from workbench.curation import arguments, spot
 from workbench.curation.unplaced import unplaced_names
 from workbench.curation.verdicts import ranked_suspects
+from workbench.curation.words import read_rows
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files import spreadsheets, text
 from workbench.knowledge.synonyms import synonym_offers
@@ -20,7 +21,7 @@ from workbench.sheets import filled as sheet_files, gaps as gap_sheets, lists as
 
 # These come from the knowledge alone, and a sheet has all their rows unless it is limited.
 KNOWLEDGE_LISTS = ("rules", "suspects")
-SHEET_QUEUES = (*GAP_QUEUES, "doubts", "spot", *KNOWLEDGE_LISTS)
+SHEET_QUEUES = (*GAP_QUEUES, "read", "doubts", "spot", *KNOWLEDGE_LISTS)
 _USUAL_ROWS = 50
 
 
@@ -85,6 +86,9 @@ def _check_arguments(kind: str, queue: str | None, limit: int | None, budget: in
 
 
 def _top(measurement: Measurement, queue: str | None, limit: int) -> pl.DataFrame:
+    if queue == "read":
+        rows = read_rows(measurement, measurement.weight).head(limit)
+        return rows.select("tag", queue=pl.lit(queue), scope=pl.lit("family"))
     queues = [queue] if queue else GAP_QUEUES
     tops = {name: measurement.queue(name, limit=limit) for name in queues}
     return spreadsheets.stacked(tops).select("tag", "queue", scope=pl.lit("family"))

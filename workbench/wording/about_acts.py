@@ -16,6 +16,8 @@ def in_names(act: kinds.Choice | kinds.Draw, taxonomy: Taxonomy, product_name: C
             return f"{_word(act.tags, taxonomy)} is another name for {name(act.ingredient)}"
         case kinds.Addition():
             return f"{_word(act.tags, taxonomy)} is a new kind of {_all_of(act.parents, taxonomy)}"
+        case kinds.Filling():
+            return f"{_word(act.tags, taxonomy)} is filler, which never changes a food"
         case kinds.Ignoring():
             return f"{_word(act.tags, taxonomy)} is not an ingredient"
         case kinds.Splitting():

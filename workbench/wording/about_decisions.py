@@ -8,6 +8,7 @@ from workbench.curation.preview import Preview
 from workbench.deciding.outcome import Outcome
 from workbench.figures import counted
 from workbench.knowledge.caution import Verdict
+from workbench.knowledge.easing import DROPPED_AS
 from workbench.knowledge.rules import verdicts_in_words
 from workbench.log import kinds
 from workbench.log.kinds import same_person
@@ -55,6 +56,8 @@ def _what_it_then_is(act: kinds.Act, found: Preview, outcome: Outcome) -> list[s
             ]
         case kinds.SettingAside():
             return ["The rule scores nothing, and no longer waits to be placed."]
+        case kinds.Filling():
+            return ["It counts for nothing in any word of its language, so a word whose rest is known is then read."]
         case kinds.Ignoring() | kinds.Deferral() | kinds.Undo() | kinds.Approval() | kinds.Rejection() | kinds.Draw():
             return []
         case _:
@@ -93,7 +96,7 @@ def completing(found: Preview) -> list[str]:
 def after_in_words(after: str | None, ignored: bool, about: str) -> str:
     if not ignored:
         return after or "no verdict"
-    return "set aside" if about == "rule" else "ignored"
+    return DROPPED_AS.get(about, "ignored")
 
 
 def easing_row(found: Easing) -> dict[str, str | int | None]:

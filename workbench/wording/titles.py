@@ -35,6 +35,7 @@ STATES = {
     "scored": "This ingredient is named and scored.",
     "ignored": "A curator decided that this is not an ingredient.",
     "split": "A curator decided that this word is several ingredients, or a warning of traces.",
+    "read": "This word is made of known words, so it needs no decision. Any decision on it comes first.",
     "deferred": "This row is deferred: it is hidden, but still a gap.",
     "all": "Without a taxonomy, it can be neither named nor scored.",
 }

@@ -10,7 +10,9 @@ import polars as pl
 from workbench.answers.bulk.columns import INGREDIENT, MEANINGS, Flags, LabelColumn, Links, Mark, Marks, Places
 from workbench.answers.bulk.lists import TagLists
 from workbench.answers.counting import Counting
+from workbench.knowledge.bulk import read_words
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.knowledge.treatments import TREATMENT
 from workbench.knowledge.verdicts import RuleBook
 from workbench.language.tags import ANY_LANGUAGE, PREFIX
 
@@ -24,21 +26,23 @@ class TagMeanings:
     contained: pl.DataFrame
     warned_of: pl.DataFrame
     unnamed: Flags
+    # Those that stand for nothing but treatments, if for anything.
+    without_food: Flags
 
     @classmethod
     def of(cls, named: pl.DataFrame, taxonomy: Taxonomy) -> "TagMeanings":
-        """From each `tag` with its `ingredient`, and whether it is `ignored`."""
-        named = named.select("tag", "ingredient", "ignored").with_row_index("term")
-        is_split = named.select(among(list(taxonomy.splits), pl.col("tag"))).to_series()
-        splits = named.filter(is_split).select("term", "tag").rows()
-        parts = [(term, part) for term, tag in splits for part in taxonomy.ingredients_of(tag)]
-        traces = [(term, trace) for term, tag in splits for trace in taxonomy.traces_of(tag)]
-        whole = named.select(*MEANINGS).drop_nulls()
+        """From what `named` gives."""
+        named = named.with_row_index("term")
+        is_split = named["parts"].is_not_null()
+        parts = with_each_part(named)
+        contained = pl.concat([named.select(*MEANINGS).drop_nulls(), parts.filter(~pl.col("traces")).select(*MEANINGS)])
+        foods = contained.filter(~among(list(taxonomy.family(TREATMENT)), pl.col("ingredient")))
         return cls(
             tags=named["tag"],
-            contained=pl.concat([whole, pl.DataFrame(parts, MEANINGS, orient="row")]),
-            warned_of=pl.DataFrame(traces, MEANINGS, orient="row"),
+            contained=contained,
+            warned_of=parts.filter("traces").select(*MEANINGS),
             unnamed=(named["ingredient"].is_null() & ~named["ignored"] & ~is_split).to_numpy(),
+            without_food=~named["term"].is_in(foods["term"].implode()).to_numpy(),
         )
 
 
@@ -78,27 +82,53 @@ class Tags:
 
     def marks(self, rules: RuleBook, conditions: Sequence[str | None]) -> Marks:
         of_tags = self.contained.term_marks(rules, conditions, INGREDIENT)
+        # "Dried" alone says nothing of what a product is made of, so it earns no ok.
+        of_tags[self.meanings.without_food] &= ~np.uint8(Mark.OK.value)
         of_tags[self.meanings.unnamed] = Mark.UNNAMED
         return self.counted.gathered(of_tags)
 
 
-def named(frame: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
-    """With each tag's `ingredient`, and whether it is `ignored`. Only the few tags that could be named are asked."""
+def named(frame: pl.DataFrame, taxonomy: Taxonomy, keep: bool = False) -> pl.DataFrame:
+    """With each distinct tag's `ingredient`; whether it is `ignored`; and its `parts` and `traces`, if it is split.
+
+    With `keep`, how the unnamed ones were read is kept in the cache.
+    """
     everywhere = [tag.partition(":")[2] for tag in taxonomy.names if tag.startswith(f"{ANY_LANGUAGE}:")]
-    possible = among([*taxonomy.decided, *taxonomy.entries, *taxonomy.names], pl.col("tag"))
+    possible = among([*taxonomy.decided, *taxonomy.splits, *taxonomy.entries, *taxonomy.names], pl.col("tag"))
     if everywhere:
         possible |= among(everywhere, pl.col("tag").str.replace(f"^{PREFIX}:", ""))
-    return renamed(frame.with_columns(ingredient=pl.lit(None, pl.String), ignored=False), taxonomy, possible)
+    is_asked = frame.select(possible).to_series()
+    read = read_words.read(frame["tag"].filter(~is_asked), taxonomy, keep).drop_nulls("parts")
+    frame = frame.drop("parts", "traces", strict=False).join(read, on="tag", how="left", maintain_order="left")
+    frame = frame.with_columns(pl.col("traces").fill_null(False), ingredient=pl.lit(None, pl.String), ignored=False)
+    return _asked_one_by_one(frame, taxonomy, is_asked)
 
 
-def renamed(frame: pl.DataFrame, taxonomy: Taxonomy, which: pl.Expr) -> pl.DataFrame:
-    """The same for some rows of a frame that was named under another taxonomy."""
-    places = frame.select(which).to_series().arg_true()
+def renamed(frame: pl.DataFrame, taxonomy: Taxonomy, earlier: Taxonomy) -> pl.DataFrame:
+    """The same for a frame that was named under other decisions. Only the tags that those bear on are asked."""
+    changed = taxonomy.differing(earlier)
+    is_asked = frame.select(among(list(changed), pl.col("tag"))).to_series()
+    if taxonomy.reads_words:
+        is_asked |= read_words.touched(frame["tag"], changed)
+    return _asked_one_by_one(frame, taxonomy, is_asked)
+
+
+def _asked_one_by_one(frame: pl.DataFrame, taxonomy: Taxonomy, is_asked: pl.Series) -> pl.DataFrame:
+    places = is_asked.arg_true()
     tags = frame["tag"].gather(places).to_list()
+    splits = read_words.as_columns(tags, map(taxonomy.split_of, tags))
     return frame.with_columns(
         frame["ingredient"].scatter(places, pl.Series(list(map(taxonomy.identify, tags)), dtype=pl.String)),
         frame["ignored"].scatter(places, pl.Series(list(map(taxonomy.ignores, tags)), dtype=pl.Boolean)),
+        frame["parts"].scatter(places, splits["parts"]),
+        frame["traces"].scatter(places, splits["traces"]),
     )
+
+
+def with_each_part(named: pl.DataFrame) -> pl.DataFrame:
+    """The rows of the split tags, once for each part, which is then the `ingredient`."""
+    splits = named.filter(pl.col("parts") != "")
+    return splits.with_columns(ingredient=pl.col("parts").str.split(read_words.BETWEEN_PARTS)).explode("ingredient")
 
 
 def among(words: list[str], column: pl.Expr) -> pl.Expr:

@@ -128,6 +128,11 @@ export async function ignore(desk) {
 }
 
 /** @param {Desk} desk */
+export async function makeFiller(desk) {
+  if (await isOnWords(desk)) draftOnRows(desk, { action: "filler" });
+}
+
+/** @param {Desk} desk */
 export async function defer(desk) {
   await desk.ready();
   const kind = subjectKind(desk);

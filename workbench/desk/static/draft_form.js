@@ -65,6 +65,8 @@ function sentence({ subject, asked }) {
       return `${subject} is split into ${parts}.`;
     case "ignore":
       return `${subject} is not an ingredient.`;
+    case "filler":
+      return `${subject} is filler: it never changes a food, so other words are read without it.`;
     case "aside":
       return `${subject} is no ingredient, so its rule is set aside.`;
     case "defer":

@@ -6,6 +6,7 @@ import {
   giveMeaning,
   giveVerdict,
   ignore,
+  makeFiller,
   ownDraft,
   setVerdict,
   subjectKind,
@@ -60,7 +61,8 @@ function decisionButtons(desk) {
   const ignoring = desk.inTurn(() => ignore(desk));
   const splitting = button("Split", desk.inTurn(() => addPart(desk, null)), { shortcut: "S" });
   if (desk.memory.selected?.kind === "rule") return [button("Set it aside", ignoring, { shortcut: "I" }), splitting];
-  return [button("Not an ingredient", ignoring, { shortcut: "I" }), splitting, deferring];
+  const filling = button("Filler", desk.inTurn(() => makeFiller(desk)), { title: "It never changes a food, in any word" });
+  return [button("Not an ingredient", ignoring, { shortcut: "I" }), filling, splitting, deferring];
 }
 
 /** A long shot has no number key, and is folded away. @param {Desk} desk @param {Word} detail */
@@ -68,6 +70,7 @@ function word(desk, detail) {
   const likely = detail.suggestions.filter((entry) => entry.likely);
   const longShots = detail.suggestions.filter((entry) => !entry.likely).map((entry) => choice(desk, entry));
   return [
+    reading(desk, detail),
     variants(desk, detail.variants),
     finder(desk, decisionButtons(desk)),
     h(
@@ -78,6 +81,14 @@ function word(desk, detail) {
       longShots.length > 0 && h("details", {}, h("summary", {}, counted(longShots.length, "long shot")), longShots),
     ),
   ];
+}
+
+/** How it was read from known words, or which word stands in the way. @param {Desk} desk @param {Word} detail */
+function reading(desk, { tag, reading, blockers }) {
+  const blocking = (blockers ?? []).map(({ id, name, said }) =>
+    h("span", {}, " ", said, " ", id !== tag && link(desk, "gap", id, `Decide on “${name}”`))
+  );
+  return reading && h("p.wide.reading", {}, reading, blocking);
 }
 
 /** The other spellings that a decision on a word covers, unless they are unticked. @param {Desk} desk @param {Named[]} found */

@@ -26,6 +26,7 @@ const DEFERRED = [column("name", "name"), column("who", "who", "minor"), column(
 const COLUMNS = {
   unnamed: GAPS,
   unscored: GAPS,
+  read: [column("name", "word"), column("parts", "counts as"), column("products", "products", "n")],
   products: [
     column("rank", "#", "n"),
     column("name", "product"),

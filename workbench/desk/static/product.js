@@ -56,7 +56,7 @@ function answer(desk, detail, { condition, answer, causes, why }) {
   const rows = detail.tags.map((each) => {
     const reasons = [
       each.why[condition] && because(desk, { ...each.why[condition], source: "" }),
-      each.parts.length > 0 && `Its parts: ${each.parts.join(", ")}`,
+      each.reading ?? (each.parts.length > 0 && `Its parts: ${each.parts.join(", ")}`),
       each.suspect[condition] && h(".warning", {}, `Suspect: ${each.suspect[condition]}`),
     ];
     const state = ["named", "added"].includes(each.state) ? null : each.state;

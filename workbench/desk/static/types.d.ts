@@ -200,6 +200,8 @@ interface Word extends Shown {
   suspect: string[];
   suggestions: Entry[];
   variants: Named[];
+  reading?: string | null;
+  blockers?: (Named & { said: string })[];
 }
 
 interface Ingredient extends Shown {
@@ -230,6 +232,7 @@ interface Product extends Shown {
     verdicts: ByCondition;
     why: Record<string, Why>;
     suspect: ByCondition;
+    reading: string | null;
   }[];
 }
 

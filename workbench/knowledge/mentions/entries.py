@@ -6,6 +6,7 @@ from typing import NamedTuple
 from workbench.knowledge.mentions.false_friends import FalseFriends
 from workbench.knowledge.mentions.occurrences import Occurrence, Occurrences
 from workbench.knowledge.taxonomy import Taxonomy
+from workbench.knowledge.treatments import BROUGHT
 from workbench.reader.index import stem_of
 from workbench.reader.stretches import Role
 
@@ -32,6 +33,8 @@ class EntryMentions:
     def _find(self, key: str) -> dict[str, Mention]:
         """The reader takes the longest name, so "toasted rye flour" mentions rye flour, and through that, rye."""
         found: dict[str, Mention] = {}
+        if key in BROUGHT:
+            return found
         for other, (name, stretch, _) in self._true_occurrences(key):
             found.setdefault(other, Mention(name.spelt, stretch.words))
             for inner, part in self._inside(other, stretch.words, {key, other}):

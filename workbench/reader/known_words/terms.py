@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from workbench.language import everyday, phrasebook, stems
 from workbench.reader.cutting import plain_words
-from workbench.reader.index import stems_of
 from workbench.reader.known_words.word_reading import Term, TermKind
 from workbench.reader.pipeline import Reader
 from workbench.reader.stretches import Fit, Role, Standing, Stretch
@@ -141,16 +140,23 @@ def _is_surely_a_treatment(stretch: Stretch, language: str, known: Known) -> boo
 def _is_the_food_itself(words: str, food: str, language: str, known: Known) -> bool:
     """Our everyday names say that custard has milk, but not all that it has. Only the first of a list is the food."""
     names = everyday.names(language).get(food)
-    return bool(names and stems_of(names[0]) == stems_of(words) and known.entry_called(food.replace("-", " ")))
+    return bool(
+        names and words in _plain_forms(plain_words(names[0]), language) and known.entry_called(food.replace("-", " "))
+    )
 
 
 def _is_a_plain_form(word: str, entries: tuple[str, ...], language: str, known: Known) -> bool:
     """ "Apricots" are apricot, but "buttered" is more than butter, and "paste" is no pasta."""
     if language in _WITH_CASES and len(word) >= _SHORTEST_DECLINED:
         return True
-    forms = {spelling for form in stems.numbers(word, language) for spelling in (form, *stems.spellings(form))}
+    forms = _plain_forms(word, language)
     meanings = [meaning for form in forms for meaning in known.reader.index.by_word.get(form, ())]
     return any(meaning.entry in entries for meaning in meanings)
+
+
+def _plain_forms(words: str, language: str) -> set[str]:
+    """In the singular and the plural, and in either spelling."""
+    return {spelling for form in stems.numbers(words, language) for spelling in (form, *stems.spellings(form))}
 
 
 @cache

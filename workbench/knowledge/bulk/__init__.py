@@ -1,0 +1,1 @@
+"""What the taxonomy tells of one tag, for a whole catalog's tags at once."""
