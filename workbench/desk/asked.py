@@ -169,6 +169,8 @@ def _on_word(asked: Asked, tags: tuple[str, ...]) -> kinds.Choice:
             return kinds.Splitting(tags, parts, traces)
         case "ignore":
             return kinds.Ignoring(tags)
+        case "filler":
+            return kinds.Filling(tags)
         case "defer":
             return kinds.Deferral(tags, _text(asked, "until"))
         case _:
