@@ -61,7 +61,9 @@ function decisionButtons(desk) {
   const ignoring = desk.inTurn(() => ignore(desk));
   const splitting = button("Split", desk.inTurn(() => addPart(desk, null)), { shortcut: "S" });
   if (desk.memory.selected?.kind === "rule") return [button("Set it aside", ignoring, { shortcut: "I" }), splitting];
-  const filling = button("Filler", desk.inTurn(() => makeFiller(desk)), { title: "It never changes a food, in any word" });
+  const filling = button("Filler", desk.inTurn(() => makeFiller(desk)), {
+    title: "It never changes a food, in any word",
+  });
   return [button("Not an ingredient", ignoring, { shortcut: "I" }), filling, splitting, deferring];
 }
 
