@@ -1,5 +1,6 @@
 """What on a product tells against the answer that its tags give."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -19,6 +20,12 @@ KINDS: tuple[Kind, ...] = ("changed", "declared", "text", "implied", "unread", "
 # An import once cut every longer text at these lengths. A text that ends in a full stop there was complete.
 FIELD_LENGTHS = (254, 255)
 FULL_STOP = "."
+# A text that ends so is complete, and a bracket that is still open there was only forgotten.
+CLOSED_SENTENCE = ")."
+# Where an import has lost a letter of a word, the word may have been any name. Polars runs these expressions too.
+LOST_LETTER = "[A-Za-z]\ufffd|\ufffd[A-Za-z]"
+# In a text that has no accent left at all, a question mark may stand for one: "cr?me".
+LOST_LETTER_IN_ASCII = "[a-z][?][a-z,]"
 # How many of a cut text's last characters are shown.
 _ENDING = 25
 
@@ -113,6 +120,9 @@ class Inspection:
                 yield Doubt("unread", f'The label declares "{words(allergen)}", which we do not know.', Answer.UNKNOWN)
         if not self.label.text:
             return
+        lost_letter = LOST_LETTER_IN_ASCII if self.label.text.isascii() else LOST_LETTER
+        if lost := tuple(found.span() for found in re.finditer(lost_letter, self.label.text)):
+            yield Doubt("unread", "A word of the text has lost a letter in an import.", Answer.UNKNOWN, spans=lost)
         reading = self.knowledge.taxonomy.reader.read(self.label.text)
         if reading.declared_unread:
             detail = f'We do not know what the label declares in "{self._printed(reading.declared_unread[0])}".'
@@ -131,7 +141,7 @@ class Inspection:
         if len(text) in FIELD_LENGTHS and not text.endswith(FULL_STOP):
             detail = f'The text breaks off after {len(text)} characters, at "…{self._printed(ending)}".'
             yield Doubt("cut", detail, Answer.UNKNOWN, spans=(ending,))
-        elif self.knowledge.taxonomy.reader.read(text).ends_in_brackets:
+        elif self.knowledge.taxonomy.reader.read(text).ends_in_brackets and not text.endswith(CLOSED_SENTENCE):
             detail = f'The text has a bracket that is still open where it ends, at "…{self._printed(ending)}".'
             yield Doubt("cut", detail, Answer.UNKNOWN, spans=(ending,))
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from workbench.answers.bulk.columns import Flags, LabelColumn, Links, Places, linked
-from workbench.answers.doubts import FIELD_LENGTHS, FULL_STOP
+from workbench.answers.doubts import CLOSED_SENTENCE, FIELD_LENGTHS, FULL_STOP, LOST_LETTER, LOST_LETTER_IN_ASCII
 from workbench.answers.evidence import Evidence, Said
 from workbench.answers.label import Label
 from workbench.answers.reading import label_of
@@ -136,6 +136,12 @@ class Labels:
     def has_text(self) -> Flags:
         return self.rows["ingredients_text"].str.contains(r"[^ \t\r\n]").fill_null(False).to_numpy()
 
+    @cached_property
+    def _has_lost_a_letter(self) -> Flags:
+        text = self.rows["ingredients_text"].str
+        lost_in_ascii = text.contains(LOST_LETTER_IN_ASCII) & (text.len_bytes() == text.len_chars())
+        return (text.contains(LOST_LETTER) | lost_in_ascii).fill_null(False).to_numpy()
+
     def has_any(self, column: str) -> Flags:
         """Whether each product has an item in a list, such as `printed`."""
         if column not in self._filled:
@@ -165,7 +171,7 @@ class Labels:
             in_text=new.text.columns[Standing.INGREDIENT],
             traces=tuple(part.columns[Standing.TRACE] for part in (new.traces, new.allergens, new.text)),
             denied=new.claims.columns[Standing.ABSENT],
-            unread=new.text.unread | new.allergens.unread,
+            unread=new.text.unread | new.allergens.unread | self._has_lost_a_letter,
             cut=new.cut,
         )
 
@@ -198,7 +204,8 @@ class Labels:
         cut = evidence.bulk_reader.cut(texts)
         links = Links(cut.product, cut.term, products, cut.terms.height)
         fills_the_field = texts.str.len_chars().is_in(FIELD_LENGTHS) & ~texts.str.ends_with(FULL_STOP)
-        breaks_off = cut.ends_in_brackets | fills_the_field.fill_null(False).to_numpy()
+        in_brackets = cut.ends_in_brackets & ~texts.str.ends_with(CLOSED_SENTENCE).fill_null(False).to_numpy()
+        breaks_off = in_brackets | fills_the_field.fill_null(False).to_numpy()
         return _Part.not_yet_read(cut.terms, links, _read_phrases), breaks_off
 
 
