@@ -160,6 +160,23 @@ def test_a_kernel_gets_the_answers_and_searches_no_text(monkeypatch):
     assert received.for_condition("coeliac").open_doubts().height == 3
 
 
+def test_a_catalog_with_no_popularity_has_its_doubts_and_says_why_it_has_no_plan(postgres, cli):
+    products = [product(1000 + number, ["en:rice"], ingredients_text="Rice, wheat") for number in range(3)]
+    files = pantry.world([*products, product(2000, ["en:mystery"])], []).files()
+    files |= {"scans": None, "condition": "coeliac"}
+
+    def doubts_check(**more):
+        return next(each.detail for each in workbench.check(**files | more) if each.name == "doubts")
+
+    for catalog in (files["catalog"], load(postgres, products)):
+        doubts = workbench.measure(shelf=True, **files | {"catalog": catalog}).queue("doubts")
+        assert doubts["barcode"].to_list() == ["1000", "1001", "1002"]
+    assert "on 3 products in doubt" in doubts_check() and "no room" not in doubts_check()
+    assert "on 1 product in doubt" in doubts_check(shelf_size=1)
+    assert "no room for 3 products" in doubts_check(shelf_size=1)
+    assert "nothing to plan by" in cli("plan", **files).out
+
+
 def test_a_catalog_of_tags_alone_still_doubts_a_dropped_ancestor():
     world = pantry.world([product(1001, ["en:oat", "en:gluten-free-oats"], 1)])
     rows = world.measure(drop_implied=True, condition="coeliac").queue("doubts")

@@ -33,6 +33,8 @@ class Plan:
     families: bool = False
     # The conditions that the plan is for, each with the demand that it unlocks.
     conditions: Mapping[str, float] = field(default_factory=dict)
+    # False if no product has a seed, or a lookup that the weight counts. There is then nothing to plan by.
+    has_demand: bool = True
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ def plan(
         shelf_share=_shelf_share(measurement, problem.weight),
         families=families and bool(problem.conditions),
         conditions=problem.unlocked_by_condition(sequence),
+        has_demand=_has_demand(measurement, problem.weight),
     )
 
 
@@ -107,6 +110,11 @@ def backtest_plan(
         queue_order_unlocked=round(by_queue_order.sum() / problem.copies),
         all_lookups=int(measurement.scans.by_month["now"].sum()),
     )
+
+
+def _has_demand(measurement: Measurement, weight: float) -> bool:
+    seed, live = measurement.shelf.products.select("seed", "live").sum().row(0)
+    return bool(seed or (weight and live))
 
 
 def _shelf_share(measurement: Measurement, weight: float) -> float:

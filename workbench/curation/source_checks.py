@@ -105,11 +105,21 @@ def _evidence(measurement: Measurement) -> Check:
 def _doubts(measurement: Measurement) -> Check:
     doubts = measurement.open_doubts()
     if doubts.is_empty():
-        return Check("doubts", "pass", "No answer on the shelf is in doubt.")
+        return Check("doubts", "pass", f"No answer on the shelf is in doubt.{_off_the_shelf(measurement)}")
     by_kind = doubts["kind"].value_counts().sort("count", "kind", descending=[True, False])
     kinds = some([f"{count:,} {kind}" for kind, count in by_kind.iter_rows()], 5)
     products = counted(doubts["barcode"].n_unique(), "product")
     detail = (
         f"{counted(doubts.height, 'answer')} on {products} in doubt ({kinds}). Each has the cautious answer meanwhile."
     )
-    return Check("doubts", "warn", f"{detail} `workbench rank --queue doubts` lists them.")
+    return Check("doubts", "warn", f"{detail} `workbench rank --queue doubts` lists them.{_off_the_shelf(measurement)}")
+
+
+def _off_the_shelf(measurement: Measurement) -> str:
+    """Silence would read as if every label had been checked."""
+    if measurement.shelf.seeds is None:
+        return " Only the looked-up products were checked."
+    unchecked = int(measurement.shelf.seeds["products"].sum()) - measurement.shelf.products.height
+    if unchecked <= 0:
+        return ""
+    return f" The shelf had no room for {counted(unchecked, 'product')}; raise --shelf-size to check those too."

@@ -111,6 +111,8 @@ def _next(found: Findings) -> str:
             return "Work down the doubts on the desk, where the most wanted product comes first."
         return "Run the report without --queue, for a plan."
     planned, _ = found.planned
+    if not planned.has_demand:
+        return "Work down the queues. No product has any demand to plan by."
     if planned.steps.is_empty():
         return "No step would get a product its answer."
     # What a parser mistook for a word can be a whole paragraph.

@@ -13,8 +13,15 @@ from workbench.wording import shares
 if TYPE_CHECKING:
     from workbench.analysis.plan import Plan, PlanBacktest
 
+NO_DEMAND = (
+    "No product on the shelf has any demand, from popularity or from lookups, so there is nothing to plan by. "
+    "Work down the queues, which then go by the number of products."
+)
+
 
 def plan(found: Plan) -> str:
+    if not found.has_demand:
+        return NO_DEMAND
     if found.steps.is_empty():
         return f"With a budget of {found.budget:,}, no product on the shelf can be unlocked."
     products = counted(int(found.steps["products"].sum()), "product")
