@@ -42,27 +42,11 @@ def with_families(measurement: Measurement) -> None:
             print(f"{condition:<14}{budget:>6}{plan.unlocked / best:>12.2%}{seconds:>9.2f}", flush=True)
 
 
-def answered(plain: Measurement, settling: Measurement) -> None:
-    """The share of the shelf's demand that has no gap that matters, once the steps are taken."""
-    print("Answered demand\ncondition     decisions  queue order  plan  plan with both options")
-    seed, live = plain.shelf.products.select("seed", "live").sum().row(0)
-    worded = set(plain.shelf.edges[0].tolist())
-    rows = plain.shelf.products.select("seed", "live").rows()
-    readable, whole = sum(rows[each][0] + plain.weight * rows[each][1] for each in worded), seed + plain.weight * live
-    for condition in plain.conditions:
-        one, other = plain.for_condition(condition), settling.for_condition(condition)
-        first, second = (readable - sum(demand for _, demand in problem(each)) for each in (one, other))
-        for budget in (0, 25, 50, 100):
-            plan, both = workbench.plan(one, budget, families=False), workbench.plan(other, budget)
-            shares = (first + plan.queue_order_unlocked, first + plan.unlocked, second + both.unlocked)
-            print(f"{condition:<14}{budget:>9}" + "".join(f"{each / whole:>12.1%}" for each in shares), flush=True)
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description="The planner against the exact optimum, with implied tags dropped.")
+    parser = argparse.ArgumentParser(description="The planner against the exact optimum.")
     for name in ("catalog", "taxonomy", "scans", "rules"):
         parser.add_argument(f"--{name}", required=True)
-    files: dict[str, Any] = vars(parser.parse_args()) | {"drop_implied": True}
+    files: dict[str, Any] = vars(parser.parse_args())
     set_up()
     without_rules = {name: value for name, value in files.items() if name != "rules"}
     named = workbench.measure(**without_rules).queue("unscored", limit=None)
@@ -78,7 +62,6 @@ def main() -> None:
         )
     plain, settling = (workbench.measure(shelf=True, avoid_settles=each, **files) for each in (False, True))
     with_families(settling)
-    answered(plain, settling)
     compare("The given scans and rules", plain)
 
 
