@@ -6,7 +6,7 @@ import pytest
 
 import workbench
 from tests.answers import pantry
-from tests.desk.tabs import Tab, desk_on, verdict
+from tests.desk.tabs import Tab, desk_on, downloaded, verdict
 from tests.worlds import THIS, bakery, product, write
 from workbench import Decision
 from workbench.measurement import decoration
@@ -163,3 +163,15 @@ def test_a_label_that_changes_in_the_catalog_s_file_is_read_again(shop):
     assert tab.select(tag="1003", kind="product")["name"] == "Plain cakes"
     write(shop["catalog"], shop["catalog"].read_text().replace("Plain cakes", "Fancy little cakes"))
     assert tab.select(tag="1003", kind="product")["name"] == "Fancy little cakes"
+
+
+def test_an_ingredient_that_a_synonym_names_is_listed_until_it_has_its_own_verdict():
+    rules = write("list.csv", "condition,ingredient,verdict,synonyms\ndiet,wheat,avoid,rice flour\n")
+    tab = desk_on(bakery().files(), rules=rules)
+    tab.view["list"] = "rules"
+    [offer] = tab.look()["rows"]
+    assert (offer["name"], offer["says"]) == ("rice flour", "perhaps avoid for diet")
+    assert tab.look(ticked=[offer["key"]])["unlisted"] == []
+    assert "en:rice-flour" in downloaded(tab.sheet(kind=".csv"))
+    tab.do(**verdict("rice-flour", "ok", "diet"))
+    assert tab.tags() == []

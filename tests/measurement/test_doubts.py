@@ -4,6 +4,7 @@ import csv
 import pickle
 import random
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -200,3 +201,22 @@ def test_the_oks_are_told_apart_by_what_they_rest_on():
 
 def test_a_newcomer_meets_doubts_in_the_demo():
     assert set(workbench.measure(shelf=True).queue("doubts")["kind"]) == {"declared", "text", "claim"}
+
+
+def test_after_decisions_on_products_the_answers_are_those_of_a_fresh_measurement():
+    def state(measurement):
+        tables = [rack.answers(measurement.conditions) for rack in measurement.racks]
+        return [table.tolist() for each in tables for table in (each.answer, each.by_tags, each.doubt, each.given)]
+
+    current = workbench.measure(shelf=True)
+    first, second = current.queue("doubts")["barcode"].unique(maintain_order=True)[:2]
+    steps = [
+        lambda: current.decide(Decision.correct_product(first, incomplete=True)),
+        lambda: current.decide(Decision.give_answer(second, "ok", "coeliac", source="the pack")),
+        lambda: current.decide(Decision.give_verdict("en:salt", "limit", "coeliac")),
+        *[lambda: current.undo()] * 3,
+    ]
+    for step in steps:
+        before = state(current)
+        current = step()
+        assert before != state(current) == state(replace(current, judged={}))

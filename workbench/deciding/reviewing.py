@@ -12,6 +12,7 @@ from workbench.log import line_format, statuses
 from workbench.log.kinds import Approval, OnProduct, ProductAnswer, Record, Rejection
 from workbench.log.ledger import Ledger
 from workbench.log.statuses import Status
+from workbench.notices import Message
 
 
 def outcome_of(request: Review, ledger: Ledger, curator: Curator, products: Products) -> Outcome:
@@ -46,7 +47,11 @@ def approving(
 
 def cannot_review(proposal: Record, curator: Curator) -> str | None:
     if curator.wrote(proposal):
-        return f"{proposal.id} is {curator.name}'s own proposal, so another reviewer must judge it. Undo withdraws it."
+        return Message(
+            f"This is {curator.name}'s own proposal, so another reviewer must judge it.",
+            remedy="Its author can withdraw it.",
+            command=f"`workbench decide undo {proposal.id}` does that.",
+        )
     if not curator.is_reviewer_of(proposal):
         return f"{curator.name} is not a reviewer. Ask {' or '.join(curator.reviewers_of(proposal))}."
     return None

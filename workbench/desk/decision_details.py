@@ -88,13 +88,14 @@ def _of_proposals(waiting: Sequence[Record], sitting: Sitting) -> Detail:
         effect = previews.of_draft(outcome, sitting)
     except WorkbenchError as error:
         effect = {"error": told(error, settings)}
+    barred = reviewing.cannot_review(waiting[0], sitting.curator)
     return {
         "kind": "proposal",
         "name": "A proposal" if len(waiting) == 1 else f"A batch of {len(waiting):,} proposals",
         "decisions": lines(waiting, sitting),
         "unlisted": max(len(waiting) - _LISTED, 0),
         "effect": effect,
-        "barred": reviewing.cannot_review(waiting[0], sitting.curator),
+        "barred": barred and told(barred, settings),
         "barcode": min(barcodes_concerned(ledger, waiting), default=None),
     }
 

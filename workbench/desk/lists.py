@@ -7,7 +7,7 @@ from workbench.desk.searching import barcode_in
 from workbench.desk.session import Desk, State, View
 from workbench.measurement.naming import GAP_QUEUES
 
-_ABOUT_RULES = "No ingredient has these rules' names, so they score nothing. The cautious ones lead."
+_ABOUT_RULES = "These rules score nothing yet, since no ingredient has their name or only a synonym names it."
 _ABOUT_DEFERRED = "Each comes back on its date, and is a gap meanwhile. You can decide on it now."
 _ABOUT_REVIEW = "A proposal changes nothing until a colleague approves it. In a conflict, the cautious side holds."
 # The lists in which a search also finds ingredients, or products, that need no work.
@@ -28,7 +28,7 @@ def own_listing(desk: Desk, state: State, view: View) -> Listing:
             return Listing.of(log_lists.deferred_rows(ledger, queue), view.search, _ABOUT_DEFERRED)
         case "rules":
             rows = rule_list.rows(unplaced_names(measurement.knowledge), measurement)
-            return Listing.of(rows, view.search, _ABOUT_RULES)
+            return Listing.of([*rows, *rule_list.synonym_rows(measurement)], view.search, _ABOUT_RULES)
         case "read":
             return read_list.listing(measurement, view)
         case "doubts":

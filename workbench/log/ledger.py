@@ -7,7 +7,7 @@ from functools import cached_property
 
 from workbench import months
 from workbench.knowledge import state
-from workbench.knowledge.layered import Layered, copied
+from workbench.knowledge.layered import Layered, copied, differing
 from workbench.knowledge.state import Knowledge
 from workbench.log.additions import Additions
 from workbench.log.effects import Effects, Sides
@@ -175,6 +175,21 @@ class Ledger:
                     rows |= self.knowledge.taxonomy.family(ingredient, act.excepted)
             rows.update(subject.key for subject in self.subjects(record) if subject.topic is Topic.WORD)
         return rows
+
+    def only_products_since(self, earlier: "Ledger") -> set[str] | None:
+        """The barcodes that have been decided on since an earlier ledger. None if anything else has changed too."""
+        if self.files is not earlier.files:
+            return None
+        barcodes = set()
+        for key in differing(self.history.records, earlier.history.records):
+            if key in earlier.history.records:
+                return None
+            # An approval can be about an undo, which is about a decision.
+            act = self.history.about(self.history.about(self.history.records[key])).act
+            if not isinstance(act, (ProductAnswer, ProductCorrection)) or earlier.history.torn:
+                return None
+            barcodes.add(act.barcode)
+        return barcodes
 
     def hidden(self) -> list[str]:
         """The tags whose deferral has not run out. A row is back on the day that was named."""

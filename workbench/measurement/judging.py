@@ -1,7 +1,7 @@
 """What the app would make of one rack of products, under one state of knowledge."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,16 @@ class JudgedRack:
     meanings: TagMeanings
     knowledge: Knowledge
     method: Method
+    # For every condition, where they were cheaper to come by than by judging all the products.
+    known_answers: answering.Answers | None = None
+
+    def after_deciding_on(self, barcodes: Collection[str], knowledge: Knowledge) -> "JudgedRack":
+        """Under knowledge that differs only in the decisions on these products, which alone are judged again."""
+        # Nobody may ever ask for this rack's answers, so they are not worked out just to be carried over.
+        earlier = vars(self).get("_answers", self.known_answers)
+        if earlier is not None:
+            earlier = answering.after_deciding_on(barcodes, earlier, self.kept_labels.read(), knowledge, self.method)
+        return replace(self, knowledge=knowledge, known_answers=earlier)
 
     def answers(self, conditions: Sequence[str]) -> answering.Answers:
         if set(conditions) <= set(self.knowledge.rule_book.conditions):
@@ -84,6 +94,8 @@ class JudgedRack:
 
     @cached_property
     def _answers(self) -> answering.Answers:
+        if self.known_answers is not None:
+            return self.known_answers
         conditions = self.knowledge.rule_book.conditions
         return self._judge(conditions, self._marks[:, : len(conditions)])
 

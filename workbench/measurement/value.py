@@ -185,6 +185,13 @@ class Measurement:
         """The same reading under other decisions or other files."""
         if ledger is self.ledger:
             return self
+        barcodes = ledger.only_products_since(self.ledger)
+        if barcodes is not None:
+            racks = {
+                labels: rack.after_deciding_on(barcodes, ledger.knowledge)
+                for labels, rack in self.judged.copy().items()
+            }
+            return replace(self, ledger=ledger, judged=racks)
         taxonomy = ledger.knowledge.taxonomy
         if taxonomy.files is self.knowledge.base:
             totals = renamed(self.totals, taxonomy, self.knowledge.taxonomy)

@@ -1,6 +1,6 @@
 """What `answer.py` says of one product, for many at once. A test holds the two to the same result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -24,6 +24,7 @@ from workbench.answers.bulk.tags import Tags
 from workbench.answers.doubts import KINDS, Kind
 from workbench.answers.evidence import evidence_under
 from workbench.knowledge.caution import ANSWER_CAUTION, ANSWERS, Answer
+from workbench.knowledge.products import product_key
 from workbench.knowledge.state import Knowledge
 from workbench.sources.scans import KEY
 
@@ -119,7 +120,7 @@ def judge(
     found = Answers(conditions, answer, by_tags, doubt, np.zeros(by_tags.shape, bool), kept)
     if labels:
         _redo_products_with_other_verdicts(found, tags, labels, knowledge, method, gaps_are_ok)
-        _redo_decided_products(found, labels, knowledge, method)
+        _redo(found, decided_products(labels, knowledge), labels, knowledge, method)
     return found
 
 
@@ -138,11 +139,14 @@ def _cells(findings: pl.DataFrame) -> tuple[Places, Places]:
 
 def decided_products(labels: Labels, knowledge: Knowledge) -> list[int]:
     """The places of those on which a person has decided, under any spelling of the barcode."""
-    decided = [*knowledge.corrections, *knowledge.given_answers]
-    if not decided:
+    return _places(labels, [*knowledge.corrections, *knowledge.given_answers])
+
+
+def _places(labels: Labels, product_keys: Sequence[str]) -> list[int]:
+    if not product_keys:
         return []
     keys = labels.rows.select(KEY).to_series().replace("", "0")
-    return keys.is_in(pl.Series(decided).implode()).arg_true().to_list()
+    return keys.is_in(pl.Series(product_keys).implode()).arg_true().to_list()
 
 
 def groups_with_other_verdicts(labels: Labels, knowledge: Knowledge) -> list[LabelGroup]:
@@ -165,9 +169,19 @@ def _redo_products_with_other_verdicts(
         found.doubt[group.places] = own.doubt
 
 
-def _redo_decided_products(found: Answers, labels: Labels, knowledge: Knowledge, method: Method) -> None:
+def after_deciding_on(
+    barcodes: Iterable[str], earlier: Answers, labels: Labels, knowledge: Knowledge, method: Method
+) -> Answers:
+    """What `judge` would give, when nothing has changed since `earlier` but the decisions on these products."""
+    tables = (table.copy() for table in (earlier.answer, earlier.by_tags, earlier.doubt, earlier.given))
+    found = Answers(earlier.conditions, *tables)
+    _redo(found, _places(labels, [product_key(barcode) for barcode in barcodes]), labels, knowledge, method)
+    return found
+
+
+def _redo(found: Answers, products: Iterable[int], labels: Labels, knowledge: Knowledge, method: Method) -> None:
     """People decide on few products, so those go through the plain function."""
-    for product in decided_products(labels, knowledge):
+    for product in products:
         label = labels.label(product)
         for column, condition in enumerate(found.conditions):
             own = answer_for(label, condition, knowledge, method)

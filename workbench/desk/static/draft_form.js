@@ -1,6 +1,6 @@
 // The draft in view: what it says, its last details, what it would do, and the confirmation of an easing.
 import { everyCondition, keepBoth, switchPlacing, withVerdict } from "./choices.js";
-import { button, dropDown, h, textBox, tick } from "./elements.js";
+import { button, counted, dropDown, h, textBox, tick } from "./elements.js";
 import { variants, verdictButtons } from "./gap.js";
 import { family } from "./members.js";
 import { effects } from "./review.js";
@@ -34,7 +34,7 @@ export function draftForm(desk) {
   return h(
     drafts.asking ? ".draft.asking" : ".draft",
     { role: "group", "aria-label": "Draft decision" },
-    h("p.what", {}, h("b", {}, draft.title ?? sentence(draft))),
+    h("p.what", {}, h("b", {}, draft.title ?? sentence(draft), withKinds(effect))),
     h(
       ".body",
       { tabIndex: 0 },
@@ -49,6 +49,13 @@ export function draftForm(desk) {
       !WITHOUT_A_NOTE.includes(action) && note,
     ),
   );
+}
+
+/** One key can judge hundreds of ingredients, so the draft's first line says so. @param {Effect | null | undefined} effect */
+function withKinds(effect) {
+  const reached = effect?.families?.flatMap(({ members, verdict }) => members.filter((each) => each.after === verdict));
+  const count = new Set(reached?.map((each) => each.id)).size;
+  return count > 0 && ` That goes for ${counted(count, "kind")} of it too.`;
 }
 
 /** @param {Draft} draft */
