@@ -18,7 +18,7 @@ from workbench.sources.queries import Queries, Scope
 
 COLUMNS = ("barcode", "condition", "answer", "fingerprint")
 # Memory grows with products times conditions, so more conditions mean fewer products at a time.
-_ANSWERS_AT_ONCE = 150_000
+_ANSWERS_AT_ONCE = 75_000
 
 
 @dataclass

@@ -16,7 +16,7 @@ from workbench.knowledge.taxonomy_formats import Draft
 from workbench.language.tags import ANY_LANGUAGE, split_tag, tag_form
 
 IGNORED = "ignored"
-_ROWS_AT_ONCE = 200_000
+_ROWS_AT_ONCE = 50_000
 
 
 def taxonomy(known: Taxonomy, drafts: Sequence[Draft]) -> str:

@@ -21,11 +21,13 @@ from workbench.answers.bulk.answering import (
     groups_with_other_verdicts,
     judge,
 )
-from workbench.answers.bulk.columns import INGREDIENT, Flags, Links, Mark, Marks, has, in_any_column, marks_of
+from workbench.answers.bulk.columns import INGREDIENT, Flags, Links, Mark, Marks, Places, has, in_any_column, marks_of
 from workbench.answers.bulk.labels import Labels
 from workbench.answers.bulk.tags import Tags
 from workbench.answers.causes import KIND_ORDER, MOST_CAUSES, CauseKind
 from workbench.knowledge.state import Knowledge
+from workbench.language.tags import words
+from workbench.reader.bulk.texts import numbered
 
 CAUSE_COLUMNS = ("barcode", "condition", "rank", "kind", "name", "ingredient", "reason", "portion")
 _CELL = {"product": pl.UInt32, "column": pl.UInt32}
@@ -93,27 +95,25 @@ class Explainer:
         return places, found
 
     def _in_the_tags(self, tags: Tags, marks: Marks, answers: Answers) -> Iterator[pl.DataFrame]:
+        is_unknown, is_ok = answers.answer == UNKNOWN, answers.answer == OK
         meanings = tags.meanings.contained
         own = marks_of(meanings["ingredient"].to_list(), self._knowledge.rule_book, self._conditions)
-        is_unknown, is_ok = answers.answer == UNKNOWN, answers.answer == OK
+        portioned = meanings.with_row_index("row").join(self._advice.drop_nulls("portion"), on="ingredient")
+        has_portion = np.zeros(own.shape, bool)
+        has_portion[portioned["row"].to_numpy(), portioned["column"].to_numpy()] = True
+        for kind, alone, applies, wanted in (
+            (CauseKind.INGREDIENT, AVOID, has(own, Mark.AVOID), ~is_ok),
+            (CauseKind.INGREDIENT, LIMIT, has(own, Mark.LIMIT), ~is_ok),
+            (CauseKind.UNSCORED, UNKNOWN, has(own, Mark.UNSCORED), is_unknown),
+            (CauseKind.PORTION, OK, has_portion, is_ok),
+        ):
+            found = _first_few(tags.counted, meanings["term"], meanings["ingredient"], applies, wanted)
+            yield _candidates(found, kind, alone)
 
-        def having(mark: Mark) -> pl.DataFrame:
-            row, column = np.nonzero(has(own, mark))
-            return meanings[row].with_columns(column=pl.Series(column, dtype=pl.UInt32))
-
-        yield _candidates(_carried(tags.counted, having(Mark.AVOID), ~is_ok), CauseKind.INGREDIENT, AVOID)
-        yield _candidates(_carried(tags.counted, having(Mark.LIMIT), ~is_ok), CauseKind.INGREDIENT, LIMIT)
-        yield _candidates(_carried(tags.counted, having(Mark.UNSCORED), is_unknown), CauseKind.UNSCORED, UNKNOWN)
-
-        portioned = self._advice.drop_nulls("portion").select("ingredient", "column")
-        portioned = meanings.join(portioned, on="ingredient", maintain_order="left")
-        yield _candidates(_carried(tags.counted, portioned, is_ok), CauseKind.PORTION, OK)
-
-        terms = np.flatnonzero(tags.meanings.unnamed)
-        names = [causes.unnamed(tag).name for tag in tags.meanings.tags.gather(terms)]
-        words = pl.DataFrame({"term": terms, "name": names}, {"term": pl.UInt32, "name": pl.String})
-        words = words.join(pl.select(column=pl.int_range(len(self._conditions), dtype=pl.UInt32)), how="cross")
-        yield _candidates(_carried(tags.counted, words, is_unknown), CauseKind.UNNAMED, UNKNOWN)
+        terms = pl.Series(np.flatnonzero(tags.meanings.unnamed), dtype=pl.UInt32)
+        names = pl.Series("name", map(words, tags.meanings.tags.gather(terms).to_list()), dtype=pl.String)
+        everywhere = np.ones((len(terms), len(self._conditions)), bool)
+        yield _candidates(_first_few(tags.counted, terms, names, everywhere, is_unknown), CauseKind.UNNAMED, UNKNOWN)
 
         product, column = np.nonzero(~has(marks, INGREDIENT | Mark.UNNAMED))
         empty = pl.DataFrame({"product": product, "column": column}).with_columns(name=pl.lit(causes.NO_LABEL.name))
@@ -146,17 +146,31 @@ def _on_the_labels(answers: Answers) -> Iterator[pl.DataFrame]:
         yield _candidates(found, kind, pl.col("at_least"))
 
 
-def _carried(links: Links, terms: pl.DataFrame, wanted: Flags) -> pl.DataFrame:
-    """From rows with a `term` and a `column`, one for each product that has the term and is wanted in that column.
+def _first_few(links: Links, terms: pl.Series, subjects: pl.Series, applies: Flags, wanted: Flags) -> pl.DataFrame:
+    """For each wanted product and column, the first subjects on the label that apply. No later one could be a cause.
 
-    They are in the order of the label.
+    `terms`, `subjects` and `applies` have a row for each ingredient, or each name, that a term stands for.
     """
+    meanings = pl.DataFrame({"term": terms, "subject": numbered(subjects)[1]}).with_row_index("row")
+    meanings = meanings.filter(in_any_column(applies))
     is_among = np.zeros(links.terms, bool)
-    is_among[terms["term"].to_numpy()] = True
+    is_among[meanings["term"].to_numpy()] = True
     links = links.where(is_among[links.term] & in_any_column(wanted)[links.product])
     pairs = pl.DataFrame({"product": links.product, "term": links.term}).cast(pl.UInt32)
-    found = pairs.join(terms, on="term", maintain_order="left_right")
-    return found.filter(wanted[found["product"].to_numpy(), found["column"].to_numpy()])
+    pairs = pairs.join(meanings, on="term", maintain_order="left_right")
+    pairs = pairs.unique(["product", "subject"], keep="first", maintain_order=True)
+
+    product, row = pairs["product"].to_numpy(), pairs["row"].to_numpy()
+    counts = applies[row] & wanted[product]
+    before = np.cumsum(counts, axis=0, dtype=np.int32) - counts
+    before_on_this_label = before - before[_starts(product)]
+    pair, column = np.nonzero(counts & (before_on_this_label < MOST_CAUSES))
+    return pl.DataFrame({"product": product[pair], "column": column, subjects.name: subjects.gather(row[pair])})
+
+
+def _starts(groups: Places) -> Places:
+    """For ascending numbers, the place of the first that equals each."""
+    return np.searchsorted(groups, groups)
 
 
 def _candidates(found: pl.DataFrame, kind: CauseKind, alone: int | pl.Expr) -> pl.DataFrame:
@@ -175,6 +189,5 @@ def _weightiest(candidates: pl.DataFrame, answers: Answers) -> pl.DataFrame:
 
     # The rows of one answer now follow each other, so a rank is the distance from the first of them.
     cell = found["product"].to_numpy().astype(np.int64) * len(answers.conditions) + found["column"].to_numpy()
-    place = np.arange(found.height)
-    first = np.maximum.accumulate(np.where(np.diff(cell, prepend=-1) != 0, place, 0))
-    return found.with_columns(rank=pl.Series(place - first + 1, dtype=pl.UInt32)).filter(pl.col("rank") <= MOST_CAUSES)
+    rank = pl.Series(np.arange(found.height) - _starts(cell) + 1, dtype=pl.UInt32)
+    return found.with_columns(rank=rank).filter(pl.col("rank") <= MOST_CAUSES)
