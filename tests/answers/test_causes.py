@@ -10,6 +10,7 @@ import workbench
 from tests.answers import pantry
 from tests.answers.test_bulk import CONDITIONS, decided_on, frame
 from tests.worlds import product, write
+from workbench import Decision
 from workbench.answers.answer import Method, answer_for
 from workbench.answers.bulk.causes import Explainer
 from workbench.answers.causes import CauseKind, causes_of
@@ -76,6 +77,37 @@ def test_reasons_and_portions_in_the_command(cli):
         ("portion", "coconut milk", "half a cup")
     ]
     assert "It contains milk powder (lactose; portion: one glass)." in cli("product", 1001, **files).out
+
+
+def test_what_people_decide_is_the_cause_until_the_label_changes(cli):
+    def causes(barcode):
+        [found] = workbench.product(barcode, condition="fodmap", **files)
+        return [found.answers["fodmap"], *((each.kind, each.reason, each.portion) for each in found.causes)]
+
+    products = [product(barcode, ["en:rice"]) for barcode in (1001, 1002, 1003, 1004)]
+    files = pantry.world(products).files()
+    said = {"reason": "inulin", "portion": "one bar", "condition": "fodmap", "source": "the label"}
+    assert cli("decide", "answer", 1001, "limit", **said, **files).code == 0
+    sheet = "tag,action,answer,condition,reason,portion,source\n1002,answer,ok,fodmap,,two bars,the label\n"
+    workbench.apply(write("sheet.csv", sheet), **files)
+    workbench.decide(Decision.correct_product("1003", incomplete=True), **files)
+    workbench.decide(Decision.correct_product("1004", add=["en:onion"]), **files)
+    assert [causes(each["barcode"]) for each in products] == [
+        ["limit", ("person", "inulin", "one bar")],
+        ["ok", ("portion", None, "two bars")],
+        ["unknown", ("incomplete", None, None)],
+        ["avoid", ("ingredient", None, None)],
+    ]
+    assert cli("decide", "answer", 1001, "limit", condition="fodmap", source="a new pack", **files).code == 0
+    assert causes("1001") == ["limit", ("person", "inulin", "one bar")]
+    assert cli("decide", "answer", 1001, "limit", "--portion", "", condition="fodmap", **files).code == 0
+    workbench.decide(Decision.give_answer("1002", "avoid", "fodmap"), **files)
+    assert [causes("1001"), causes("1002")] == [
+        ["limit", ("person", "inulin", None)],
+        ["avoid", ("person", None, None)],
+    ]
+    files = pantry.world([product(1001, ["en:rice", "en:salt"])]).files()
+    assert causes("1001") == ["limit", ("changed", None, None)]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -39,11 +39,13 @@ def test_doubts_are_corrected_marked_incomplete_and_answered(page, accessible):
         accessible(page)
         page.keyboard.type("\nn\no\n")
         status(page, "source")
+        page.get_by_label("Portion for the app").fill("one bag")
         page.get_by_label("Source").fill("the maker")
         page.get_by_role("button", name="Save").click()
         page.get_by_role("button", name="Yes, it is safe").click()
         status(page, "Saved. “Snack 1003” is ok")
     assert answers(files, "1001", "1002", "1003") == ["avoid", "unknown", "ok"]
+    assert [cause.portion for cause in workbench.product("1003", condition="coeliac", **files)[0].causes] == ["one bag"]
 
 
 def test_a_word_is_split_or_gets_its_meaning_on_one_product(page):

@@ -162,10 +162,14 @@ def product(settings: Settings, barcode: str, dry_run: bool, **more: Any) -> Res
 @_barcode_argument
 @click.argument("value", metavar="ok|limit|avoid|unknown")
 @_source_option
+@click.option("--reason", metavar="TEXT", help="For the app to show. An empty one clears the earlier answer's.")
+@click.option("--portion", metavar="TEXT", help='The same, such as "one bar".')
 def answer(
     settings: Settings, barcode: str, value: str, conditions: Sequence[str], dry_run: bool, **more: Any
 ) -> Result:
     """Give one product its answer for each --condition, once you have read its label."""
+    more["clear"] = [part for part in ("reason", "portion") if more[part] == ""]
+    more |= {part: more[part] or "" for part in ("reason", "portion")}
     answers = [Decision.give_answer(barcode, value, name, **more) for name in _needed(conditions, "An answer")]
     return outcomes.decided(settings, answers, dry_run)
 

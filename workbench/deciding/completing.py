@@ -55,7 +55,7 @@ def completed(draft: Draft, knowledge: Knowledge, products: Products) -> Choice:
             return on_products.correction(act, draft, knowledge, products)
         case kinds.ProductAnswer():
             _check_condition(act.condition, knowledge)
-            return on_products.answer(act, knowledge, products)
+            return on_products.answer(act, draft, knowledge, products)
         case _:
             assert_never(act)
 

@@ -185,12 +185,30 @@ class Decision:
         )
 
     @classmethod
-    def give_answer(cls, barcode: str, answer: str, condition: str, *, source: str = "", note: str = "") -> "Decision":
-        """A person has read this product's label, and gives its answer."""
+    def give_answer(
+        cls,
+        barcode: str,
+        answer: str,
+        condition: str,
+        *,
+        source: str = "",
+        note: str = "",
+        reason: str = "",
+        portion: str = "",
+        clear: Iterable[str] = (),
+    ) -> "Decision":
+        """A person has read this product's label, and gives its answer.
+
+        `reason` and `portion` are text for the app to show. The same answer given again keeps those of the earlier one,
+        unless it gives its own or names them in `clear`.
+        """
         return cls(
             action="answer",
             barcode=str(barcode).strip(),
             answer=answer.strip().lower(),
+            reason=reason.strip(),
+            portion=portion.strip(),
+            clear=one_or_several(clear),
             condition=condition_name(condition),
             source=source,
             note=note,

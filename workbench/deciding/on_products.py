@@ -7,7 +7,7 @@ from dataclasses import replace
 from workbench.answers import concerns
 from workbench.answers.label import Label
 from workbench.deciding.products import Products
-from workbench.deciding.requests import Draft
+from workbench.deciding.requests import Draft, Kept
 from workbench.errors import WorkbenchError
 from workbench.knowledge.caution import Answer
 from workbench.knowledge.products import Concern, Correction
@@ -17,9 +17,15 @@ from workbench.log.kinds import NO_CONCERN, OnProduct, ProductAnswer, ProductCor
 from workbench.notices import some
 
 
-def answer(act: ProductAnswer, knowledge: Knowledge, products: Products) -> ProductAnswer:
-    """With all that it sets aside."""
+def answer(act: ProductAnswer, draft: Draft, knowledge: Knowledge, products: Products) -> ProductAnswer:
+    """With all that it sets aside. An answer that is given again keeps its reason and its portion."""
     label = _label(act, products)
+    for earlier in knowledge.answers_on(label.barcode, act.condition):
+        if earlier.answer == act.answer and not draft.afresh:
+            if Kept.REASON in draft.keeps and not act.reason:
+                act = replace(act, reason=earlier.reason)
+            if Kept.PORTION in draft.keeps and not act.portion:
+                act = replace(act, portion=earlier.portion)
     seen = tuple(str(each) for each in products.concerns(label, act.condition, knowledge))
     return replace(
         act,

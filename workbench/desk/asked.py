@@ -85,7 +85,7 @@ class Submission:
             case "aside":
                 return Decide(self._set_aside())
             case "answer":
-                return Decide([self._draft(_answer(asked))])
+                return Decide([replace(self._draft(_answer(asked)), keeps=_untouched(asked, asked))])
             case "product":
                 # The draft began as the correction that stood then. A colleague may have added to that since.
                 began_from = _correction(asked, asked.get("began", {}))
@@ -182,6 +182,8 @@ def _answer(asked: Asked) -> kinds.ProductAnswer:
         _text(asked, "barcode"),
         condition_name(_text(asked, "condition")),
         _text(asked, "answer"),
+        reason=_text(asked, "reason"),
+        portion=_text(asked, "portion"),
         fingerprint=_text(asked, "fingerprint"),
     )
 

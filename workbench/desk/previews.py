@@ -13,7 +13,17 @@ from workbench.deciding.outcome import Outcome
 from workbench.desk import guard
 from workbench.desk.sitting import Sitting
 from workbench.desk.telling import told
-from workbench.log.kinds import Addition, Alias, Approval, Control, IngredientVerdict, Rejection, Splitting, Undo
+from workbench.log.kinds import (
+    Addition,
+    Alias,
+    Approval,
+    Control,
+    IngredientVerdict,
+    ProductAnswer,
+    Rejection,
+    Splitting,
+    Undo,
+)
 from workbench.measurement.value import Measurement
 from workbench.sheets.applying import SheetOutcome
 from workbench.wording import about_decisions
@@ -65,9 +75,9 @@ def of_draft(submitted: Outcome | SheetOutcome, sitting: Sitting) -> Shown:
 
 
 def _kept(outcome: Outcome) -> Shown:
-    """What the boxes of a verdict's draft show until they are typed in: whatever all its verdicts will then have."""
-    records = [each for each in outcome.records if isinstance(each.act, IngredientVerdict)]
-    acts = [each.act for each in records if isinstance(each.act, IngredientVerdict)]
+    """What a draft's boxes show until they are typed in: whatever all its verdicts, or its answer, will then have."""
+    records = [each for each in outcome.records if isinstance(each.act, IngredientVerdict | ProductAnswer)]
+    acts = [each.act for each in records if isinstance(each.act, IngredientVerdict | ProductAnswer)]
     verdicts = {}
     for condition in {act.condition for act in acts}:
         own = [act for act in acts if act.condition == condition]

@@ -278,6 +278,8 @@ def _given_answer(record: Record, act: kinds.ProductAnswer, sides: Sides) -> Giv
         Answer(act.was),
         seen,
         record.source,
+        act.reason,
+        act.portion,
     )
 
 

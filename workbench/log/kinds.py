@@ -120,11 +120,7 @@ class IngredientVerdict:
         if self.excepted:
             reach += f", except {some(self.excepted)}"
         said = f"{self.ingredient}: {self.verdict} for {for_products(self.condition, self.when)} ({reach})"
-        if self.reason:
-            said += f", reason: {self.reason}"
-        if self.portion:
-            said += f", portion: {self.portion}"
-        return said
+        return said + _advice(self.reason, self.portion)
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,6 +196,8 @@ class ProductAnswer:
     # The product's concerns then, or NO_CONCERN alone. A line of format 3 has neither.
     seen: tuple[str, ...] = ()
     spellings: tuple[str, ...] = ()
+    reason: str = ""
+    portion: str = ""
 
     def __post_init__(self) -> None:
         if self.answer not in ANSWERS or self.was not in ("", *ANSWERS):
@@ -213,7 +211,7 @@ class ProductAnswer:
         return tuple(Concern.parse(each) for each in self.seen if each != NO_CONCERN)
 
     def __str__(self) -> str:
-        return f"product {self.barcode}: {self.answer} for {self.condition}"
+        return f"product {self.barcode}: {self.answer} for {self.condition}{_advice(self.reason, self.portion)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -339,6 +337,15 @@ def is_about(act: OnProduct, barcode: str) -> bool:
 
 def same_person(one: str, other: str) -> bool:
     return one.casefold().split() == other.casefold().split()
+
+
+def _advice(reason: str, portion: str) -> str:
+    said = ""
+    if reason:
+        said += f", reason: {reason}"
+    if portion:
+        said += f", portion: {portion}"
+    return said
 
 
 def _marked_if_local(said: str, local: bool) -> str:

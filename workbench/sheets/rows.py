@@ -45,7 +45,7 @@ ACTIONS = {
     "aside": ("condition",),
     "traces": ("verdict", "condition"),
     "product": ("target", "remove", "incomplete"),
-    "answer": ("answer", "verdict", "condition"),
+    "answer": ("answer", "verdict", "condition", "reason", "portion"),
 }
 # In the column `except`: the suspects are left out, as they are by default; and they are not.
 SUSPECTS = "suspects"
@@ -204,7 +204,12 @@ class RowReader:
         if row["answer"] and row["verdict"] and row["answer"].lower() != row["verdict"].lower():
             raise CellError(f"the answer is {row['answer']}, but the verdict is {row['verdict']}. Keep one.")
         answer = _one_of("answer", row["answer"] or row["verdict"], ANSWERS)
-        decisions = [Decision.give_answer(_barcode(row), answer, name) for name in self._conditions(row)]
+        cleared = [part for part in ("reason", "portion") if row[part].lower() == CLEAR]
+        reason, portion = ("" if part in cleared else row[part] for part in ("reason", "portion"))
+        decisions = [
+            Decision.give_answer(_barcode(row), answer, name, reason=reason, portion=portion, clear=cleared)
+            for name in self._conditions(row)
+        ]
         return [replace(decision, fingerprint=_label_seen(row)) for decision in decisions]
 
     def _conditions(self, row: Row) -> list[str]:

@@ -155,6 +155,12 @@ function fields(desk, asked) {
     case "answer": {
       const conditions = [...new Set([...desk.list.conditions, asked.condition ?? ""])].map((name) => [name]);
       const answers = [["ok"], ["limit"], ["unknown"], ["avoid"]];
+      const kept = desk.drafts.effect?.kept?.verdicts[asked.condition ?? ""];
+      const remark = (/** @type {string} */ title, /** @type {"reason" | "portion"} */ field) =>
+        textBox(`${title} for the app`, asked[field] ?? kept?.[field] ?? "", (text) => amend({ [field]: text }), {
+          class: "grow",
+          placeholder: title,
+        });
       return h(
         ".controls",
         {},
@@ -166,6 +172,8 @@ function fields(desk, asked) {
           asked.condition ?? "",
           (condition) => amend({ condition, keyed: [condition] }),
         ),
+        remark("Reason", "reason"),
+        remark("Portion", "portion"),
       );
     }
     case "verdict":

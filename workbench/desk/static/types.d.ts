@@ -323,6 +323,8 @@ interface Asked {
   /** The correction that stood when the draft was opened. */
   began?: Product["correction"];
   answer?: string;
+  reason?: string;
+  portion?: string;
 }
 
 interface Member extends Named {
