@@ -148,6 +148,15 @@ def test_a_sheet_has_a_column_for_it(settings):
             workbench.apply(write("s.csv", f"{rows[0]}\n{row}"), **settings)
 
 
+def test_a_rule_that_is_placed_by_a_decision_keeps_its_when(cli, settings):
+    settings |= files(("Cow juice", "ok", "family", FREE))
+    pantry.world(PRODUCTS).files()
+    shown = cli("decide", "alias", "en:cow-juice", "en:milk", **settings)
+    assert f"is ok for lactose when {FREE} then covers milk, and 1 kind" in " ".join(shown.out.split())
+    assert f"safer for lactose when {FREE}" in shown.err
+    assert answers(settings) == AFTER
+
+
 def test_the_app_s_table_of_verdicts_never_has_the_lowered_one(cli, settings):
     cli(*LOWER, **settings)
     workbench.export("out", full=True, **settings)
@@ -155,6 +164,7 @@ def test_the_app_s_table_of_verdicts_never_has_the_lowered_one(cli, settings):
         milk = [row for row in csv.DictReader(file) if (row["tag"], row["condition"]) == ("en:milk", "lactose")]
     assert [row["verdict"] for row in milk] == ["avoid"]
     assert pl.read_csv("out/app/answers.csv").filter(condition="lactose")["answer"].to_list() == AFTER
+    assert json.loads(Path("out/taxonomy.json").read_text())["_workbench"]["version"] == 3
     assert f"en:milk, for lactose when {FREE}: from avoid to ok" in Path("out/summary.md").read_text()
 
 

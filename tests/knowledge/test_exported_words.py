@@ -29,7 +29,7 @@ def test_a_word_that_is_disputed_or_has_lost_an_ingredient_is_a_gap(own):
     assert (loaded().is_unnamed("en:meal"), loaded(own).is_unnamed("en:meal")) == (False, True)
 
 
-@pytest.mark.parametrize(("own", "why"), [(split(), "damaged"), ({"splits": []}, "damaged"), ({"version": 3}, "newer")])
+@pytest.mark.parametrize(("own", "why"), [(split(), "damaged"), ({"splits": []}, "damaged"), ({"version": 4}, "newer")])
 def test_what_cannot_be_understood_is_an_error(own, why):
     with pytest.raises(WorkbenchError, match=why):
         loaded(own)

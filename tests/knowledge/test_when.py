@@ -103,16 +103,21 @@ def test_a_rule_that_held_another_tag_s_ok_off_eases_by_going():
 def test_an_export_gives_what_the_log_gives(seed):
     dice = random.Random(seed)
     settings = files(*some_rules(dice, 2)) | {"decisions": "log.jsonl"}
+    followed = loading.load(resolve(**settings))
     for key, verdict, scope, when in some_rules(dice, 7, [*WHENS, ""]):
         below = {"en:dairy": ["en:milk", "en:cream"], "en:milk": ["en:milk-powder"]}.get(key, [])
         excepted = below[: dice.randrange(2)] if scope == "family" else []
         decision = Decision.give_verdict(key, verdict, "lactose", scope=scope, when=when, excepted=excepted)
         workbench.decide(decision, **settings)
+        # This takes in only the new line, and keeps what has been worked out.
+        followed = followed.caught_up()
+        lactose(followed.knowledge), lactose(followed.knowledge, FREE)
     workbench.export("out", **settings)
     by_log = loading.load(resolve(**settings)).knowledge
-    by_files = state.load(resolve(taxonomy=settings["taxonomy"], rules=[settings["rules"], "out/rules.csv"]))
+    taxonomy = [settings["taxonomy"], "out/taxonomy.json"]
+    by_files = state.load(resolve(taxonomy=taxonomy, rules=[settings["rules"], "out/rules.csv"]))
     for tags in EVERY_SET_OF_TAGS:
-        assert lactose(by_files, *tags) == lactose(by_log, *tags), tags
+        assert lactose(by_files, *tags) == lactose(by_log, *tags) == lactose(followed.knowledge, *tags), tags
 
 
 def test_a_plain_rule_that_has_grown_more_cautious_since_is_a_conflict():

@@ -32,9 +32,7 @@ def in_words(outcome: Outcome) -> list[str]:
         covered = " and ".join(map(label, homes))
         if kinds:
             covered += f", and {counted(len(kinds), 'kind')}: {some([label(key) for key in kinds])}"
-        sentences.append(
-            f"The rule that “{rule.ingredient}” is {rule.verdict} for {rule.condition} then covers {covered}."
-        )
+        sentences.append(f"The rule that “{rule.ingredient}” is {rule.stated} then covers {covered}.")
     if len(reaches) > _MOST_TOLD:
         sentences.append(f"It places {counted(len(reaches) - _MOST_TOLD, 'more rule')}.")
     return sentences
@@ -47,7 +45,7 @@ def warnings(outcome: Outcome) -> list[str]:
     for rule, homes in newly_placed(outcome):
         if rule.verdict == Verdict.OK and (kinds := _kinds_reached(rule, homes, outcome)):
             sentences.append(
-                f"This makes {counted(len(kinds), 'kind')} of {label(homes[0])} ok for {rule.condition}. "
+                f"This makes {counted(len(kinds), 'kind')} of {label(homes[0])} {rule.stated}. "
                 f"If “{rule.ingredient}” means only some of them, make it a new kind instead."
             )
     decided = {tag for record in outcome.records if isinstance(record.act, Naming) for tag in record.act.tags}
@@ -59,7 +57,7 @@ def warnings(outcome: Outcome) -> list[str]:
 
 
 def _why_still_unplaced(rule: Rule, outcome: Outcome) -> str:
-    said = f"The rule that “{rule.ingredient}” is {rule.verdict} for {rule.condition} stays unplaced"
+    said = f"The rule that “{rule.ingredient}” is {rule.stated} stays unplaced"
     split = outcome.approved.knowledge.taxonomy.splits.get(name_tag(rule.ingredient))
     if split and not split.traces:
         return f"{said}: an ok on a mixture says nothing of each part. Give the parts verdicts, and set the rule aside."
@@ -68,7 +66,7 @@ def _why_still_unplaced(rule: Rule, outcome: Outcome) -> str:
 
 def _kinds_reached(rule: Rule, homes: tuple[str, ...], outcome: Outcome) -> list[str]:
     """The descendants that get the rule's verdict, and had another or none. The broadest come first."""
-    before, after = outcome.before.knowledge.rule_book, outcome.approved.knowledge.rule_book
+    before, after = (ledger.knowledge.rule_book.on([rule.when]) for ledger in (outcome.before, outcome.approved))
     taxonomy = after.taxonomy
     reached = []
     for key in {member for home in homes for member in taxonomy.descendants(home)}:

@@ -27,7 +27,7 @@ class UnplacedName:
 
     @property
     def says(self) -> str:
-        return ", ".join(dict.fromkeys(f"{rule.verdict} for {rule.condition}" for rule in self.rules))
+        return ", ".join(dict.fromkeys(rule.stated for rule in self.rules))
 
 
 def unplaced_names(knowledge: Knowledge) -> list[UnplacedName]:

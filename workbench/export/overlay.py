@@ -52,6 +52,9 @@ def _decided_words(ledger: Ledger) -> dict[str, Any]:
         own["version"] = 2
         own["splits"] = {tag: {"parts": list(split.parts), "traces": split.traces} for tag, split in splits.items()}
         own["disputed"] = disputed
+    if ledger.knowledge.rule_book.whens:
+        # An older workbench must stop here, since it would take a rule with a `when` for a plain one.
+        own["version"] = 3
     return own
 
 

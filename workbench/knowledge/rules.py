@@ -74,6 +74,11 @@ class Rule:
         """Whether somebody has judged this very ingredient."""
         return ingredient == self.ingredient and not self.inherited
 
+    @property
+    def stated(self) -> str:
+        """As in "ok for lactose when en:no-lactose"."""
+        return f"{self.verdict} for {for_products(self.condition, self.when)}"
+
     def covers(self, ingredient: str) -> bool:
         """For itself or one of its descendants."""
         return self.scope == "family" or ingredient == self.ingredient

@@ -12,8 +12,8 @@ from workbench.language.tags import tag_form
 
 # Holds what Open Food Facts' format cannot say: which exact tags curators named, ignored, split or dispute.
 OWN_KEY = "_workbench"
-# The newest that can be read. Version 2 added splits and disputed words.
-OWN_VERSION = 2
+# The newest that can be read. Version 2 added splits and disputed words, and 3 the rules with a `when`.
+OWN_VERSION = 3
 
 _READ = frozenset({"name", "synonyms", "parents", "children"})
 _LANGUAGE = r"([a-z]{2,3}(?:[_-][a-z]{2,4})?)"
