@@ -17,7 +17,7 @@ from workbench.errors import UsageError
 from workbench.measurement import kernel_pipe
 from workbench.measurement.naming import GAP_QUEUES, QUEUES, TAG_QUEUES
 from workbench.measurement.value import Measurement
-from workbench.report import frames, plan_sections, queue_sections, safety_sections, weight_sections
+from workbench.report import frames, plan_sections, queue_sections, safety_sections, trust_sections, weight_sections
 from workbench.report.blocks import DataTable, Section, Text
 from workbench.report.explorer import QueueExplorer
 from workbench.report.parameters import given
@@ -33,6 +33,7 @@ __all__ = [
     "coverage",
     "desk",
     "doubts",
+    "easings",
     "finding",
     "fragility",
     "frame",
@@ -45,6 +46,7 @@ __all__ = [
     "result",
     "safety",
     "sources",
+    "spot_checks",
     "status",
     "table",
     "weight_map",
@@ -191,6 +193,16 @@ def safety(measurement: Measurement) -> Section:
 def doubts(measurement: Measurement) -> Section:
     """The totals of the `doubts` queue, without its barcodes."""
     return safety_sections.doubts(measurement, measurement.open_doubts())
+
+
+def spot_checks(measurement: Measurement) -> Section:
+    """The bound on wrong `ok`s that each draw gives, without its barcodes."""
+    return trust_sections.spot_checks(measurement)
+
+
+def easings(measurement: Measurement, days: int = trust_sections.WEEK) -> Section:
+    """The verdicts that the last days' decisions have eased, and how many products' answers."""
+    return trust_sections.easings(measurement, settings.checked_count("days", days))
 
 
 def plan(measurement: Measurement, queue: str | None = None, budget: int = BUDGET) -> Section:

@@ -50,7 +50,7 @@ class Team(Play):
         }
 
     def check_fails(self):
-        checks = knowledge_checks.of_the_log(self.ledger, [])
+        checks = knowledge_checks.of_the_log(self.ledger)
         checks += knowledge_checks.against_the_taxonomy(self.ledger)
         return any(each.result == "fail" for each in checks)
 

@@ -23,7 +23,7 @@ class DrawResult:
     read: int
     # Of those that were read.
     wrong: int
-    unread: Sequence[Pick]
+    unread: Sequence[Pick] = ()
 
     @property
     def at_most(self) -> float:

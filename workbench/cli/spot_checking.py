@@ -4,6 +4,7 @@ import click
 import polars as pl
 
 import workbench
+from workbench.analysis.spot_checks import DrawResult
 from workbench.cli.options import command
 from workbench.cli.terminal import Parts, Result
 from workbench.settings import Settings
@@ -24,8 +25,8 @@ def spot(settings: Settings, draw: int | None) -> Result:
     if found.draws.is_empty():
         return Result(document, found.draws, [f"{about_spot_checks.NONE_YET} Add --condition and --draw 60."])
 
-    newest = found.draws.unique("condition", keep="last", maintain_order=True).drop("id")
-    parts: Parts = [about_spot_checks.finding(**row) for row in newest.iter_rows(named=True)]
+    newest = found.draws.unique("condition", keep="last", maintain_order=True).drop("at_most", "to_halve")
+    parts: Parts = [about_spot_checks.finding(DrawResult(**row)) for row in newest.iter_rows(named=True)]
     bounds = pl.Series([about_spot_checks.bound(share) for share in found.draws["at_most"]])
     shown = found.draws.drop("to_halve").with_columns(pl.col("at").str.head(10), at_most=bounds)
     parts.append(("Draws", shown))

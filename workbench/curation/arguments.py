@@ -6,7 +6,6 @@ from typing import Any
 from workbench.deciding.products import Products
 from workbench.errors import UsageError
 from workbench.log import loading
-from workbench.log.faults import Conflict
 from workbench.log.ledger import Ledger
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings, resolve, with_values
@@ -29,7 +28,3 @@ def known(measurement: Measurement | None, settings: Mapping[str, Any]) -> tuple
 
 def products(measurement: Measurement | None, settings: Settings) -> Products:
     return Products(settings, measurement.catalog if measurement else None)
-
-
-def conflicts_on_products(measurement: Measurement | None, settings: Settings, ledger: Ledger) -> list[Conflict]:
-    return products(measurement, settings).conflicts(ledger)

@@ -9,7 +9,6 @@ from workbench.curation import arguments, knowledge_checks, source_checks
 from workbench.errors import UsageError, WorkbenchError
 from workbench.findings import Check
 from workbench.log import loading
-from workbench.log.faults import Conflict
 from workbench.log.ledger import Ledger
 from workbench.measurement.value import Measurement, measured
 from workbench.settings import Settings, checked_count
@@ -87,16 +86,7 @@ class _Sources:
         settings = self._settings
         ledger = self._measurement.ledger if self._measurement else loading.load(settings)
         self._ledger = ledger
-        on_products: list[Conflict] = []
-        unread: list[Check] = []
-        if self._catalog and settings.taxonomy:
-            try:
-                on_products = arguments.conflicts_on_products(self._measurement, settings, ledger)
-            except WorkbenchError as error:
-                unread.append(
-                    Check("answers", "fail", f"People's answers cannot be checked against their labels. {error}")
-                )
-        found = [*knowledge_checks.of_the_log(ledger, on_products), *unread]
+        found = knowledge_checks.of_the_log(ledger)
         if settings.taxonomy:
             found += knowledge_checks.against_the_taxonomy(ledger)
         elif settings.rules or ledger.history.last:

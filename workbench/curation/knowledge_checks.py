@@ -12,15 +12,14 @@ from workbench.knowledge.state import Knowledge
 from workbench.knowledge.synonyms import synonym_offers
 from workbench.knowledge.when import for_products
 from workbench.log import faults, statuses
-from workbench.log.faults import Conflict
 from workbench.log.kinds import IngredientVerdict, Record
 from workbench.log.ledger import Ledger
 from workbench.log.statuses import Status
 from workbench.measurement.value import Measurement
 
 
-def of_the_log(ledger: Ledger, on_products: Sequence[Conflict]) -> list[Check]:
-    conflicts = [str(each) for each in (*faults.conflicts(ledger), *on_products)]
+def of_the_log(ledger: Ledger) -> list[Check]:
+    conflicts = [str(each) for each in faults.conflicts(ledger)]
     waiting = [f"{each.id} ({each.act}, by {each.curator})" for each in ledger.history.waiting.values()]
     review = "A reviewer runs `workbench decide approve` or `reject` on each."
     return [

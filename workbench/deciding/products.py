@@ -13,7 +13,6 @@ from workbench.errors import UsageError, WorkbenchError
 from workbench.knowledge.easing import Change
 from workbench.knowledge.products import Concern, product_key
 from workbench.knowledge.state import Knowledge
-from workbench.log.faults import Conflict
 from workbench.log.kinds import OnProduct, Record
 from workbench.log.ledger import Ledger
 from workbench.settings import Settings
@@ -101,10 +100,6 @@ class Products:
     def has_changed_since(self, act: OnProduct) -> bool:
         label = self.label(act.barcode)
         return label is not None and not label.matches(act.fingerprint)
-
-    def conflicts(self, ledger: Ledger) -> list[Conflict]:
-        """None: an overtaken answer is a doubt. This goes with its last callers."""
-        return []
 
     def _label_or_blank(self, barcode: str) -> Label:
         """A product that has left the catalog may come back, so what is decided on it is still judged."""

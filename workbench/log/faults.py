@@ -23,8 +23,6 @@ class Conflict:
     split_review: bool = False
     # Of a verdict that depends on a claim or a category.
     when: str = ""
-    # What a product's label and tags now give, where that is the other side.
-    answer: str | None = None
 
     def __str__(self) -> str:
         sides = [f"{each.curator} says {each.act} ({each.id})" for each in self.records]
@@ -34,8 +32,6 @@ class Conflict:
             sides.append(f"a loaded export says {self.exported}")
         if self.rule:
             sides.append(f"the rules now say {self.rule}")
-        if self.answer:
-            sides.append(f"without that, the product has since become {self.answer}")
         return "; ".join(sides)
 
 

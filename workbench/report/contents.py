@@ -8,7 +8,15 @@ from typing import Any
 
 from workbench import months
 from workbench.measurement.value import Measurement
-from workbench.report import opening, plan_sections, queue_sections, safety_sections, trend, weight_sections
+from workbench.report import (
+    opening,
+    plan_sections,
+    queue_sections,
+    safety_sections,
+    trend,
+    trust_sections,
+    weight_sections,
+)
 from workbench.report.blocks import Section, static, templates
 from workbench.report.findings import Findings
 from workbench.wording import about_sources, titles
@@ -71,6 +79,8 @@ def _sections(found: Findings) -> list[Section]:
     if measurement.conditions:
         sections.append(safety_sections.standings(measurement, found.oks))
         sections.append(safety_sections.doubts(measurement, found.doubts))
+        sections.append(trust_sections.spot_checks(measurement))
+        sections.append(trust_sections.easings(measurement))
     if found.planned:
         sections.append(plan_sections.plan(measurement, *found.planned))
     if found.reports:

@@ -2,6 +2,7 @@
 
 import math
 
+from workbench.analysis.spot_checks import DrawResult
 from workbench.figures import counted
 
 NONE_YET = "No spot check has been drawn, so nobody knows how often an ok is wrong."
@@ -16,20 +17,21 @@ def bound(at_most: float) -> str:
     return f"{math.ceil(round(at_most * 1000, 6)) / 10:g}%"
 
 
-def finding(condition: str, at: str, size: int, read: int, wrong: int, at_most: float, to_halve: int) -> str:
-    drawn = f"drawn on {at[:10]}"
-    if not read:
-        return f"None of the {counted(size, 'pick')} for {condition}, {drawn}, has been read yet."
-    said = f"At most {bound(at_most)} of the demand on ok is wrong for {condition}."
-    found = f"{wrong or 'none'} {'were' if wrong > 1 else 'was'} wrong"
-    unread = size - read
-    if not unread:
-        said += f" Of {counted(size, 'pick')}, {drawn}, {found}."
-    else:
-        said += f" Of {counted(size, 'pick')}, {drawn}, {found}, and the {unread:,} still unread count as wrong."
-    if to_halve <= unread:
-        return f"{said} Reading {to_halve:,} more would halve the bound, if they are right."
-    larger = size + to_halve - unread
-    return (
-        f"{said} Halving the bound takes {counted(to_halve, 'more reading')}: a draw of {larger:,} with no more wrong."
-    )
+def finding(result: DrawResult) -> str:
+    picks = f"{counted(result.size, 'pick')} drawn on {result.at[:10]}"
+    if not result.read:
+        return f"For {result.condition}, none of the {picks} has been read yet."
+    claim = f"At most {bound(result.at_most)} of the demand on ok is wrong for {result.condition}."
+    wrong = f"{result.wrong or 'none'} {'were' if result.wrong > 1 else 'was'} found wrong"
+    unread = result.size - result.read
+    if unread:
+        return f"{claim} Of {picks}, {wrong}; the bound counts the {unread:,} unread as wrong too. {_halving(result)}"
+    return f"{claim} Of {picks}, {wrong}. {_halving(result)}"
+
+
+def _halving(result: DrawResult) -> str:
+    more, unread = result.to_halve, result.size - result.read
+    if more <= unread:
+        return f"Reading {more:,} more would halve the bound, if they are right."
+    larger = result.size + more - unread
+    return f"Halving the bound takes {counted(more, 'more reading')}: a draw of {larger:,} with no more wrong picks."
