@@ -2,11 +2,12 @@
 
 import json
 
+import polars as pl
 import pytest
 
 import workbench
 from tests.answers.pantry import entry
-from tests.worlds import write
+from tests.worlds import product, write
 from workbench import Decision
 
 TAXONOMY = {
@@ -52,3 +53,20 @@ def test_an_export_that_moves_a_verdict_down_gives_them_no_portion_either(files)
     workbench.decide(limit("en:grape", "6", excepted=["en:green-grape"]), **files)
     workbench.export("out", **files)
     assert portions(taxonomy=files["taxonomy"], rules="out/rules.csv") == portions(**files)
+
+
+@pytest.mark.parametrize("verdict", ["ok", "limit"])
+def test_nor_does_a_word_that_is_read_as_a_dried_kind(files, verdict):
+    tags = ["en:chopped-green-grape", "en:dried-green-grape", "en:dried-raisin"]
+    catalog = write("c.jsonl", "\n".join(json.dumps(product(1001 + place, [tag])) for place, tag in enumerate(tags)))
+    rules = [f"fodmap,en:grape,{verdict},6", f"fodmap,en:raisin,{verdict},a spoonful", "fodmap,xx:treatment,ok,"]
+    files |= {"catalog": catalog, "rules": write("r.csv", "\n".join(["condition,ingredient,verdict,portion", *rules]))}
+    write("log.jsonl", "")
+    found = workbench.product(["1001", "1002", "1003"], **files)
+    assert [each.answers["fodmap"] for each in found] == [verdict] * 3
+    assert [each.tags[0].portions.get("fodmap") for each in found] == ["6", None, "a spoonful"]
+    with_portions = [(each.barcode, cause.portion) for each in found for cause in each.causes if cause.portion]
+    assert with_portions == [("1001", "6"), ("1003", "a spoonful")]
+    workbench.export("out", full=True, **files)
+    exported = pl.read_csv("out/app/causes.csv", infer_schema=False).drop_nulls("portion")
+    assert exported.select("barcode", "portion").rows() == with_portions

@@ -6,12 +6,13 @@ its causes are the wheat flour and then the trace of barley. The unknown word is
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from workbench.answers.answer import Judgement
 from workbench.answers.contents import Contents
 from workbench.knowledge.caution import ANSWER_CAUTION, CAUTIOUS, Answer
+from workbench.knowledge.portions import condensed_among
 from workbench.knowledge.products import GivenAnswer
 from workbench.knowledge.state import Knowledge
 from workbench.language.tags import words
@@ -82,7 +83,12 @@ def causes_of(judgement: Judgement, condition: str, knowledge: Knowledge) -> lis
     distinct: dict[Cause | str, Cause] = {}
     for cause, _ in found:
         distinct.setdefault(cause.ingredient or cause, cause)
-    return list(distinct.values())[:MOST_CAUSES]
+    taxonomy = knowledge.taxonomy
+    condensed = {
+        key for tag in judgement.contents.tags for key in condensed_among(taxonomy.ingredients_of(tag), taxonomy)
+    }
+    weightiest = list(distinct.values())[:MOST_CAUSES]
+    return [replace(cause, portion=None) if cause.ingredient in condensed else cause for cause in weightiest]
 
 
 def about(kind: CauseKind, ingredient: str, condition: str, knowledge: Knowledge) -> Cause:
@@ -109,7 +115,12 @@ def _of_a_person(given: GivenAnswer, contents: Contents, knowledge: Knowledge) -
 
 
 def _portions(contents: Contents, condition: str, knowledge: Knowledge) -> list[Cause]:
-    ingredients = dict.fromkeys(contents.ingredients(knowledge.taxonomy))
+    as_they_are = []
+    for tag in contents.tags:
+        parts = knowledge.taxonomy.ingredients_of(tag)
+        condensed = condensed_among(parts, knowledge.taxonomy)
+        as_they_are += [part for part in parts if part not in condensed]
+    ingredients = dict.fromkeys([*as_they_are, *contents.added])
     found = [about(CauseKind.PORTION, ingredient, condition, knowledge) for ingredient in ingredients]
     return [cause for cause in found if cause.portion]
 

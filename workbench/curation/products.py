@@ -12,6 +12,7 @@ from workbench.answers.reading import Found, read_labels
 from workbench.curation import arguments
 from workbench.knowledge.caution import CAUTION, Answer
 from workbench.knowledge.how_read import how_read
+from workbench.knowledge.portions import condensed_among
 from workbench.knowledge.rules import Rule
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Taxonomy
@@ -220,6 +221,10 @@ class _Judge:
     def _ruling(self, ingredients: Sequence[str], condition: str) -> Rule | None:
         """The rule of the most cautious of a tag's ingredients. A split word is ok only if all are."""
         rules = [self._knowledge.rule_book.verdicts(ingredient).get(condition) for ingredient in ingredients]
+        condensed = condensed_among(ingredients, self._knowledge.taxonomy)
+        for place, rule in enumerate(rules):
+            if rule and ingredients[place] in condensed:
+                rules[place] = replace(rule, portion="")
         return max(rules, key=_weight, default=None)
 
 

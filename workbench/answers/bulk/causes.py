@@ -21,10 +21,23 @@ from workbench.answers.bulk.answering import (
     groups_with_other_verdicts,
     judge,
 )
-from workbench.answers.bulk.columns import INGREDIENT, Flags, Links, Mark, Marks, Places, has, in_any_column, marks_of
+from workbench.answers.bulk.columns import (
+    INGREDIENT,
+    MEANINGS,
+    Flags,
+    LabelColumn,
+    Links,
+    Mark,
+    Marks,
+    Places,
+    has,
+    in_any_column,
+    marks_of,
+)
 from workbench.answers.bulk.labels import Labels
 from workbench.answers.bulk.tags import Tags
 from workbench.answers.causes import KIND_ORDER, MOST_CAUSES, CauseKind
+from workbench.knowledge.portions import CONDENSING_IDS, condensed_among
 from workbench.knowledge.state import Knowledge
 from workbench.language.tags import words
 from workbench.reader.bulk.texts import numbered
@@ -71,8 +84,9 @@ class Explainer:
         marks = tags.marks(knowledge.rule_book, conditions)
         answers = judge(tags, marks, labels, conditions, knowledge, self._method, keep_findings=True)
 
-        candidates = pl.concat([*self._in_the_tags(tags, marks, answers), *_on_the_labels(answers)])
-        found = self._worded(_weightiest(candidates, answers))
+        condensed = self._condensed(tags)
+        candidates = pl.concat([*self._in_the_tags(tags, marks, answers, condensed), *_on_the_labels(answers)])
+        found = _without_portions(self._worded(_weightiest(candidates, answers)), LabelColumn(tags.counted, condensed))
         places, redone = self._of_products_with_other_verdicts(tags, labels)
         if places:
             found = pl.concat([found.filter(~pl.col("product").is_in(places)), *redone]).sort(*_CELL, "rank")
@@ -94,11 +108,27 @@ class Explainer:
             places += group.places.tolist()
         return places, found
 
-    def _in_the_tags(self, tags: Tags, marks: Marks, answers: Answers) -> Iterator[pl.DataFrame]:
+    def _condensed(self, tags: Tags) -> pl.DataFrame:
+        """`term, ingredient` where the term is a dried or concentrated form of an ingredient that has a portion."""
+        meanings = tags.meanings.contained
+        portioned = self._advice.drop_nulls("portion")["ingredient"].implode()
+        is_treated = pl.col("ingredient").is_in(CONDENSING_IDS).any().over("term")
+        words = meanings.filter(is_treated, pl.col("ingredient").is_in(portioned).any().over("term"))
+        pairs = [
+            (term, part)
+            for term, parts in words.group_by("term").agg("ingredient").iter_rows()
+            for part in condensed_among(parts, self._knowledge.taxonomy)
+        ]
+        return pl.DataFrame(pairs, MEANINGS, orient="row")
+
+    def _in_the_tags(
+        self, tags: Tags, marks: Marks, answers: Answers, condensed: pl.DataFrame
+    ) -> Iterator[pl.DataFrame]:
         is_unknown, is_ok = answers.answer == UNKNOWN, answers.answer == OK
         meanings = tags.meanings.contained
         own = marks_of(meanings["ingredient"].to_list(), self._knowledge.rule_book, self._conditions)
         portioned = meanings.with_row_index("row").join(self._advice.drop_nulls("portion"), on="ingredient")
+        portioned = portioned.join(condensed, on=list(MEANINGS), how="anti")
         has_portion = np.zeros(own.shape, bool)
         has_portion[portioned["row"].to_numpy(), portioned["column"].to_numpy()] = True
         for kind, alone, applies, wanted in (
@@ -135,6 +165,16 @@ class Explainer:
                 for rank, cause in enumerate(causes.causes_of(judgement, condition, knowledge), 1):
                     rows.append((product, column, rank, *(getattr(cause, name) for name in _TEXTS)))
         return pl.DataFrame(rows, _CAUSES, orient="row")
+
+
+def _without_portions(found: pl.DataFrame, condensed: LabelColumn) -> pl.DataFrame:
+    """An ingredient that a product has in a dried or concentrated form is a cause with no portion."""
+    if condensed.meanings.is_empty():
+        return found
+    pairs = condensed.ingredients_on(np.ones(condensed.links.products, bool)).unique().with_columns(is_condensed=True)
+    found = found.join(pairs, on=["product", "ingredient"], how="left", maintain_order="left")
+    fits = pl.col("is_condensed").is_null() | (pl.col("kind") == CauseKind.PORTION.value)
+    return found.with_columns(pl.when(fits).then("portion")).drop("is_condensed")
 
 
 def _on_the_labels(answers: Answers) -> Iterator[pl.DataFrame]:
