@@ -16,14 +16,14 @@ from workbench.sheets.writing import SHEET_QUEUES
 @click.option("--out", type=PATH, required=True, metavar="FILE", help="Where to write: .csv or .xlsx.")
 @queue_option(*SHEET_QUEUES)
 @click.option(
-    "--limit", type=click.IntRange(0), metavar="N", help="Rows of each queue.  [default: 50; all rules or suspects]"
+    "--limit", type=click.IntRange(0), metavar="N", help="Rows of each queue.  [default: 50; all of a short list]"
 )
 @click.option("--budget", type=click.IntRange(0), metavar="N", help="Write a plan of this many steps instead.")
 @families_option
 def sheet(
     settings: Settings, out: Path, queue: str | None, limit: int | None, budget: int | None, families: bool
 ) -> Result:
-    """Write gaps, read words, doubts, suspects or unplaced rules to a spreadsheet, for `decide apply` to read back."""
+    """Write a queue, or a spot check's labels, to a spreadsheet, for `decide apply` to read back."""
     if queue == "rules" or (queue == "suspects" and not settings.catalog):
         path = workbench.sheet(None, out, queue, limit, budget, families=families, settings=settings)
     elif budget is not None:

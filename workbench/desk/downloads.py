@@ -10,7 +10,7 @@ from pathlib import Path
 
 from workbench.analysis.names import named
 from workbench.curation.unplaced import unplaced_names
-from workbench.desk import lists, queue_lists
+from workbench.desk import lists, queue_lists, spot_list
 from workbench.desk.listing import Row
 from workbench.desk.session import Desk, State, View
 from workbench.export import folder as export_folder
@@ -23,7 +23,7 @@ from workbench.sheets import gaps as gap_sheets, lists as list_sheets
 
 _SHEET_ROWS = 200
 _OFFERED = {
-    "sheet": ("unnamed", "unscored", "doubts", "rules", "deferred-unnamed", "deferred-unscored", "plan"),
+    "sheet": ("unnamed", "unscored", "doubts", "spot", "rules", "deferred-unnamed", "deferred-unscored", "plan"),
     "queue": ("unnamed", "unscored", "products", "doubts"),
 }
 
@@ -53,7 +53,7 @@ def sheet(desk: Desk, state: State, view: View, kind: str, keys: Sequence[str]) 
     listing = lists.own_listing(desk, state, view)
     if keys:
         rows = [row for row in listing.rows(0, listing.total) if row["key"] in keys]
-    elif view.list == "rules":
+    elif view.list in ("rules", "spot"):
         rows = listing.rows(0, listing.total)
     else:
         rows = listing.rows(0, _SHEET_ROWS)
@@ -68,6 +68,11 @@ def _sheet_content(rows: Sequence[Row], desk: Desk, state: State, view: View, ki
             return list_sheets.of_doubts(
                 measurement, queue_lists.searched(measurement, view, desk.names).head(len(rows)), kind
             )
+        case "spot":
+            labels = [
+                each for each in spot_list.to_read(desk, state, view) if (each.label.barcode, each.condition) in chosen
+            ]
+            return list_sheets.of_spot_checks(measurement, labels, kind)
         case "rules":
             names = [name for name in unplaced_names(measurement.knowledge) if (name.tag, None) in chosen]
             offered = synonym_offers(measurement.knowledge.rule_book)

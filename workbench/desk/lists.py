@@ -1,7 +1,7 @@
 """The rows of each list that tabs.py names, and what else a search finds."""
 
 from workbench.curation.unplaced import unplaced_names
-from workbench.desk import log_lists, next_steps, queue_lists, read_list, rule_list
+from workbench.desk import log_lists, next_steps, queue_lists, read_list, rule_list, spot_list
 from workbench.desk.listing import Listing, Row, row
 from workbench.desk.searching import barcode_in
 from workbench.desk.session import Desk, State, View
@@ -31,6 +31,8 @@ def own_listing(desk: Desk, state: State, view: View) -> Listing:
             return Listing.of([*rows, *rule_list.synonym_rows(measurement)], view.search, _ABOUT_RULES)
         case "read":
             return read_list.listing(measurement, view)
+        case "spot":
+            return spot_list.listing(desk, state, view)
         case "doubts":
             return queue_lists.doubts(measurement, view, desk.names)
         case "products":

@@ -15,7 +15,7 @@ from workbench import months, notices, theme
 from workbench.answers.reading import read_labels
 from workbench.deciding import undoing
 from workbench.deciding.requests import Curator
-from workbench.desk import decision_details, details, downloads, header, lists, log_lists, previews
+from workbench.desk import decision_details, details, downloads, header, lists, log_lists, previews, spot_list
 from workbench.desk.asked import Asked, Submission
 from workbench.desk.guard import Guard, Stale, Unconfirmed
 from workbench.desk.product_details import of_product
@@ -31,7 +31,7 @@ Reply = dict[str, Any]
 _FOUND = 8
 _PRODUCTS_FOUND = 5
 _UNDOABLE = 20
-_ANSWERS_KEPT = {"save": 1000, "export": 1}
+_ANSWERS_KEPT = {"save": 1000, "draw": 10, "export": 1}
 _DEFERRAL = timedelta(days=30)
 
 
@@ -41,7 +41,7 @@ class Dispatcher:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._under_way: set[str] = set()
-        # A save must not be done twice, and an export can take minutes. Any other request is simply done again.
+        # A save or a draw must not be done twice, and an export can take minutes. Any other is done again.
         self._kept: dict[str, OrderedDict[str, Reply]] = {request: OrderedDict() for request in _ANSWERS_KEPT}
         self._lock = threading.Lock()
 
@@ -185,6 +185,10 @@ class Requests:
             outcome = previews.outcome_in(Submission(asked, self._desk, measurement, self._curator).saved(guard))
             self._desk.saved(outcome)
         return previews.of_save(outcome, self._sitting)
+
+    def draw(self, size: int) -> Reply:
+        with notices.silenced():
+            return {"message": spot_list.draw(self._desk, self._view, size)}
 
     def refresh(self) -> Reply:
         self._desk.refresh()

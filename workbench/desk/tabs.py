@@ -17,6 +17,7 @@ TABS = {
     },
     "Products": {
         "doubts": QUEUE_TITLES["doubts"],
+        "spot": "Spot check",
         "products": QUEUE_TITLES["products"],
     },
     "Review": {"review": "Proposals and conflicts"},

@@ -1,6 +1,7 @@
 // The rows of the list in view.
 import { badge, button, counted, h, number } from "./elements.js";
 import { errand } from "./errands.js";
+import { drawButtons } from "./spot.js";
 import { boxToLeave, changeInTurn } from "./top.js";
 
 /** @typedef {{key: string, title: string, classes: string, help?: string}} Column */
@@ -33,6 +34,11 @@ const COLUMNS = {
     column("problem", "problem"),
     column("live", "lookups", "n.live"),
   ],
+  spot: [
+    column("name", "product"),
+    column("condition", "for", "whole"),
+    column("times", "picks", "n.minor", "How often the draw picked it. It is read once."),
+  ],
   doubts: [
     column("rank", "#", "n"),
     column("name", "product"),
@@ -55,7 +61,9 @@ const COLUMNS = {
 export function filters(desk) {
   const { view, summary } = desk;
   const tab = desk.list.tabs.find((each) => each.lists.some(([name]) => name === view.list));
-  const offered = tab?.lists.filter(([name], place) => place === 0 || name === view.list || summary.counts[name]) ?? [];
+  // A spot check is started from its list, so that one is there even when it is empty.
+  const always = [tab?.lists[0][0], view.list, "spot"];
+  const offered = tab?.lists.filter(([name]) => always.includes(name) || summary.counts[name]) ?? [];
   if (offered.length < 2) return null;
   const buttons = offered.map(([name, title]) =>
     button(
@@ -170,6 +178,7 @@ export function pager(desk) {
     pages > 1 && [turning("← Page", -1), turning("Page →", 1)],
     h("span.note.grow", {}, pages > 1 ? `Page ${page + 1} of ${number(pages)}` : counted(total, "row")),
     desk.list.name === "plan" && planning(desk),
+    desk.list.name === "spot" && drawButtons(desk),
     downloads.includes("sheet") && button("Sheet to fill in", sheet),
     downloads.includes("queue") && [
       button("CSV", () => errand(desk, "download", { kind: ".csv" })),

@@ -4,6 +4,7 @@ import { badge, button, dotted, h, table } from "./elements.js";
 import { finder } from "./finder.js";
 import { because, verdictButtons, VERDICTS } from "./gap.js";
 import { link, logged } from "./review.js";
+import { confirmation } from "./spot.js";
 
 /** @param {Desk} desk @param {Product} detail */
 export function product(desk, detail) {
@@ -16,6 +17,7 @@ export function product(desk, detail) {
     detail.text.some(({ role }) => role) && legend(),
     facts.length > 0 && h(".facts", {}, facts),
     detail.decisions.length > 0 && h(".decided", {}, detail.decisions.map((each) => logged(desk, each))),
+    confirmation(desk),
     detail.decidable && finder(desk, decisionButtons(desk)),
     detail.answers.map((each) => answer(desk, detail, each)),
   ];

@@ -1,5 +1,6 @@
 // What each key does.
 import { addPart, correct, defer, everyCondition, giveVerdict, ignore, switchPlacing } from "./choices.js";
+import { confirmLabel } from "./spot.js";
 
 /** @param {Desk} desk @returns {Record<string, Shortcut>} by key, in lower case */
 export function shortcuts(desk) {
@@ -35,6 +36,7 @@ export function shortcuts(desk) {
     e: () => everyCondition(desk),
     c: () => correct(desk, {}),
     n: () => correct(desk, { incomplete: true }),
+    y: (time) => confirmLabel(desk, time),
     t: () => switchPlacing(desk),
     v: () => desk.goFurther(),
     b: () => desk.back(),

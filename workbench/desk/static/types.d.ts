@@ -97,6 +97,8 @@ interface Row extends Place {
   suspect?: string | null;
   /** Of a step of the plan: the conditions for which it still needs a verdict. */
   lacking?: string[];
+  /** Of a product in a spot check: how often it was picked. */
+  times?: number;
   seed_part?: number;
   live_part?: number;
   [column: string]: Child;
