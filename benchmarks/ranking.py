@@ -38,7 +38,7 @@ class Source:
         return self.baseline.on_postgres(self.catalog)
 
     def first(self, **more: Any) -> Measurement:
-        """The cache may hold the taxonomy, but it holds nothing of this catalog."""
+        """As after an import. The cache has the taxonomy and the words that were read with it, but not the catalog."""
         if isinstance(self.catalog, Path):
             # To the cache, the file has now changed.
             os.utime(self.catalog)
@@ -67,28 +67,28 @@ class Source:
 def headline(folder: Path, settings: dict[str, Any], url: str, runs: int) -> None:
     baseline = Baseline(folder / "scans.csv")
     catalogs = {"PostgreSQL": url, "Parquet": settings["catalog"], "JSONL": catalog_forms.written(folder, "wide.jsonl")}
-    columns = [
-        _first_ranking(Source(settings | {"catalog": each}, baseline), folder, runs) for each in catalogs.values()
-    ]
-    table(["Work", *catalogs], ([work, *(column[work] for column in columns)] for work in columns[0]))
-    if baseline.on_postgres(url) != baseline.on_duckdb(settings["catalog"]):
+    sources = {name: Source(settings | {"catalog": each}, baseline) for name, each in catalogs.items()}
+    from_nothing = median(1, sources["Parquet"].from_nothing)
+    columns = [_first_ranking(source, folder, runs) for source in sources.values()]
+    table(["Work", *sources], ([work, *(column[work] for column in columns)] for work in columns[0]))
+    if sources["PostgreSQL"].plain() != sources["Parquet"].plain():
         raise SystemExit("The baseline differs between the engines.")
-    print("\nEvery tag's totals are right on all three.")
+    print(f"\nEvery tag's totals are right on all three. With an empty cache, Parquet takes {duration(from_nothing)}.")
 
 
 def _first_ranking(source: Source, folder: Path, runs: int) -> dict[str, str]:
-    found: list[Measurement] = []
-    from_nothing = median(1, lambda: found.append(source.from_nothing()))
-    [measurement] = found
+    latest: dict[str, Measurement] = {}
+    plain, times = source.against_plain(
+        runs, first=lambda: latest.update(measurement=source.first()), knowledge=source.knowledge
+    )
+    measurement = latest["measurement"]
     _check(source, folder, measurement)
-    plain, times = source.against_plain(runs, first=source.first, knowledge=source.knowledge)
 
     trials = source.baseline.trials[source.catalog]
     fastest = min(trials, key=trials.__getitem__)
     cells = {f"Plain query: {name}": duration(plain if name == fastest else trials[name]) for name in FORMS}
     cells["First ranking of the catalog"] = _beside(times["first"], plain)
     cells["Of that, the taxonomy and every verdict"] = _beside(times["knowledge"], plain)
-    cells["First ranking, with a new taxonomy too"] = _beside(from_nothing, plain)
     cells["A second ranking"] = _beside(median(1, source.again), plain)
     weights = count(0.5, 7.25)
     cells["A new weight"] = duration(median(_WEIGHTS, lambda: ranked(measurement, next(weights))))
