@@ -53,7 +53,7 @@ def in_queue_order(measurement: Measurement, budget: int) -> None:
 def next_month(files: dict[str, Any], month: str, condition: str | None, curator: Curator, budget: int) -> Measurement:
     """A window is a month and the one before. The lookups must be of `month` and the next, and of no others."""
     with tempfile.TemporaryDirectory() as folder:
-        settings = files | {"decisions": Path(folder, "decisions.jsonl"), "curator": "benchmark"}
+        settings: dict[str, Any] = files | {"decisions": Path(folder, "decisions.jsonl"), "curator": "benchmark"}
         curator(workbench.measure(shelf=True, month=month, condition=condition, **settings), budget)
         return workbench.measure(labels=True, month=months.shifted(month, 2), **settings)
 

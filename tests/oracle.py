@@ -15,7 +15,7 @@ def problem(measurement: Measurement, queue: str | None = None) -> list[tuple[se
     """Each product's gaps and demand."""
     rows, shelf = measurement.gaps.rows(), measurement.shelf.products.rows()
     gaps = defaultdict(set)
-    for product, gap in zip(*measurement.shelf_gaps, strict=True):
+    for product, gap in zip(*measurement.open_gaps.edges, strict=True):
         if queue in (None, rows[gap][1]):
             gaps[product].add(rows[gap][0])
     return [(own, shelf[product][0] + measurement.weight * shelf[product][1]) for product, own in gaps.items()]

@@ -7,6 +7,7 @@ import pytest
 import workbench
 from tests.worlds import THIS, World, product
 from workbench import Decision
+from workbench.analysis import plan_problem
 
 NAMES = ("salt", "sugar", "wheat", "rye", "quince", "plum")
 TAXONOMY = {f"en:{name}": {"name": {"en": name}} for name in NAMES}
@@ -87,7 +88,9 @@ def test_a_condition_with_no_verdict_yet_has_a_plan(cli):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_plan_that_is_carried_out_answers_what_it_said(seed):
+def test_a_plan_that_is_carried_out_answers_what_it_said(seed, monkeypatch):
+    if seed % 2:
+        monkeypatch.setattr(plan_problem, "_READ_FIRST", 2)
     dice = random.Random(seed)
     tags = ["en:salt", "en:salt", "en:sugar", "en:quince", "en:plum", "en:wheat", "en:zzz", "en:yyy"]
     texts = [None, None, "Salt, sugar.", "Salt, wheat.", "Salt (sugar", "Salt. May contain rye."]

@@ -155,10 +155,13 @@ def test_labels_travel_with_a_measurement():
 
 def test_a_kernel_gets_the_answers_and_searches_no_text(monkeypatch):
     measurement = shop().measure()
-    with kernel_pipe.offering(measurement):
-        received = pickle.loads(pickle.dumps(measurement))
+    unlocked = workbench.plan(measurement, every_condition=True).unlocked
+    offer = kernel_pipe.Offer({})
+    offer.fill(measurement)
+    received = pickle.loads(offer.packed)
     monkeypatch.delattr(BulkReader, "cut")
     assert received.for_condition("coeliac").open_doubts().height == 3
+    assert workbench.plan(received, every_condition=True).unlocked == unlocked
 
 
 def test_a_catalog_with_no_popularity_has_its_doubts_and_says_why_it_has_no_plan(postgres, cli):

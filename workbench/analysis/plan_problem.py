@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from workbench.analysis import families as family_steps, planner
+from workbench.answers.bulk.columns import Flags
 from workbench.measurement import naming, order
 from workbench.measurement.naming import GAP_QUEUES
 from workbench.measurement.order import Integers, Standings
@@ -15,6 +16,9 @@ from workbench.measurement.value import Measurement
 from workbench.settings import checked_count
 
 _ROUNDS = 3
+# Reading every open product's label would take minutes on a large shelf. Those with the most demand sway the plan,
+# so they are read first. The others are read once the plan unlocks them, so that its figures are still true.
+_READ_FIRST = 2_000
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class PlanProblem:
         views = [measurement]
         if every_condition and not measurement.condition and measurement.conditions:
             views = [measurement.for_condition(name) for name in measurement.conditions]
+        self._views = views
         self.conditions = [view.condition for view in views if view.condition]
         self.copies, self._shelf_size = len(views), measurement.shelf.products.height
         self.seed, self.live = (np.tile(measurement.shelf.products[name], self.copies) for name in ("seed", month))
@@ -65,8 +70,9 @@ class PlanProblem:
         self.in_order: Integers = naming.places(first["tag"], gaps["tag"])
 
         in_scope = gaps["queue"].is_in(queues).to_numpy()
-        product, gap = self._edges(views)
+        product, gap = self._edges()
         self.product, self._gap = product[in_scope[gap]], gap[in_scope[gap]]
+        self._drop_the_doubted(self._most_wanted())
         passed_over = set(measurement.ledger.hidden()).union(*(view.proposed for view in views))
         self._allowed = in_scope & ~gaps["tag"].is_in(list(passed_over)).to_numpy()
         self._families: list[family_steps.Family] = []
@@ -74,10 +80,25 @@ class PlanProblem:
             unscored = dict(gaps[np.unique(self._gap)].filter(queue="unscored").select("tag", "gap").iter_rows())
             self._families = family_steps.on_offer(self._knowledge, self.conditions, unscored, passed_over)
 
-    def _edges(self, views: Sequence[Measurement]) -> tuple[Integers, Integers]:
+    def _most_wanted(self) -> Flags:
+        """The copies of the open products with the most demand."""
+        open_products = np.unique(self.product % self._shelf_size)
+        first = open_products[np.argsort(-self._demand[open_products], kind="stable")[:_READ_FIRST]]
+        return np.isin(np.arange(len(self.seed)) % max(self._shelf_size, 1), first)
+
+    def _drop_the_doubted(self, asked: Flags) -> None:
+        """Of these copies of products, forget those that would stay `unknown` with all their gaps closed."""
+        has_gaps = np.bincount(self.product, minlength=len(asked)) > 0
+        is_held = np.zeros(len(asked), bool)
+        for copy, own in enumerate((asked & has_gaps).reshape(self.copies, -1)):
+            is_held[copy * self._shelf_size + self._views[copy].open_gaps.held_by_a_doubt(np.flatnonzero(own))] = True
+        kept = ~is_held[self.product]
+        self.product, self._gap = self.product[kept], self._gap[kept]
+
+    def _edges(self) -> tuple[Integers, Integers]:
         products, gaps = [], []
-        for copy, view in enumerate(views):
-            product, own_gap = view.shelf_gaps
+        for copy, view in enumerate(self._views):
+            product, own_gap = view.open_gaps.edges
             products.append(product + copy * self._shelf_size)
             gaps.append(naming.places(view.gaps["tag"], self._gaps["tag"])[own_gap])
         return np.concatenate(products), np.concatenate(gaps)
@@ -109,6 +130,7 @@ class PlanProblem:
             chosen = {step - self.count for bundle in tried[-1] for step in bundle}
             preferred.sort(key=lambda place: place in chosen)
         best = max(tried, key=lambda bundles: self._demand[self.finishing(in_sequence(bundles)) >= 0].sum())
+        self._drop_the_doubted((self.finishing(in_sequence(best)) >= 0) | (self.finishing(self.in_order.tolist()) >= 0))
         if self._families:
             return self._narrowed(best)
         return best

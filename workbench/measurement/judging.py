@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -49,11 +50,20 @@ class JudgedRack:
         settled: Flags = self.answers([condition]).answer[:, 0] == answering.AVOID
         return settled
 
-    def in_doubt_without_gaps(self, condition: str) -> Flags:
-        """The products that a doubt would keep `unknown`, if all their gaps turned out to be `ok`."""
-        if condition in self.knowledge.rule_book.conditions:
-            return self._in_doubt_without_gaps[:, self.knowledge.rule_book.conditions.index(condition)]
-        return self._doubted_anyway([condition], self._marks_for(condition)[:, np.newaxis])[:, 0]
+    def in_doubt_without_gaps(self, condition: str, products: Integers) -> Flags:
+        """For some products, in ascending order: whether a doubt would keep it `unknown` if all its gaps were `ok`.
+
+        That takes reading each whole label, so a product is looked at only when it is asked about, and only once.
+        """
+        conditions = self.knowledge.rule_book.conditions
+        if condition not in conditions:
+            return self._doubted_anyway([condition], products)[:, 0]
+        looked_at, doubted = self._doubts_without_gaps
+        new = products[~looked_at[products]]
+        doubted[new] = self._doubted_anyway(conditions, new)
+        looked_at[new] = True
+        found: Flags = doubted[products, conditions.index(condition)]
+        return found
 
     def buckets(self, condition: str | None, avoid_settles: bool) -> Integers:
         """Each product's place in SERVED. From the last bucket to the first, so that the first that fits is kept."""
@@ -100,17 +110,25 @@ class JudgedRack:
         return self._judge(conditions, self._marks[:, : len(conditions)])
 
     @cached_property
-    def _in_doubt_without_gaps(self) -> Flags:
-        conditions = self.knowledge.rule_book.conditions
-        return self._doubted_anyway(conditions, self._marks[:, : len(conditions)])
+    def _doubts_without_gaps(self) -> tuple[Flags, Flags]:
+        """Which products have been looked at, and what was found for each condition."""
+        products = self.rack.products.height
+        return np.zeros(products, bool), np.zeros((products, len(self.knowledge.rule_book.conditions)), bool)
 
-    def _doubted_anyway(self, conditions: Sequence[str], marks: Marks) -> Flags:
-        found = self._judge(conditions, marks, gaps_are_ok=True)
+    def _doubted_anyway(self, conditions: Sequence[str], products: Integers) -> Flags:
+        if not len(products):
+            return np.zeros((0, len(conditions)), bool)
+        tags, labels = self._tags.of_products(products), self.read_labels()
+        marks = tags.marks(self.knowledge.rule_book, conditions)
+        own_labels = Labels(labels.rows[products]) if labels else None
+        found = answering.judge(tags, marks, own_labels, conditions, self.knowledge, self.method, gaps_are_ok=True)
         doubted: Flags = (found.answer == answering.UNKNOWN) & (found.by_tags != answering.UNKNOWN)
         return doubted
 
-    def _judge(self, conditions: Sequence[str], marks: Marks, gaps_are_ok: bool = False) -> answering.Answers:
+    def _judge(self, conditions: Sequence[str], marks: Marks) -> answering.Answers:
         labels = self.read_labels() if conditions else None
-        return answering.judge(
-            self._tags, marks, labels, conditions, self.knowledge, self.method, gaps_are_ok=gaps_are_ok
-        )
+        return answering.judge(self._tags, marks, labels, conditions, self.knowledge, self.method)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A kernel gets what has been judged. The links to the tags are large, and quick to make again."""
+        return {name: value for name, value in vars(self).items() if name != "_tags"}

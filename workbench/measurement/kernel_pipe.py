@@ -14,7 +14,7 @@ from multiprocessing.connection import Client, Listener
 from pathlib import Path
 
 from workbench.measurement.value import Measurement
-from workbench.settings import has_password
+from workbench.settings import Settings, has_password
 
 _VARIABLE = "WORKBENCH_KERNEL_PIPE"
 _LONGEST_FOLDER = 24
@@ -28,41 +28,50 @@ def socket_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="wb-", dir=None if short else "/tmp")
 
 
+class Offer:
+    """A kernel can start, and import, while the measurement is still being judged."""
+
+    def __init__(self, environment: dict[str, str]) -> None:
+        # The whole environment for a kernel that is to `receive` the measurement, and so needs no password.
+        self.environment = environment
+        self.packed = b""
+
+    def fill(self, measurement: Measurement) -> None:
+        """Call this before any cell runs. What has been judged or searched by now goes along, and is not done again."""
+        # A kernel cannot read the labels.
+        for rack in measurement.racks:
+            rack.read_labels()
+            rack.answers(measurement.conditions)
+        self.packed = pickle.dumps(measurement, pickle.HIGHEST_PROTOCOL)
+
+
 @contextlib.contextmanager
-def offering(measurement: Measurement) -> Iterator[dict[str, str]]:
-    """Yields the whole environment for a kernel that is to `receive` it, and so needs no password."""
-    # A kernel cannot read the labels, and need not search them again.
-    for rack in measurement.racks:
-        rack.read_labels()
-        rack.answers(measurement.conditions)
-    # Packed here, since other threads go on to fill the measurement's caches, and a failure must reach the caller.
-    packed = pickle.dumps(measurement)
+def offering(settings: Settings) -> Iterator[Offer]:
     key, done = secrets.token_bytes(32), threading.Event()
     with socket_folder() as folder, Listener(f"{folder}/pipe" if os.name == "posix" else None, authkey=key) as listener:
+        variables = {_VARIABLE: json.dumps([listener.address, key.hex()]), FOLDER_VARIABLE: str(Path.cwd())}
+        offer = Offer(_without_passwords(settings) | variables)
 
         def serve() -> None:
             while not done.is_set():
                 with contextlib.suppress(OSError, EOFError, AuthenticationError), listener.accept() as link:
                     if link.recv_bytes() == b"send":
-                        link.send_bytes(packed)
+                        link.send_bytes(offer.packed)
                     else:
                         done.set()
 
         thread = threading.Thread(target=serve, daemon=True)
         thread.start()
         try:
-            yield _without_passwords(measurement) | {
-                _VARIABLE: json.dumps([listener.address, key.hex()]),
-                FOLDER_VARIABLE: str(Path.cwd()),
-            }
+            yield offer
         finally:
             with Client(listener.address, authkey=key) as link:
                 link.send_bytes(b"stop")
             thread.join()
 
 
-def _without_passwords(measurement: Measurement) -> dict[str, str]:
-    urls = [each for each in (measurement.settings.catalog, measurement.settings.scans) if each and has_password(each)]
+def _without_passwords(settings: Settings) -> dict[str, str]:
+    urls = [each for each in (settings.catalog, settings.scans) if each and has_password(each)]
     return {
         name: value
         for name, value in os.environ.items()

@@ -78,6 +78,16 @@ class Rack:
     def _links(self) -> dict[int, tuple[Links, Links]]:
         return {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """For a kernel: without what is derived, and with the number of each product's tags in place of its rows."""
+        product, tag = self.stored
+        lengths = np.bincount(product, minlength=self.products.height).astype(ROW)
+        return {"products": self.products, "stored": (lengths, tag), "printed": self.printed, "implied": self.implied}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        lengths, tag = state["stored"]
+        vars(self).update(state, stored=(np.repeat(np.arange(len(lengths), dtype=ROW), lengths), tag))
+
 
 class KeptLabels:
     """Some products' labels. Ranking needs none, so they are read when first asked for, and then kept."""
@@ -165,6 +175,9 @@ class Shelf:
         if stock:
             stock = replace(stock, rack=stock.rack.recounted(tags, counting, files))
         return replace(self, looked_up=self.looked_up.recounted(tags, counting, files), stock=stock)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "edges"}
 
     @cached_property
     def others(self) -> Rack:

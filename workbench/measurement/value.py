@@ -294,15 +294,19 @@ class Measurement:
         return self._gaps_among(self.shelf.looked_up.counted)
 
     @cached_property
-    def shelf_gaps(self) -> Edges:
-        """The same for the whole shelf, but only the gaps that keep a product open."""
-        open_gaps = OpenGaps(self.racks, self.gaps, self.knowledge, self.condition, self.settings.avoid_settles)
-        return open_gaps.among(self._gaps_among(self.shelf.edges))
+    def open_gaps(self) -> OpenGaps:
+        """Those of the whole shelf that keep a product open."""
+        by_tags = self._gaps_among(self.shelf.edges)
+        return OpenGaps(self.racks, by_tags, self.gaps, self.knowledge, self.condition, self.settings.avoid_settles)
 
     def only_gap(self, rows: pl.Series) -> tuple[Integers, Integers]:
-        """For each row, the seed and the live of the products whose only gap it is."""
-        seed, live = np.array([self._alone.get(row, (0, 0)) for row in rows.to_list()], np.int64).reshape(-1, 2).T
-        return seed, live
+        """For each row, the seed and the live of the open products that closing it would answer."""
+        alone = self._alone.filter(pl.col("tag").is_in(rows.implode()))
+        held = self.open_gaps.held_by_a_doubt(alone["product"].to_numpy())
+        alone = alone.filter(~np.isin(alone["product"].to_numpy(), held))
+        totals = alone.group_by("tag").agg(pl.sum("seed", "live"), products=pl.len())
+        totals = rows.to_frame("tag").join(totals, on="tag", how="left", maintain_order="left").fill_null(0)
+        return totals["seed"].to_numpy(), self.subtotals(totals["live"].to_numpy(), totals["products"].to_numpy())
 
     def with_only_gap(self, rows: pl.DataFrame, weight: float) -> pl.DataFrame:
         return rows.hstack([pl.Series("only_gap", order.scores(*self.only_gap(rows["tag"]), weight))])
@@ -368,17 +372,12 @@ class Measurement:
         return gaps
 
     @cached_property
-    def _alone(self) -> dict[str, tuple[int, int]]:
-        """For each gap, the seed and the live of the products that have no other."""
-        product, gap = self.shelf_gaps
+    def _alone(self) -> pl.DataFrame:
+        """`seed, live, product, tag` of the open products that have one gap."""
+        product, gap = self.open_gaps.edges
         alone = np.bincount(product)[product] == 1
-        demand = self.shelf.products.select("seed", "live")[product[alone]]
-        by_gap = demand.with_columns(tag=self.gaps["tag"].gather(gap[alone])).group_by("tag")
-        totals = by_gap.agg(pl.sum("seed", "live"), products=pl.len())
-        lives = self.subtotals(totals["live"].to_numpy(), totals["products"].to_numpy())
-        return {
-            tag: (seed, live) for tag, seed, live in zip(totals["tag"], totals["seed"], lives.tolist(), strict=True)
-        }
+        demand: pl.DataFrame = self.shelf.products.select("seed", "live")[product[alone]]
+        return demand.with_columns(product=pl.Series(product[alone]), tag=self.gaps["tag"].gather(gap[alone]))
 
     def __repr__(self) -> str:
         return "Measurement()"

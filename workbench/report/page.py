@@ -48,8 +48,8 @@ def report(
     given |= {"queue": queue, "top": top, "budget": budget, "against": against, "families": families}
     done: dict[str, dict[str, Any]] = {}
     with (
-        kernel_pipe.offering(measurement) as environment,
-        runner.kernel(environment) as kernel,
+        kernel_pipe.offering(measurement.settings) as offer,
+        runner.kernel(offer.environment) as kernel,
         ThreadPoolExecutor(1) as aside,
     ):
         # Imported only now, while the kernel starts.
@@ -60,6 +60,10 @@ def report(
             # A file that cannot be continued is refused before any notebook runs.
             kept.read(history_file, measurement)
         found = findings.Findings(measurement, queue, top, budget, against, history_file, families)
+        # These read labels and search for suspects. They come first, so that no kernel has to do either again.
+        notices.progress("Judging the shelf, and making the plan")
+        _ = found.checks, found.planned
+        offer.fill(measurement)
         drawn = aside.submit(contents.of, found)
         for step, (name, source) in enumerate((ours | theirs).items(), 1):
             notices.progress(f"Running {name} ({step} of {len(ours) + len(theirs)})")
@@ -67,7 +71,7 @@ def report(
                 done[name] = kernel.run(source, given)
             else:
                 # A team's notebook may change its kernel in any way, so each gets its own.
-                with runner.kernel(_importing_from(source.parent, environment)) as own:
+                with runner.kernel(_importing_from(source.parent, offer.environment)) as own:
                     done[name] = own.run(source, given)
         team_sections = [team.section(theirs[name].stem, number, done[name]) for number, name in enumerate(theirs, 1)]
         page = contents.page(measurement, drawn.result(), team_sections)
