@@ -25,7 +25,9 @@ def finding(result: DrawResult) -> str:
     wrong = f"{result.wrong or 'none'} {'were' if result.wrong > 1 else 'was'} found wrong"
     unread = result.size - result.read
     if unread:
-        return f"{claim} Of {picks}, {wrong}; the bound counts the {unread:,} unread as wrong too. {_halving(result)}"
+        progress = f"For {result.condition}, {unread:,} of the {picks} {'are' if unread > 1 else 'is'} still to read"
+        so_far = f"An unread pick counts as wrong, so the bound is {bound(result.at_most)} for now."
+        return f"{progress}; of the others, {wrong}. {so_far} {_halving(result)}"
     return f"{claim} Of {picks}, {wrong}. {_halving(result)}"
 
 
