@@ -22,25 +22,28 @@ from workbench.knowledge import taxonomy_files
 DECISIONS, CONDITIONS, MANY_CONDITIONS = 10_000, 20, 50
 
 
-def export_everything(settings: dict[str, Any], out: Path) -> float:
+def export_everything(settings: dict[str, Any], out: Path, cache: str = "--no-cache") -> float:
     """Runs the command, and gives its peak memory in gigabytes."""
     flags = [f"--{name}={value}" for name, value in settings.items()]
-    return peak_gigabytes(["export", "--full", "--no-cache", f"--out={out}", *flags])
+    return peak_gigabytes(["export", "--full", cache, f"--out={out}", *flags])
 
 
 def against_the_plain_query(
     engine: str, settings: dict[str, Any], plain: Callable[[], Any], scratch: Path, runs: int
 ) -> None:
+    """In the weekly round, `check` has filled the cache before the export starts."""
     plain()
-    peaks: list[float] = []
-    seconds = medians(
-        runs,
-        plain=plain,
-        whole=lambda: peaks.append(export_everything(settings, scratch / "out")),
-    )
-    times = {name: f"{own / seconds['plain']:.1f}×" for name, own in seconds.items()}
+    export_everything(settings, scratch / "out", "--cache")
+    peaks: dict[str, list[float]] = {"--cache": [], "--no-cache": []}
+
+    def export(cache: str) -> None:
+        peaks[cache].append(export_everything(settings, scratch / "out", cache))
+
+    seconds = medians(runs, plain=plain, **{cache: partial(export, cache) for cache in peaks})
     say(f"The plain query, {engine}", seconds["plain"])
-    say(f"All of export --full, with start-up, {engine}", seconds["whole"], f"{times['whole']}, {max(peaks):.2f} GB")
+    for cache, own in peaks.items():
+        remark = f"{seconds[cache] / seconds['plain']:.1f}×, {max(own):.2f} GB"
+        say(f"export --full {cache}, with start-up, {engine}", seconds[cache], remark)
 
 
 def made_up_decisions(ids: list[str], conditions: list[str]) -> Iterator[dict[str, Any]]:

@@ -30,6 +30,8 @@ def answers(files, *barcodes):
 
 def test_doubts_are_corrected_marked_incomplete_and_answered(page, accessible):
     files = shop()
+    # With this rule, adding the wheat would ease the product from unknown to limit, and need a confirmation.
+    files["rules"].write_text(files["rules"].read_text().replace("fodmap,en:wheat,limit,self\n", ""))
     with serving("open", **files, condition="coeliac") as url:
         opened(page, url, "Products")
         expect(page.locator(".printed mark")).to_have_text("wheat")

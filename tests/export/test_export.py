@@ -168,3 +168,13 @@ def test_an_export_that_is_still_running_is_no_leftover():
         with folders.replacing(Path("out"), ["file"]) as quick:
             quick.write("file", b"quick")
     assert (tree("out"), list(Path().glob(".out*"))) == ({"file": b"slow"}, [])
+
+
+def test_running_out_of_memory_gets_one_message_and_leaves_the_last_export(cli, monkeypatch):
+    files = pantry.world([product(1001, ["en:rice"])]).files()
+    workbench.export("out", full=True, **files)
+    last = tree("out")
+    monkeypatch.setattr(app_files, "reasons", lambda _: bytes(2**62))
+    run = cli("export", "--full", out="out", **files)
+    assert (run.code, run.err.splitlines()[-1].startswith("error: The workbench ran out of memory.")) == (1, True)
+    assert (tree("out"), list(Path().glob(".out*"))) == (last, [])

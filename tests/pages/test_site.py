@@ -26,7 +26,7 @@ def test_each_verdict_has_a_page_that_opens_with_its_question_and_its_answer():
     openings = {"ok": "Yes", "limit": "Only a little", "avoid": "No"}
     for ingredient, name, condition, verdict in verdicts.select("ingredient", "name", "condition", "verdict").rows():
         question, _, answer = words(addresses.of_answer(ingredient, condition)).partition("? ")
-        assert re.match(f"(Is|Are) {re.escape(name)} OK for ", question)
+        assert re.match(f"(Is|Are) ({re.escape(name)}|the treatment “.*”) OK for ", question)
         assert re.match(rf"{openings[verdict]}\b", answer)
     pages = {name: content for name, content in tree().items() if name.endswith(".html")}
     assert len(pages) == verdicts.height + verdicts["condition"].n_unique() + 3
@@ -79,6 +79,13 @@ def test_a_verdict_that_depends_on_the_product_stands_right_below_the_answer(fil
     assert "? Only a little." in words("answers/coeliac/oat.html")
     assert "the answer differs Oat in a product of the kind “no gluten” OK" in words("answers/coeliac/oat.html")
     assert words("conditions/coeliac.html").endswith(f"In some products only Rice {malted}")
+
+
+def test_a_treatment_that_is_ok_vouches_for_no_food(files):
+    add_rules(files, "coeliac,xx:treatment,ok,family,,,")
+    workbench.pages("site", **files)
+    question = "Is the treatment “dried” OK for coeliac disease?"
+    assert words("answers/coeliac/xx_dried.html").startswith(f"{question} Yes, if the food itself is OK.")
 
 
 def test_a_suspect_that_a_family_s_ok_does_not_reach_has_no_page_and_is_named_on_the_family_s(files):

@@ -15,6 +15,7 @@ from workbench.cli.messages import Notices
 from workbench.errors import UsageError, WorkbenchError
 
 _INTERRUPTED = 130
+_OUT_OF_MEMORY = "The workbench ran out of memory. Close other programs, or raise this job's limit, and run it again."
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -45,6 +46,9 @@ def main(arguments: list[str] | None = None) -> None:
         error.message = notices.inert(re.sub(r"(?<=://)\S*@", "***@", error.message))  # type: ignore[misc]
         error.show()
         sys.exit(error.exit_code)
+    except MemoryError:
+        print(f"error: {_OUT_OF_MEMORY}", file=sys.stderr)
+        sys.exit(1)
     except click.Abort:
         sys.exit(_INTERRUPTED)
     finally:

@@ -18,7 +18,7 @@ from workbench.sources.queries import Queries, Scope
 
 COLUMNS = ("barcode", "condition", "answer", "fingerprint")
 # Memory grows with products times conditions, so more conditions mean fewer products at a time.
-_ANSWERS_AT_ONCE = 75_000
+_ANSWERS_AT_ONCE = 50_000
 
 
 @dataclass
@@ -46,7 +46,7 @@ def write(answers: BinaryIO, causes: BinaryIO, measurement: Measurement) -> Writ
         _tell(done, total)
         for batch in _read_ahead(queries, reader, knowledge.rule_book.product_tags):
             for labels in batch.iter_slices(max(_ANSWERS_AT_ONCE // len(conditions), 1)):
-                found, why = explainer.explained(labels)
+                found, why = explainer.explained(labels, known=measurement.totals)
                 found = found.join(labels.select("barcode", "fingerprint"), on="barcode", maintain_order="left")
                 app_tables.write(answers, found.select(COLUMNS), header=False)
                 app_tables.write(causes, why, header=False)

@@ -8,6 +8,7 @@ from babel import Locale
 
 from workbench.export.names import names_by_language
 from workbench.knowledge.caution import CAUTION, CAUTIOUS, Verdict
+from workbench.knowledge.treatments import TREATMENT
 from workbench.language.tags import ANY_LANGUAGE, plain, tag_form, words
 from workbench.log.ledger import Ledger
 from workbench.pages import addresses, questions
@@ -28,6 +29,7 @@ class PublicIngredient:
     name: str
     # "is" or "are".
     verb: str
+    is_treatment: bool
     other_names: Sequence[str]
     translations: Sequence[Translation]
     # Every name by which the search box finds it, misspellings too.
@@ -208,7 +210,10 @@ class Content:
     def _ingredient(
         self, key: str, names: Mapping[str, Sequence[str]], languages: Mapping[str, str]
     ) -> PublicIngredient:
-        name = self._taxonomy.label(key)
+        name, is_treatment = self._taxonomy.label(key), self._taxonomy.is_treatment(key)
+        if is_treatment and key != TREATMENT:
+            # A bare "dried: OK" would be taken for every dried food.
+            name = f"the treatment “{name.partition(' (')[0]}”"
         shown = {code: self._not_local(key, code, own) for code, own in names.items()}
         english = dict.fromkeys([*shown.get("en", ()), *shown.get(ANY_LANGUAGE, ())])
         translations = [
@@ -220,6 +225,7 @@ class Content:
             key,
             name,
             questions.verb_for(name),
+            is_treatment,
             other_names=[each for each in english if each.lower() != name.lower()],
             translations=sorted(translations, key=lambda each: each.language),
             searched=list(dict.fromkeys([name, *english, *(each for own in names.values() for each in own)])),

@@ -173,8 +173,8 @@ def after_deciding_on(
     barcodes: Iterable[str], earlier: Answers, labels: Labels, knowledge: Knowledge, method: Method
 ) -> Answers:
     """What `judge` would give, when nothing has changed since `earlier` but the decisions on these products."""
-    tables = (table.copy() for table in (earlier.answer, earlier.by_tags, earlier.doubt, earlier.given))
-    found = Answers(earlier.conditions, *tables)
+    answer, by_tags, doubt = (table.copy() for table in (earlier.answer, earlier.by_tags, earlier.doubt))
+    found = Answers(earlier.conditions, answer, by_tags, doubt, earlier.given.copy())
     _redo(found, _places(labels, [product_key(barcode) for barcode in barcodes]), labels, knowledge, method)
     return found
 

@@ -69,9 +69,9 @@ class Explainer:
         # For the products on which some verdicts are other ones.
         self._others: dict[Knowledge, Explainer] = {}
 
-    def explained(self, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The answers and their causes, for rows as `Queries.labels` gives them."""
-        tags = Tags.of(rows, self._knowledge.taxonomy, self._method.counting)
+    def explained(self, rows: pl.DataFrame, known: pl.DataFrame | None = None) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The answers and their causes, for rows as `Queries.labels` gives them. `known` is as for `Tags.of`."""
+        tags = Tags.of(rows, self._knowledge.taxonomy, self._method.counting, known)
         answers, found = self._explained(tags, Labels(rows))
         found = found.with_columns(
             barcode=rows["barcode"].gather(found["product"]),

@@ -54,10 +54,12 @@ class Tags:
     implied: Links
 
     @classmethod
-    def of(cls, rows: pl.DataFrame, taxonomy: Taxonomy, counting: Counting) -> "Tags":
-        """From rows with lists of `tags` and of `printed` ones."""
+    def of(
+        cls, rows: pl.DataFrame, taxonomy: Taxonomy, counting: Counting, known: pl.DataFrame | None = None
+    ) -> "Tags":
+        """From rows with lists of `tags` and of `printed` ones. `known` has tags that `named` need not read again."""
         lists = TagLists.of(rows, counting)
-        meanings = TagMeanings.of(named(lists.tags.to_frame("tag"), taxonomy), taxonomy)
+        meanings = TagMeanings.of(_named_unless_known(lists.tags, taxonomy, known), taxonomy)
         implied = lists.implied(counting, taxonomy.files)
         return cls(meanings, lists.links.where(~implied), lists.links.where(implied))
 
@@ -102,6 +104,16 @@ def named(frame: pl.DataFrame, taxonomy: Taxonomy, keep: bool = False) -> pl.Dat
     frame = frame.drop("parts", "traces", strict=False).join(read, on="tag", how="left", maintain_order="left")
     frame = frame.with_columns(pl.col("traces").fill_null(False), ingredient=pl.lit(None, pl.String), ignored=False)
     return _asked_one_by_one(frame, taxonomy, is_asked)
+
+
+def _named_unless_known(tags: pl.Series, taxonomy: Taxonomy, known: pl.DataFrame | None) -> pl.DataFrame:
+    wanted = tags.to_frame("tag")
+    if known is None:
+        return named(wanted, taxonomy)
+    wanted = wanted.with_row_index("place")
+    found = wanted.join(known.select("tag", "ingredient", "ignored", "parts", "traces"), on="tag")
+    new = named(wanted.join(found, on="place", how="anti"), taxonomy)
+    return pl.concat([found, new.select(found.columns)]).sort("place").drop("place")
 
 
 def renamed(frame: pl.DataFrame, taxonomy: Taxonomy, earlier: Taxonomy) -> pl.DataFrame:
