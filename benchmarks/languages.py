@@ -19,6 +19,7 @@ from workbench.answers.doubts import Doubt
 from workbench.knowledge import state
 from workbench.knowledge.caution import Answer
 from workbench.knowledge.state import Knowledge
+from workbench.language import everyday
 from workbench.language.phrasebook import LANGUAGES
 from workbench.settings import resolve
 
@@ -91,7 +92,12 @@ def main() -> None:
     parser.add_argument(
         "--show", choices=HALVES, help="print the labels of one half that are missed or stopped wrongly"
     )
+    parser.add_argument(
+        "--without-other-names", action="store_true", help="leave out our everyday names for the other languages"
+    )
     given = parser.parse_args()
+    if given.without_other_names:
+        everyday.LANGUAGES = LANGUAGES
     taxonomy, rules = given.data / "taxonomy/ingredients-2026.json.gz", given.data / "labels/rules.csv.gz"
     found = list(trials(given.data / "labels/texts.jsonl.gz", state.load(resolve(taxonomy=taxonomy, rules=rules))))
 
