@@ -39,6 +39,7 @@ _PAD = "\u200b"
 # In a list with commas, a line break only wraps the text, unless a capital starts something new after it.
 # Python and polars both run this expression. The line break stands between its two groups.
 WRAPPED_LINE = r"(,[^\n.,;]*)\n( *[^A-ZÀ-Þ \n;]| *[A-ZÀ-Þ]{2})"
+_ALREADY_PLAIN = re.compile("[a-z0-9 ]*")
 _PIECE = re.compile(r"(?P<mark>[.,:;\n()])(?P<printed>[^.,:;\n()]*)")
 # The vowel signs of Indian scripts and of Thai tell words apart, as letters do.
 _SPELLING_MARK = re.compile("[\u0900-\u0eff]")
@@ -55,6 +56,8 @@ class Piece(NamedTuple):
 
 def mended(text: str) -> str:
     """The text with one sign for each kind of punctuation, and without an import's damage. It keeps its length."""
+    if _ALREADY_PLAIN.fullmatch(text):
+        return text
     replaced = _anything_to_mend().sub(lambda found: mends()[found[0]], text)
     return re.sub(WRAPPED_LINE, r"\1 \2", replaced)
 

@@ -63,9 +63,10 @@ class NameIndex:
         self.users: dict[str, Languages] = {}
         self.stem_users: dict[str, Languages] = {}
 
+        entries = {entry for _, _, entry in names}
+        meanings = {entry: Meaning(Role.TREATMENT if entry in treatments else Role.NAME, entry) for entry in entries}
         for language, name, entry in names:
-            role = Role.TREATMENT if entry in treatments else Role.NAME
-            self._add(name, Meaning(role, entry), self.bit(language))
+            self._add(name, meanings[entry], self.bit(language))
         for language in everyday.LANGUAGES:
             for name, meaning in _everyday_names(language, entry_of):
                 self._add(name, meaning, self.bit(language))

@@ -70,7 +70,7 @@ class Reader:
         stretches, declared_unread = [], []
         for place, (piece, phrase) in enumerate(zip(pieces, phrases, strict=True)):
             standings = _standings(phrase, in_scope[place], _is_between_brackets(pieces, place))
-            stretches += _in_text(tiled(plain[place], phrase, standings), piece, owners[place])
+            stretches += _in_text(tiled(plain[place], phrase, standings), plain[place], piece, owners[place])
             if in_scope[place] == WordingScope.ALLERGEN_LIST and phrase.is_foreign:
                 declared_unread.append((piece.start, piece.start + len(piece.printed)))
         return Reading(
@@ -102,14 +102,12 @@ class Reader:
         return [match for match in dict.fromkeys(matches) if match.meaning.role == Role.NAME]
 
     def _word_reader(self, languages: Languages, borrow: bool, without: str | None) -> WordReader:
-        if without:
-            return WordReader(self.index, languages, borrow, without)
         found = self._word_readers.get((languages, borrow))
         if found is None:
             if len(self._word_readers) >= _LANGUAGE_SETS_KEPT:
                 self._word_readers.clear()
             found = self._word_readers[languages, borrow] = WordReader(self.index, languages, borrow)
-        return found
+        return found.without(without) if without else found
 
 
 def _standings(phrase: Phrase, scope: WordingScope, is_between_brackets: bool) -> list[Standing]:
@@ -137,8 +135,10 @@ def _owners(pieces: Sequence[Piece], phrases: Sequence[Phrase]) -> list[tuple[st
     return found
 
 
-def _in_text(stretches: list[Stretch], piece: Piece, owners: tuple[str, ...] | None) -> list[Stretch]:
+def _in_text(stretches: list[Stretch], plain: str, piece: Piece, owners: tuple[str, ...] | None) -> list[Stretch]:
     """From places in a plain phrase to places in the text."""
+    if piece.start == 0 and piece.printed == plain:
+        return stretches
     places = origins(piece.printed)
     return [
         stretch._replace(

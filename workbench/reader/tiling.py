@@ -11,6 +11,8 @@ from workbench.reader.stretches import Role, Standing, Stretch
 from workbench.reader.words import Match
 
 _FREE, _TAKEN = 0, 1
+_FREE_RUN = re.compile(bytes([_FREE]) + b"+")
+_WORD = re.compile(r"\S+")
 
 
 def tiled(text: str, phrase: Phrase, standings: Sequence[Standing]) -> list[Stretch]:
@@ -19,6 +21,8 @@ def tiled(text: str, phrase: Phrase, standings: Sequence[Standing]) -> list[Stre
     Names come first, so nothing hides one. Wording, treatments and filler share what is left, in that order.
     """
     stretches = list(_names(text, phrase, standings))
+    if " ".join([stretch.words for stretch in stretches]) == text:
+        return stretches
     taken = bytearray(len(text))
     for stretch in stretches:
         _take(taken, stretch.start, stretch.end)
@@ -38,7 +42,7 @@ def tiled(text: str, phrase: Phrase, standings: Sequence[Standing]) -> list[Stre
             _take(taken, start, end)
 
     for start, end in _free_runs(text, taken, 0, len(text)):
-        for word in re.finditer(r"\S+", text[start:end]):
+        for word in _WORD.finditer(text[start:end]):
             left, right = start + word.start(), start + word.end()
             stretches.append(Stretch(left, right, _role_of_rest(text, left, right), word[0]))
     return sorted(stretches, key=lambda stretch: stretch.start)
@@ -93,7 +97,7 @@ def _take(taken: bytearray, start: int, end: int) -> None:
 
 def _free_runs(text: str, taken: bytearray, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The runs of letters between two places that have no role yet, without the spaces at their ends."""
-    for run in re.finditer(bytes([_FREE]) + b"+", bytes(taken[start:end])):
+    for run in _FREE_RUN.finditer(bytes(taken[start:end])):
         left, right = start + run.start(), start + run.end()
         letters = text[left:right]
         if letters.strip():

@@ -1,5 +1,6 @@
 """What one word means on a label: as it stands, as a form of a name, in another language, or part by part."""
 
+import copy
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -50,13 +51,14 @@ class WordSense(NamedTuple):
 class WordReader:
     """For the texts that are in one set of languages. It keeps each word that it has read."""
 
-    def __init__(self, index: NameIndex, languages: Languages, borrows: bool, without: str | None = None) -> None:
-        """With `borrows`, other languages' names count too. The names of the entry `without` never do."""
+    def __init__(self, index: NameIndex, languages: Languages, borrows: bool) -> None:
+        """With `borrows`, other languages' names count too."""
         self.index = index
         self.languages = languages or OUR_LANGUAGES
         self.is_in_ours = bool(languages & OUR_LANGUAGES)
         self.borrows = borrows
-        self._without = without
+        self._without: str | None = None
+        self._with_all_names: WordReader | None = None
         # The languages whose words can be parts of a word, and those of them that form compounds.
         self._of_parts = self.languages | OUR_LANGUAGES if borrows else self.languages
         self._compounding = self._of_parts & index.bits(_COMPOUNDING)
@@ -64,7 +66,17 @@ class WordReader:
         self._familiar = OUR_LANGUAGES if self.languages & OUR_LANGUAGES else NO_LANGUAGE
         self._senses: dict[str, WordSense] = {}
 
+    def without(self, entry: str) -> "WordReader":
+        """One that passes over the names of an entry."""
+        reader = copy.copy(self)
+        reader._without, reader._with_all_names, reader._senses = entry, self, {}
+        return reader
+
     def sense(self, word: str) -> WordSense:
+        if self._with_all_names:
+            usual = self._with_all_names.sense(word)
+            if all(match.meaning.entry != self._without for match in usual.matches):
+                return usual
         found = self._senses.get(word)
         if found is None:
             if len(self._senses) >= _WORDS_KEPT:

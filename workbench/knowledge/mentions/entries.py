@@ -40,8 +40,9 @@ class EntryMentions:
             for inner, part in self._inside(other, stretch.words, {key, other}):
                 found.setdefault(inner, Mention(name.spelt, part))
         for name, stretch, _ in self._occurrences.in_main_name(key):
-            for treatment in set(stretch.treatments).intersection(self._taxonomy.entries) - {key}:
-                found.setdefault(treatment, Mention(name.spelt, stretch.words))
+            for treatment in stretch.treatments:
+                if treatment != key and treatment in self._taxonomy.entries:
+                    found.setdefault(treatment, Mention(name.spelt, stretch.words))
         return found
 
     def _inside(self, key: str, letters: str, seen: set[str]) -> Iterator[tuple[str, str]]:
