@@ -101,8 +101,10 @@ def _on_some_products(
     on_all = {(each.subject, each.condition, each.before, each.after) for each in plain}
     for when in sorted({*before.rule_book.whens, *after.rule_book.whens}):
         then, now = before.on([when]), after.on([when])
-        depending = then.rule_book.differing(before.rule_book) | now.rule_book.differing(after.rule_book)
-        ingredients = depending & then.rule_book.differing(now.rule_book)
+        ingredients = then.rule_book.differing(now.rule_book)
+        if before.rule_book.files is not after.rule_book.files:
+            # Under other files every ingredient may differ, but few do so otherwise than on all products.
+            ingredients &= then.rule_book.differing(before.rule_book) | now.rule_book.differing(after.rule_book)
         for change in _of_verdicts(then, now, ingredients, old_ids):
             worth_listing = change.eases or change.subject in ingredients
             if worth_listing and (change.subject, change.condition, change.before, change.after) not in on_all:

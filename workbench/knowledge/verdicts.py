@@ -83,9 +83,7 @@ class RuleBook:
         self._siblings.setdefault(self.when, self)
         if when not in self._siblings:
             shared = (self.taxonomy, self.grounds, self.files, self.revived, self.conditions, self.decided)
-            book = RuleBook(*shared, self.set_aside, when, self._siblings)
-            book._learn_from(self)
-            self._siblings[when] = book
+            self._siblings[when] = RuleBook(*shared, self.set_aside, when, self._siblings)
         return self._siblings[when]
 
     @cached_property
@@ -197,6 +195,8 @@ class RuleBook:
 
     def covering(self, ingredient: str) -> dict[str, Rule]:
         """By condition, the rule that covers an ingredient. It is no verdict yet, since it may be a suspect."""
+        if self.when and ingredient not in self._reach:
+            return self.on(()).covering(ingredient)
         if ingredient not in self._covering:
             found = {}
             for condition, holders in sorted(self._holders(ingredient).items()):
@@ -303,6 +303,12 @@ class RuleBook:
     @cached_property
     def _in_force(self) -> dict[str, RuleSet]:
         return {when: self.rule_set(when) for when in ("", *self.when)}
+
+    @cached_property
+    def _reach(self) -> set[str]:
+        """The ingredients that this book's rules with a `when` could cover."""
+        holders = {holder for when in self.when for rules in self.rule_set(when) for holder in rules}
+        return {member for holder in holders for member in self.taxonomy.family(holder)}
 
     def _holders(self, ingredient: str) -> Mapping[str, frozenset[str]]:
         """By condition, those of an ingredient and its ancestors that have a rule."""
