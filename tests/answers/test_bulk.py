@@ -34,7 +34,7 @@ def decided_on(labels, dice):
             added, removed = tuple(dice.sample(list(pantry.TAXONOMY), dice.randrange(2))), label.tags[:1]
             corrections[key] = [Correction("c", "", row, fingerprint, added, removed, dice.random() < 0.2)]
         if dice.random() < 0.6:
-            said, was = dice.choices(ANSWERS, k=2)
+            said, was = dice.choices(["ok", *ANSWERS], k=2)
             given[key] = [GivenAnswer("g", "", row, fingerprint, dice.choice(CONDITIONS), said, was, seen=())]
     return {"corrections": corrections, "given_answers": given}
 

@@ -172,7 +172,8 @@ def _what_overtakes(
     given: GivenAnswer, without_person: Answer, label: Label, knowledge: Knowledge, method: Method
 ) -> str:
     """In words, what is cautious on the product and was not when a person answered. It is "" while the answer holds."""
-    if given.answer == Answer.AVOID:
+    if given.answer == Answer.AVOID or without_person == Answer.OK:
+        # The answer sets nothing aside.
         return ""
     now = concerns_of(label, given.condition, knowledge, method)
     if now:

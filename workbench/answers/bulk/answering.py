@@ -23,6 +23,7 @@ from workbench.answers.bulk.labels import LabelGroup, Labels
 from workbench.answers.bulk.tags import Tags
 from workbench.answers.doubts import KINDS, Kind
 from workbench.answers.evidence import evidence_under
+from workbench.answers.label import Label
 from workbench.knowledge.caution import ANSWER_CAUTION, ANSWERS, Answer
 from workbench.knowledge.products import product_key
 from workbench.knowledge.state import Knowledge
@@ -120,7 +121,7 @@ def judge(
     found = Answers(conditions, answer, by_tags, doubt, np.zeros(by_tags.shape, bool), kept)
     if labels:
         _redo_products_with_other_verdicts(found, tags, labels, knowledge, method, gaps_are_ok)
-        _redo(found, decided_products(labels, knowledge), labels, knowledge, method)
+        _apply_decisions_on_products(found, labels, knowledge, method, gaps_are_ok)
     return found
 
 
@@ -175,17 +176,35 @@ def after_deciding_on(
     """What `judge` would give, when nothing has changed since `earlier` but the decisions on these products."""
     answer, by_tags, doubt = (table.copy() for table in (earlier.answer, earlier.by_tags, earlier.doubt))
     found = Answers(earlier.conditions, answer, by_tags, doubt, earlier.given.copy())
-    _redo(found, _places(labels, [product_key(barcode) for barcode in barcodes]), labels, knowledge, method)
+    for product in _places(labels, [product_key(barcode) for barcode in barcodes]):
+        label = labels.label(product)
+        for column in range(len(found.conditions)):
+            _redo(found, product, column, label, knowledge, method)
     return found
 
 
-def _redo(found: Answers, products: Iterable[int], labels: Labels, knowledge: Knowledge, method: Method) -> None:
-    """People decide on few products, so those go through the plain function."""
-    for product in products:
+def _apply_decisions_on_products(
+    found: Answers, labels: Labels, knowledge: Knowledge, method: Method, gaps_are_ok: bool
+) -> None:
+    """People decide on few answers, so those go through the plain function."""
+    for product in decided_products(labels, knowledge):
         label = labels.label(product)
+        is_corrected = bool(knowledge.corrections_of(label.barcode))
         for column, condition in enumerate(found.conditions):
-            own = answer_for(label, condition, knowledge, method)
-            found.answer[product, column] = ANSWER_CAUTION[own.answer]
-            found.by_tags[product, column] = ANSWER_CAUTION[own.by_tags]
-            found.doubt[product, column] = KINDS.index(own.doubts[0].kind) if own.doubts else NO_DOUBT
-            found.given[product, column] = own.given is not None
+            given = knowledge.answers_on(label.barcode, condition)
+            if not given and not is_corrected:
+                continue
+            # Spot checks leave hundreds of answers that only confirm an ok.
+            is_ok_anyway = found.answer[product, column] == OK and not is_corrected and not gaps_are_ok
+            if is_ok_anyway and all(each.answer == Answer.OK and label.matches(each.fingerprint) for each in given):
+                found.given[product, column] = True
+            else:
+                _redo(found, product, column, label, knowledge, method)
+
+
+def _redo(found: Answers, product: int, column: int, label: Label, knowledge: Knowledge, method: Method) -> None:
+    own = answer_for(label, found.conditions[column], knowledge, method)
+    found.answer[product, column] = ANSWER_CAUTION[own.answer]
+    found.by_tags[product, column] = ANSWER_CAUTION[own.by_tags]
+    found.doubt[product, column] = KINDS.index(own.doubts[0].kind) if own.doubts else NO_DOUBT
+    found.given[product, column] = own.given is not None
