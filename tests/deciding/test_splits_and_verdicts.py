@@ -36,7 +36,9 @@ def test_an_add_under_several_parents_says_when_one_has_no_verdict(files):
 
 def test_a_split_that_loses_an_avoid_or_a_suspect_s_allergen_is_an_easing(files):
     measurement = workbench.measure(**files).decide(Decision.give_verdict("en:buckwheat", "ok", "gluten"))
-    suspect = Decision.split("en:salt-and-rye", "en:salt", "en:buckwheat")
+    read = Decision.split("en:salt-and-rye", "en:salt", "en:buckwheat")
+    assert [(each.before, each.after) for each in workbench.preview(measurement, read).eases] == [("avoid", "ok")]
+    suspect = Decision.split("en:salt-and-rye-crunch", "en:salt", "en:buckwheat")
     assert [(each.after, "rye" in each.reason) for each in workbench.preview(measurement, suspect).eases] == [
         ("ok", True)
     ]

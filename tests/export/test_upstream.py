@@ -13,6 +13,7 @@ from tests.worlds import write
 from workbench import Decision
 from workbench.export.patching import EditedFile
 from workbench.knowledge import taxonomy_files
+from workbench.knowledge.treatments import BROUGHT
 
 ADDITIVES = "en: E415, xanthan gum\nxx: E415\nvegan:en: yes\n"
 INGREDIENTS = """# A comment
@@ -62,7 +63,7 @@ def test_entries_merge_on_any_name_of_the_first_line_and_on_no_other_line():
     files["catalog"] = write("products.csv", "barcode,ingredients_tags\n1001,en:e440a\n")
     assert workbench.product("1001", **files)[0].answers == {"c": "avoid"}
     found = taxonomy_files.load([files["taxonomy"]])
-    assert list(found.entries) == ["en:e440a", "en:jelly", "en:gel"]
+    assert list(found.entries) == ["en:e440a", "en:jelly", "en:gel", *BROUGHT]
     assert [problem.kind for problem in found.problems] == ["name collision"]
 
 

@@ -1,5 +1,6 @@
 """Suspects never inherit `ok`, whichever way the `ok` and the `avoid` come."""
 
+import gc
 import random
 
 import pytest
@@ -90,7 +91,8 @@ def test_a_later_command_does_not_read_the_names_again(monkeypatch):
     monkeypatch.setattr(taxonomy_cache, "_LEAST_BYTES", 1)
     sources = files(SALT_OK, GARLIC_AVOID)
     first = workbench.verdicts(**sources).suspects
-    monkeypatch.delattr(Grounds, "_find")
+    gc.collect()
+    monkeypatch.setattr(Grounds, "_find", None)
     assert workbench.verdicts(**sources).suspects.equals(first)
     assert ok(sources) == PLAIN
 

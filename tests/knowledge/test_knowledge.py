@@ -9,6 +9,7 @@ from tests.worlds import TINY, taxonomy_of, write
 from workbench.knowledge import rules, taxonomy_files
 from workbench.knowledge.rules import Rule
 from workbench.knowledge.taxonomy import Entry
+from workbench.knowledge.treatments import BROUGHT
 from workbench.knowledge.verdicts import RuleBook
 from workbench.language.tags import tag_form
 
@@ -68,7 +69,7 @@ def test_the_source_form_loads_and_reports_with_file_and_line():
     assert taxonomy.entries["en:butane-1-3-diol"].names["en"] == ("butane-1,3-diol", "salt, fine")
     assert taxonomy.ancestors("en:butane-1-3-diol") == {"en:alcohol"}
     assert taxonomy.ancestors("en:orphan") == {"en:other"}
-    assert len(taxonomy.entries) == 11
+    assert len(taxonomy.entries) == 11 + len(BROUGHT)
     named = {"en:red-a": "en:red-a", "en:red": "en:red", "de:möhre": "de:möhre", "it:e1502": "en:butane-1-3-diol"}
     for tag, ingredient in (named | dict.fromkeys(["fr:pate", "de:mohre", "e1502", "en:fibre", "de:alcool"])).items():
         assert taxonomy.identify(tag) == ingredient
@@ -80,7 +81,7 @@ def test_the_source_form_loads_and_reports_with_file_and_line():
 def test_an_additive_s_part_gets_the_id_that_catalogs_store():
     write("a.txt", "en: E322(i), Lecithin\n\n< en: E322i\n< en: E322(i)\nen: soya lecithin\n\nen: iron(ii) oxide\n")
     taxonomy = taxonomy_files.load(["a.txt"])
-    assert list(taxonomy.entries) == ["en:e322i", "en:soya-lecithin", "en:iron-ii-oxide"]
+    assert list(taxonomy.entries) == ["en:e322i", "en:soya-lecithin", "en:iron-ii-oxide", *BROUGHT]
     assert taxonomy.identify("en:e322-i") == "en:e322i"
     assert taxonomy.entries["en:soya-lecithin"].parents == ("en:e322i",)
     assert taxonomy.problems == ()

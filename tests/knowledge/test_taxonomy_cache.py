@@ -7,6 +7,7 @@ import pytest
 
 from tests.worlds import write
 from workbench.knowledge import taxonomy_cache, taxonomy_files
+from workbench.knowledge.treatments import BROUGHT
 
 SOURCE = "en: wheat, common wheat\nfr: blé\nallergens:en: en:gluten\n\n< en: wheat\n< en: nothing\nen: spelt\n"
 
@@ -28,7 +29,7 @@ def test_a_second_load_reads_no_file_and_gives_the_same(folder, monkeypatch):
 
 def test_a_changed_a_new_and_a_removed_file_are_seen(folder):
     def ids():
-        return set(taxonomy_cache.load([folder], "utf-8").entries)
+        return set(taxonomy_cache.load([folder], "utf-8").entries) - BROUGHT.keys()
 
     assert ids() == {"en:wheat", "en:spelt", "en:rye"}
     write(folder / "ingredients.txt", SOURCE.replace("spelt", "kamut"))

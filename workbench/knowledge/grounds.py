@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from workbench.knowledge.allergens import Allergens, Listed
+from workbench.knowledge.kept import KeptValues
 from workbench.knowledge.layered import differing
 from workbench.knowledge.mentions import Mention, Mentions
 from workbench.knowledge.mentions.decided import by_decided_words
@@ -95,18 +96,18 @@ class Grounds:
                 for stem in stems_of(main_name(key, self._files).text):
                     self._users.setdefault(stem, set()).add(key)
         self._indexed = taxonomy.entries
+        self._of_entries.write_now()
 
     def _of_entry(self, key: str) -> list[Ground]:
-        if key not in self._of_entries:
-            self._of_entries[key] = self._find(key)
-        return [Ground(*ground) for ground in self._of_entries[key]]
+        return [Ground(*ground) for ground in self._of_entries.get(key, self._find)]
 
     @cached_property
-    def _of_entries(self) -> dict[str, Sequence[tuple[str, str, int]]]:
-        """With a cache, all are worked out once, which takes seconds. Without one, each is when it is asked for."""
-        if self._files.kept is None:
-            return {}
-        return self._files.kept.value(lambda: {key: self._find(key) for key in sorted(self._files.own)})
+    def _of_entries(self) -> KeptValues:
+        return KeptValues(self._files.kept, "grounds")
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy in another process reads the cache for itself."""
+        return {name: value for name, value in vars(self).items() if name != "_of_entries"}
 
     def _find(self, key: str) -> Sequence[tuple[str, str, int]]:
         files = self._files

@@ -1,34 +1,45 @@
-"""What is slow to derive from a taxonomy, kept in the cache beside it for the next command."""
+"""What has been derived for each of a taxonomy's entries, kept in the cache beside it for the next command."""
 
 import json
+import weakref
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-from workbench import notices
+import polars as pl
+
 from workbench.sources import cache
 
-_DERIVED = "derived.json"
-T = TypeVar("T")
+_COLUMNS = pl.Schema({"key": pl.String, "json": pl.String})
 
 
-@dataclass(frozen=True)
-class Kept:
-    # That of the taxonomy itself. Frames are kept in it with `remember`.
-    entry: cache.Entry
+class KeptValues:
+    """A command needs few entries' values, so each is derived when it is first asked for.
 
-    def value(self, derive: Callable[[], T]) -> T:
-        """For one value that depends on the taxonomy alone, and that JSON can hold."""
-        beside = replace(self.entry, folder=self.entry.folder.with_name(f"{self.entry.folder.name}-derived"))
-        if beside.open() is not None:
-            with suppress(OSError, ValueError):
-                found: T = json.loads((beside.files / _DERIVED).read_bytes())
-                return found
-        notices.progress("Reading the taxonomy's names, once")
-        derived = derive()
-        with suppress(OSError), beside.draft() as draft:
-            Path(draft, _DERIVED).write_text(json.dumps(derived))
-            beside.keep(Path(draft), {})
-        return derived
+    The new ones are written when this is no longer used, or when the program ends.
+    """
+
+    def __init__(self, entry: cache.Entry | None, name: str) -> None:
+        kept = entry.recall(name) if entry else None
+        self._texts: dict[str, str] = dict(kept.rows()) if kept is not None else {}
+        self._values: dict[str, Any] = {}
+        self._write = weakref.finalize(self, _write, entry, name, self._texts, len(self._texts))
+
+    def get(self, key: str, derive: Callable[[str], Any]) -> Any:
+        """The value is one that JSON can hold, and comes back as JSON gives it."""
+        if key not in self._values:
+            if key not in self._texts:
+                self._texts[key] = json.dumps(derive(key))
+            self._values[key] = json.loads(self._texts[key])
+        return self._values[key]
+
+    def write_now(self) -> None:
+        """For when every value has been derived. Nothing is written after it."""
+        self._write()
+
+
+def _write(entry: cache.Entry | None, name: str, texts: dict[str, str], kept_before: int) -> None:
+    if entry and len(texts) > kept_before:
+        # Another command may have kept others meanwhile. The order in which they were asked for may tell of lookups.
+        meanwhile = entry.recall(name)
+        every = dict(meanwhile.rows() if meanwhile is not None else ()) | texts
+        entry.remember(name, pl.DataFrame(sorted(every.items()), _COLUMNS, orient="row"))

@@ -7,18 +7,18 @@ from functools import cached_property
 
 from workbench import limits
 from workbench.errors import WorkbenchError
-from workbench.knowledge.kept import Kept
 from workbench.knowledge.layered import differing
 from workbench.knowledge.treatments import BROUGHT, TREATMENT
 from workbench.language.tags import ANY_LANGUAGE, in_tag_form, plain, split_tag, tag_form, unaccented, words
 from workbench.reader.decided import DecidedTags, DecidedWord
 from workbench.reader.index import FILLER, Meaning, NameIndex, stems_of
-from workbench.reader.known_words.judging import read_word
+from workbench.reader.known_words.judging import may_be_read, read_word
 from workbench.reader.known_words.terms import Known
 from workbench.reader.known_words.word_reading import Obstacle, WordReading
 from workbench.reader.matching import DecidedNames
 from workbench.reader.pipeline import Reader
 from workbench.reader.stretches import Role
+from workbench.sources import cache
 
 # What `decided` holds for a word on which curators are in conflict. It names nothing.
 DISPUTED = ""
@@ -85,7 +85,8 @@ class Taxonomy:
     reads_words: bool = True
     # The names, in tag form, of the `limit` and `avoid` rules that are about no entry. No reading gets round them.
     warned_names: frozenset[str] = frozenset()
-    kept: Kept | None = field(default=None, repr=False, compare=False)
+    # Its place in the cache, where what is slow to derive from it is kept too.
+    kept: cache.Entry | None = field(default=None, repr=False, compare=False)
     # What this one extends, if it has the log's decisions.
     extends: "Taxonomy | None" = field(default=None, repr=False, compare=False)
 
@@ -115,14 +116,18 @@ class Taxonomy:
         """What a tag that names no single ingredient counts as: by a decision, or else by its words."""
         if tag in self.splits:
             return self.splits[tag]
-        reading = self.reading_of(tag)
+        reading = self.reading_of(tag) if self._is_for_reading(tag) and may_be_read(tag, self._known) else None
         if reading and reading.is_read:
             return Split(reading.parts, reading.traces)
         return None
 
+    def _is_for_reading(self, tag: str) -> bool:
+        is_decided = tag in self.decided or tag in self.splits
+        return self.reads_words and bool(self.entries) and not is_decided and not self.identify(tag)
+
     def reading_of(self, tag: str) -> WordReading | None:
         """How a tag was read, or why it was not. None if it names something or is decided, since those come first."""
-        if not self.reads_words or not self.entries or self.identify(tag) or tag in self.decided or tag in self.splits:
+        if not self._is_for_reading(tag):
             return None
         readings = self._readings
         reading = readings.get(tag)

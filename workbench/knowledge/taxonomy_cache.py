@@ -11,7 +11,6 @@ from typing import Any
 from workbench import notices
 from workbench.files import stamps
 from workbench.knowledge import taxonomy, taxonomy_files
-from workbench.knowledge.kept import Kept
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.sources import cache
 
@@ -32,7 +31,7 @@ def load(paths: Sequence[str | Path], encoding: str) -> Taxonomy:
             found: Taxonomy = _Unpickler(file).load()
             for warning in kept["warnings"]:
                 notices.warn(warning)
-            return replace(found, kept=Kept(entry))
+            return replace(found, kept=entry)
     with notices.collected() as warnings:
         loaded = taxonomy_files.load(paths, encoding)
     if _entry(paths, encoding) != entry:
@@ -41,7 +40,7 @@ def load(paths: Sequence[str | Path], encoding: str) -> Taxonomy:
     with suppress(OSError), entry.draft() as draft:
         Path(draft, _NAME).write_bytes(pickle.dumps(loaded))
         entry.keep(Path(draft), {"warnings": warnings})
-    return replace(loaded, kept=Kept(entry))
+    return replace(loaded, kept=entry)
 
 
 def _entry(paths: Sequence[str | Path], encoding: str) -> cache.Entry | None:

@@ -127,7 +127,7 @@ def _decisions(taxonomy: Taxonomy) -> dict[str, str]:
 def _recalled(taxonomy: Taxonomy, decisions: dict[str, str]) -> tuple[pl.DataFrame, bool]:
     """The readings that still hold, and whether they were kept under these very decisions."""
     assert taxonomy.kept is not None
-    kept = taxonomy.kept.entry.recall(_name(taxonomy))
+    kept = taxonomy.kept.recall(_name(taxonomy))
     if kept is None:
         return SPLITS.to_frame(), False
     # One file holds both, so that they are always of one moment. The first row has the decisions.
@@ -141,7 +141,7 @@ def _remember(readings: pl.DataFrame, taxonomy: Taxonomy, decisions: dict[str, s
     assert taxonomy.kept is not None
     first = pl.DataFrame([(None, json.dumps(decisions), False)], SPLITS, orient="row")
     # In the order of the tags, since the order in which they came may tell of lookups.
-    taxonomy.kept.entry.remember(_name(taxonomy), pl.concat([first, readings.sort("tag")]))
+    taxonomy.kept.remember(_name(taxonomy), pl.concat([first, readings.sort("tag")]))
 
 
 def _name(taxonomy: Taxonomy) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise, product
 
-from workbench.language import phrasebook
+from workbench.language import everyday, phrasebook
 from workbench.language.tags import split_tag
 from workbench.reader.cutting import plain_words
 from workbench.reader.known_words.familiar import LONGEST_TAG, languages_knowing
@@ -26,23 +26,36 @@ _USUAL_WORDS = 2
 Fault = tuple[Obstacle, tuple[str, ...]]
 
 
+def may_be_read(tag: str, known: Known) -> bool:
+    """It is far quicker than a reading, and never false for a tag that `read_word` reads."""
+    language, text = _language_and_text(tag)
+    return bool(language and languages_knowing(text, language, known))
+
+
 def read_word(tag: str, known: Known) -> WordReading:
     """In the language of its prefix. That is often wrong, so failing that, in another that has all of its words."""
-    language, rest = split_tag(tag)
-    text = plain_words(rest)
-    if language is None or language not in phrasebook.LANGUAGES or not text or len(rest) > LONGEST_TAG:
+    language, text = _language_and_text(tag)
+    if language is None:
         return WordReading(obstacle=Obstacle.LANGUAGE)
     possible = languages_knowing(text, language, known)
     own = _read_in(text, language, known)
     if own.is_read and language not in possible:
         return WordReading(own.terms, obstacle=Obstacle.UNREAD, in_the_way=(text,))
-    if own.obstacle != Obstacle.UNREAD:
+    # If its own language uses all of its words, they are not another language's.
+    if own.obstacle != Obstacle.UNREAD or language in possible:
         return own
-    in_others = [_read_in(text, other, known) for other in possible if other != language]
+    in_others = [_read_in(text, other, known) for other in possible]
     read = [each for each in in_others if each.is_read and _has_a_telling_name(each)]
     if len({(each.parts, each.traces) for each in read}) == 1:
         return read[0]
     return own
+
+
+def _language_and_text(tag: str) -> tuple[str | None, str]:
+    """No language, unless it is one of ours and the tag has some words, but not a whole label's."""
+    language, rest = split_tag(tag)
+    text = plain_words(rest) if len(rest) <= LONGEST_TAG else ""
+    return (language if text and language in phrasebook.LANGUAGES else None), text
 
 
 def _read_in(text: str, language: str, known: Known) -> WordReading:
@@ -66,6 +79,9 @@ def _wholes(groups: list[list[Term]], known: Known) -> Iterator[str]:
             for food, word in product(filter(None, foods), _in_english(treatment)):
                 names = (f"{word} {food}", f"{word} {food}s", f"{food} {word}")
                 yield from filter(None, map(known.entry_called, names))
+            # Soya pulp is made of the soya bean, which is the entry that a taxonomy gives the allergen.
+            alike = [other.replace("-", " ") for food in foods for other in everyday.alike().get(food, ())]
+            yield from filter(None, map(known.entry_called, alike))
 
 
 @cache
@@ -133,6 +149,9 @@ def _faults(terms: list[Term], groups: list[list[Term]], language: str, known: K
             _is_a_dish_or_an_umbrella(name, known) for name in own
         ):
             yield Obstacle.DISH, (text,)
+    # "Enriched flour" is wheat, though no word says so.
+    if len(terms) > 1 and any(_is_called(name, "wholes.unsaid", known) for name in names):
+        yield Obstacle.NO_FOOD, (text,)
     # A spice blend is spices, but a lobster blend has more than lobster.
     if _of_kind(terms, TermKind.MIXTURE) and len(names) == 1 and not _is_called(names[0], "wholes.umbrellas", known):
         yield Obstacle.DISH, (text,)
@@ -174,13 +193,17 @@ def _is_a_dish_or_an_umbrella(name: Term, known: Known) -> bool:
 
 def _is_called(name: Term, list_key: str, known: Known) -> bool:
     """Whether a list has its English name."""
-    return any(phrasebook.pattern(list_key).fullmatch(known.english_names(key)[0]) for key in name.names)
+    return any(map(phrasebook.pattern(list_key).fullmatch, _english([name], known)))
 
 
 def _is_a_dish(name: Term, known: Known) -> bool:
     """By the last word of its English name, or of a family's."""
     last_words = [english.rpartition(" ")[2] for key in name.names for english in known.english_names(key)]
     return any(map(phrasebook.pattern("wholes.dishes").fullmatch, last_words))
+
+
+def _english(names: Sequence[Term], known: Known) -> list[str]:
+    return [known.english_names(key)[0] for name in names for key in name.names]
 
 
 def _has_a_telling_name(reading: WordReading) -> bool:

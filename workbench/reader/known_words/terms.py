@@ -126,6 +126,9 @@ def _name(stretch: Stretch, language: str, known: Known) -> Term:
 def _is_surely_a_name(stretch: Stretch, language: str, known: Known) -> bool:
     if not stretch.ingredients or stretch.standing == Standing.ASIDE:
         return False
+    # An entry with no English name and no family is often a stray double of one that has an allergen.
+    if any(known.english_names(key) == [""] for key in stretch.ingredients) and not stretch.treatments:
+        return False
     if len(stretch.ingredients) > 1 and " " not in stretch.words:
         return False
     if not all(_is_the_food_itself(stretch.words, food, language, known) for food in stretch.everyday):
