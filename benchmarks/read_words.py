@@ -15,18 +15,20 @@ from pathlib import Path
 import polars as pl
 
 import workbench
+from benchmarks.labels import labels_in
 from workbench.answers.bulk.tags import named
-from workbench.curation.explain import evidence
 from workbench.knowledge import state, taxonomy_files
 from workbench.knowledge.allergens import Allergens
 from workbench.knowledge.state import Knowledge
-from workbench.language.tags import split_tag, words
+from workbench.language.tags import in_tag_form, plain, split_tag, words
 from workbench.measurement.value import Measurement
 from workbench.settings import resolve
 
 NEW, OLD = "taxonomy/ingredients-2026.json.gz", "taxonomy/ingredients-2023.full.json.gz"
 CONDITION = "gluten-free"
 _SEED = 20
+# In letters.
+_AROUND = 25
 
 
 def all_scored(data: Path, taxonomy: Path, folder: Path) -> Path:
@@ -99,17 +101,18 @@ def _allergens_of(keys: list[str], knowledge: Knowledge) -> set[str]:
     return {each.allergen for key in keys for each in allergens.listed(key) if not each.likely}
 
 
-def draw(data: Path, folder: Path, count: int) -> None:
-    measurement = measured(data, data / NEW, folder, read_words=True)
-    taxonomy = measurement.knowledge.taxonomy
-    read = measurement.totals.filter(pl.col("parts").is_not_null() & (pl.col("products") > 0))["tag"].sort().to_list()
-    drawn = random.Random(_SEED).sample(read, count)
-    for tag in drawn:
+def draw(data: Path, count: int, seed: int) -> None:
+    """Each beside the part of a label that has its longest word."""
+    taxonomy = state.load(resolve(taxonomy=data / NEW)).taxonomy
+    labels = labels_in(data / "sample/products-full.jsonl.gz")
+    texts = {in_tag_form(tag): label.text for label in labels for tag in label.printed or label.tags}
+    read = sorted(tag for tag in texts if taxonomy.split_of(tag))
+    for tag in random.Random(seed).sample(read, count):
         parts = [taxonomy.label(part) for part in (*taxonomy.ingredients_of(tag), *taxonomy.traces_of(tag))]
-        found = evidence(measurement, tag, measurement.weight, 1)[0]
-        label = "".join(f"{row['before'][-40:]}«{row['word']}»{row['after'][:40]}" for row in found.to_dicts())
-        warning = "may contain " if taxonomy.traces_of(tag) else ""
-        print(f"{tag} = {warning}{', '.join(parts)} | {' '.join(label.split())}")
+        text, own = plain(texts[tag]), plain(words(tag))
+        place = text.find(own) if own in text else max(text.find(max(own.split(), key=len)), 0)
+        around = text[max(place - _AROUND, 0) : place + len(own) + _AROUND]
+        print(f"{tag} = {'may contain ' if taxonomy.traces_of(tag) else ''}{', '.join(parts)} | {around}")
 
 
 def cost(data: Path, folder: Path, count: int) -> None:
@@ -139,12 +142,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--draw", type=int)
+    parser.add_argument("--seed", type=int, default=_SEED)
     parser.add_argument("--tags", type=int)
     parser.add_argument("--placed", action="store_true", help="only the test against the placed words")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if asked.draw:
-            draw(asked.data, Path(folder), asked.draw)
+            draw(asked.data, asked.draw, asked.seed)
         elif asked.tags:
             cost(asked.data, Path(folder), asked.tags)
         else:

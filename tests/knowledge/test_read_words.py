@@ -44,6 +44,7 @@ LARDER = entries("""
     dried-mango < mango
     pear < fruit
     emulsifier
+    flour
     e471
 """)
 OK = ["peanut", "onion", "salt", "sugar", "tomato", "apple", "sauce", "fruit", "soya"]
@@ -112,8 +113,12 @@ def test_a_tag_of_known_words_counts_as_its_ingredients_and_treatments(larder, t
         (Obstacle.DISH, "en:white-sauce en:french-sauce en:red-fruit en:soya-and-fish-sauce en:onion-blend"),
         (Obstacle.NUMBER, "en:471 en:salt-and-471 en:red-40 en:6"),
         (Obstacle.DENIAL, "en:wheat-free-sauce en:no-salt fr:tomate-sans-sel"),
-        (Obstacle.UNREAD, "en:crispy-onions en:breaded-onion en:cashew-butter en:buttered en:custard de:röstzwiebel"),
-        (Obstacle.NO_FOOD, "en:powder en:white en:other-ingredients en:may-contain"),
+        (
+            Obstacle.UNREAD,
+            "en:crispy-onions en:breaded-onion en:cashew-butter en:buttered en:custard en:milk-s de:röstzwiebel",
+        ),
+        (Obstacle.NO_FOOD, "en:powder en:white en:other-ingredients en:may-contain en:enriched-flour"),
+        (Obstacle.BREAKS_OFF, "fr:huile-de en:juice-from"),
         (Obstacle.MIXED, "en:salt-may-contain-wheat"),
         (Obstacle.LANGUAGE, "fi:dried-onion dried-onion en:"),
     ],

@@ -136,6 +136,8 @@ def _faults(terms: list[Term], groups: list[list[Term]], language: str, known: K
         yield Obstacle.NUMBER, _words(numbers)
     if not names and _stands_for_something(terms):
         yield Obstacle.NO_FOOD, (text,)
+    if names and _leads_on(terms[-1].words, language):
+        yield Obstacle.BREAKS_OFF, (terms[-1].words,)
     if any(term.is_trace for term in terms):
         # A list of allergens has lost its commas in a tag, so its names need nothing between them.
         if not all(name.is_trace for name in names):
@@ -178,6 +180,13 @@ def _stands_for_something(terms: list[Term]) -> bool:
     if any(term.is_trace or not FORMS.isdisjoint(term.treatments) for term in terms):
         return True
     return bool(_of_kind(terms, TermKind.COLOUR, TermKind.MIXTURE)) or all(len(term.words) == 1 for term in terms)
+
+
+def _leads_on(words: str, language: str) -> bool:
+    """ "Fibre de" and "starch from" have lost their food. After "salt and", the next ingredient has its own tag."""
+    last_word = words.rpartition(" ")[2]
+    leading = _linking(language) | phrasebook.word_set("filler.joining", language)
+    return last_word in leading - phrasebook.word_set("grammar.and_or", language)
 
 
 def _says_what_it_is_for(name: Term, group: list[Term], language: str) -> bool:

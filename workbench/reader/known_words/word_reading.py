@@ -47,6 +47,7 @@ class Obstacle(Enum):
     TWO_NAMES = "Nothing joins {}, so the whole may be more than its parts."
     DISH = "{} may be a recipe of its own."
     NO_FOOD = "It does not say what food {} is."
+    BREAKS_OFF = "It breaks off after {}, so the food may be missing."
     MIXED = "It has both ingredients and a warning."
     SHARED = "It is a name of several entries."
     RULE = "A rule on {} warns against it, and is not yet placed."
