@@ -29,7 +29,8 @@ _ROUNDED = (
     "desk ranks by the exact ones, so its order may differ a little."
 )
 _COLOURS = "Seed is blue and live is orange."
-_ONLY_GAP = "Only gap is the demand of the products for which nothing else stands in the way of an answer."
+_ONLY_GAP = "Only gap is the demand of the products that have no other row in these queues."
+_ONLY_GAP_FOR_A_CONDITION = "Only gap is the demand of the products that this row alone keeps from an answer."
 _MINOR = ("products", "seed", "live", "only_gap", "seed_part")
 _NEIGHBOUR_ROWS = 10
 
@@ -107,7 +108,7 @@ def queues(measurement: Measurement, names: Sequence[str], weight: float, top: i
         table = DataTable(shown, {"move": f"vs {LIVE_SCAN_WEIGHT}"}, _MINOR, queue)
         columns.append([Text(titles.QUEUE_TITLES[queue], "heading"), table])
         if "only_gap" in rows:
-            minor_legend = f"{_COLOURS} {_ONLY_GAP}"
+            minor_legend = f"{_COLOURS} {_ONLY_GAP_FOR_A_CONDITION if measurement.condition else _ONLY_GAP}"
     legend = f"{_LEGEND} {_ROUNDED}" if measurement.rounds_lookups else _LEGEND
     return Section("queues", "The queues", [Columns(columns), Text(legend, "note"), Text(minor_legend, "note minor")])
 

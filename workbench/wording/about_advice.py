@@ -132,7 +132,7 @@ def consequence(measurement: Measurement, found: Advice) -> str:
     if not measurement.scans.lookups:
         return ""
     same = [f"{about_weight.steady(each)} gives the same top {each.top} {ROWS[each.queue]}" for each in found.maps]
-    return f"A small change would not alter this week's work: {', and '.join(same)}."
+    return f"This week, {', and '.join(same)}."
 
 
 def _unfinished(found: Advice) -> str:
