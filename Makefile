@@ -4,7 +4,7 @@ BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 SCRIPTS := $(wildcard workbench/*/static/*.js workbench/*/static/*.ts)
 
-.PHONY: run open test lint bench install servers
+.PHONY: run open test lint pictures bench install servers
 
 run: install
 	$(BIN)/workbench report --out report
@@ -22,6 +22,9 @@ lint: install
 	$(DENO) lint $(SCRIPTS)
 	$(DENO) fmt --check $(SCRIPTS)
 	$(DENO) check $(SCRIPTS)
+
+pictures: servers
+	$(BIN)/python -m tests.desk.first_hour
 
 bench: servers
 	$(BIN)/python -m benchmarks.speed $(ARGS)

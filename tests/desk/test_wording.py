@@ -175,3 +175,11 @@ def test_an_ingredient_that_a_synonym_names_is_listed_until_it_has_its_own_verdi
     assert "en:rice-flour" in downloaded(tab.sheet(kind=".csv"))
     tab.do(**verdict("rice-flour", "ok", "diet"))
     assert tab.tags() == []
+
+
+def test_a_word_that_was_read_is_found_among_the_words():
+    tab = desk_on(pantry.world([product(1001, ["en:organic-rice"], 9)]).files())
+    tab.view["search"] = "organic"
+    assert [(row["name"], row["status"], row["remark"]) for row in tab.look()["rows"]] == [
+        ("organic rice", "read", "rice")
+    ]

@@ -51,11 +51,6 @@ def of_gap(tag: str, sitting: Sitting, desk: Desk) -> Detail:
         "suggestions": [_suggestion(each, knowledge) for each in found if each.confidence >= _LEAST_CONFIDENCE],
         "variants": [with_name(each, knowledge) for each in desk.variants(tag, measurement)],
         "reading": how_read(tag, knowledge.taxonomy),
-        "blockers": [
-            with_name(each.word, knowledge) | {"said": about_words.blocking(each)}
-            for each in blockers(measurement, [tag], sitting.weight)[tag]
-            if each.tags > 1 or each.word != tag
-        ],
     }
 
 
@@ -173,14 +168,39 @@ def evidence(tag: str, measurement: Measurement, weight: float) -> Detail:
     """The catalog is asked only for a row that no product of the shelf has, since that can take seconds."""
     row = measurement.knowledge.taxonomy.identify(tag) or tag
     with notices.collected() as warnings, notices.silenced():
-        carriers = decoration.carriers_on_the_shelf(measurement, row, weight, _LABELS)
-        if carriers.is_empty():
+        products = _on_the_shelf(row, measurement, weight, _LABELS) or _with_its_kinds(row, measurement, weight)
+        if not products:
             carriers = decoration.carriers(measurement, row, weight, _LABELS)
-    products = explain.marked(measurement, row, carriers).to_dicts()
+            products = explain.marked(measurement, row, carriers).to_dicts()
     return {
         "products": [each | {part: unmarked(each[part]) for part in _PARTS_OF_A_LABEL} for each in products],
         "warnings": [told(each, measurement.settings) for each in warnings],
+        "blockers": _blockers(tag, measurement, weight),
     }
+
+
+def _on_the_shelf(row: str, measurement: Measurement, weight: float, limit: int) -> list[Detail]:
+    carriers = decoration.carriers_on_the_shelf(measurement, row, weight, limit)
+    return explain.marked(measurement, row, carriers).to_dicts()
+
+
+def _with_its_kinds(row: str, measurement: Measurement, weight: float) -> list[Detail]:
+    """Labels seldom print a family's own name, such as "fruit". Here is a label for each of its commonest kinds."""
+    if not measurement.knowledge.taxonomy.children.get(row):
+        return []
+    kinds = explain.members(measurement, row, weight)["ingredient"].head(_LABELS)
+    return [product for kind in kinds for product in _on_the_shelf(kind, measurement, weight, 1)]
+
+
+def _blockers(tag: str, measurement: Measurement, weight: float) -> list[Detail]:
+    """The unknown words in a word. Adding up what each blocks takes a pass over the queue, so no key waits for it."""
+    found = []
+    for each in blockers(measurement, [tag], weight)[tag]:
+        if each.tags > 1:
+            found.append(with_name(each.word, measurement.knowledge) | {"said": about_words.blocking(each)})
+        elif each.word != tag:
+            found.append(with_name(each.word, measurement.knowledge) | {"said": ""})
+    return found
 
 
 def neighbours(tag: str, measurement: Measurement) -> Detail:

@@ -64,6 +64,9 @@ def _found_elsewhere(desk: Desk, state: State, view: View) -> list[Row]:
     if view.list in _FINDING_INGREDIENTS:
         keys = taxonomy.search(view.search)[:_MOST_INGREDIENTS]
         rows += [row("gap", key, taxonomy.label(key), remark="Open this ingredient") for key in keys]
+    if view.list == "unnamed":
+        read = read_list.listing(state.measurement, view).rows(0, _MOST_INGREDIENTS)
+        rows += [row("gap", each["tag"], each["name"], status="read", remark=each["parts"]) for each in read]
     if view.list in GAP_QUEUES:
         deferred = Listing.of(log_lists.deferred_rows(ledger, view.list), view.search)
         rows += [each | {"status": "deferred", "queue": None} for each in deferred.rows(0, deferred.total)]

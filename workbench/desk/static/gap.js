@@ -72,7 +72,7 @@ function word(desk, detail) {
   const likely = detail.suggestions.filter((entry) => entry.likely);
   const longShots = detail.suggestions.filter((entry) => !entry.likely).map((entry) => choice(desk, entry));
   return [
-    reading(desk, detail),
+    detail.reading && h("p.wide.reading", {}, detail.reading),
     variants(desk, detail.variants),
     finder(desk, decisionButtons(desk)),
     h(
@@ -85,12 +85,12 @@ function word(desk, detail) {
   ];
 }
 
-/** How it was read from known words, or which word stands in the way. @param {Desk} desk @param {Word} detail */
-function reading(desk, { tag, reading, blockers }) {
-  const blocking = (blockers ?? []).map(({ id, name, said }) =>
-    h("span", {}, " ", said, " ", id !== tag && link(desk, "gap", id, `Decide on “${name}”`))
+/** The unknown words that keep this one from being read. @param {Desk} desk @param {Evidence["blockers"]} blockers */
+function blocking(desk, blockers) {
+  const each = blockers.map(({ id, name, said }) =>
+    h("div", {}, said, " ", id !== desk.memory.selected?.tag && link(desk, "gap", id, `Decide on “${name}”`))
   );
-  return reading && h("p.wide.reading", {}, reading, blocking);
+  return each.length > 0 && [h("h3", {}, "What stands in the way of reading it"), h(".blockers", {}, each)];
 }
 
 /** The other spellings that a decision on a word covers, unless they are unticked. @param {Desk} desk @param {Named[]} found */
@@ -169,6 +169,7 @@ export function labels(desk) {
     found.warnings.map((text) => h("p.banner", {}, text)),
     h("h3", {}, found.products.length ? "The products behind it" : "No product lists it"),
     found.products.map((row) => label(desk, row)),
+    blocking(desk, found.blockers),
     found.products.length > 0 && h(
       "details",
       { onToggle: () => desk.loadNeighbours() },

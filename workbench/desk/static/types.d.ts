@@ -203,7 +203,6 @@ interface Word extends Shown {
   suggestions: Entry[];
   variants: Named[];
   reading?: string | null;
-  blockers?: (Named & { said: string })[];
 }
 
 interface Ingredient extends Shown {
@@ -268,6 +267,7 @@ type Detail = Word | Ingredient | Product | Traces | Decision | Proposal | Confl
 interface Evidence {
   error?: string;
   warnings: string[];
+  blockers: (Named & { said: string })[];
   /** Once it has been asked for. */
   beside?: Answer<{ neighbours: { name: string; shared: number; labels: number }[] }>;
   products: {
