@@ -115,3 +115,37 @@ def test_the_trace_verdict_is_set_and_a_barcode_opens_from_find(page):
         page.keyboard.type("bf1004\n")
         expect(page.locator(".answer summary").first).to_contain_text("A trace is avoid.It may contain wheat.")
         expect(rows(page)).to_have_count(2)
+
+
+def test_a_claim_doubt_offers_the_verdict_that_settles_all_such_products(page, accessible):
+    claim = {"labels_tags": ["en:no-gluten"], "categories_tags": ["en:breakfasts", "en:porridges"]}
+    products = [
+        product(1001, ["en:oat"], 90, product_name="Pure oats", **claim),
+        product(1002, ["en:oat", "en:salt"], 80, product_name="Salty oats", **claim),
+        product(1003, ["en:oat"], 70, product_name="Plain oats", categories_tags=["en:breakfasts"]),
+        product(1004, ["en:oat", "en:gluten"], 60, product_name="Mislabelled oats", **claim),
+    ]
+    files = pantry.world(products).files()
+    with serving("open", **files, condition="coeliac") as url:
+        opened(page, url, "Products")
+        offer = page.get_by_role("button", name="Decide on all products that claim “no gluten”, for coeliac")
+        rows(page).filter(has_text="Mislabelled oats").click()
+        shows(page, "1004")
+        expect(offer).to_have_count(0)
+
+        rows(page).filter(has_text="Pure oats").click()
+        offer.click()
+        draft = page.locator(".draft")
+        expect(draft).to_contain_text("“oat” is ok for coeliac, on products that are marked “no gluten”.")
+        expect(draft).to_contain_text("2 products would look safer")
+        expect(draft).to_contain_text("Salty oats")
+        accessible(page)
+        page.get_by_label("Claim or category").select_option("en:breakfasts")
+        expect(draft).to_contain_text("Plain oats")
+        page.get_by_label("Claim or category").select_option("en:no-gluten")
+        expect(draft).not_to_contain_text("Plain oats")
+        page.get_by_role("button", name="Save").click()
+        page.get_by_role("button", name="Yes, it is safe").click()
+        status(page, "Saved")
+        expect(rows(page)).to_have_count(1)
+    assert answers(files, "1001", "1002", "1003", "1004") == ["ok", "ok", "avoid", "avoid"]

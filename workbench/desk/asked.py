@@ -14,6 +14,7 @@ from workbench.desk.guard import Guard
 from workbench.desk.session import OTHER_VERSION, Desk
 from workbench.errors import UsageError, WorkbenchError
 from workbench.knowledge.rules import condition_name
+from workbench.knowledge.when import when_tag
 from workbench.log import kinds
 from workbench.log.line_format import checked_text
 from workbench.measurement.value import Measurement
@@ -120,13 +121,14 @@ class Submission:
     def _verdicts(self) -> list[Draft]:
         asked = self.asked
         is_new = bool(asked.get("newCondition"))
+        when = when_tag(_text(asked, "when"))
         drafts = []
         for tag in _texts(asked, "tags"):
             scope = "self" if tag in asked.get("alone", ()) else _text(asked, "scope")
             for condition, given in _by_condition(asked).items():
                 reason, portion = _text(given, "reason"), _text(given, "portion")
                 act = kinds.IngredientVerdict(
-                    tag, condition, _text(given, "verdict"), scope, reason=reason, portion=portion
+                    tag, condition, _text(given, "verdict"), scope, reason=reason, portion=portion, when=when
                 )
                 draft = replace(self._draft(act), keeps=_untouched(asked, given), new_condition=is_new)
                 drafts += self._with_ticks(draft, asked.get("ticks", {}).get(condition, {}))
@@ -150,7 +152,7 @@ class Submission:
         # The family's verdict does not reach a kind that has a nearer rule, or that lies under one which is left out.
         after = self._submit(Decide(drafts)).approved.knowledge
         for member in sorted(ticked, key=lambda key: (len(knowledge.taxonomy.ancestors(key)), key)):
-            if after.rule_book.verdict(member, act.condition) != act.verdict:
+            if after.on([act.when]).rule_book.verdict(member, act.condition) != act.verdict:
                 drafts.append(replace(draft, act=families.covering(act, member, after)))
         return drafts
 

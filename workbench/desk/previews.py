@@ -30,6 +30,7 @@ from workbench.wording import about_decisions
 
 Shown = dict[str, Any]
 _LISTED = 12
+_LISTED_WITH_A_WHEN = 200
 _DONE = {Undo: "Undone", Approval: "Approved", Rejection: "Rejected"}
 
 
@@ -51,7 +52,10 @@ def of_draft(submitted: Outcome | SheetOutcome, sitting: Sitting) -> Shown:
         families = _families(found, outcome, measurement, sitting.weight)
     decided_on = {each.subject for each in found.eases if each.about == "product"}
     others_eased = [each for each in found.eased_products if each.barcode not in decided_on]
-    names.read(each.barcode for each in others_eased[:_LISTED])
+    # A verdict with a `when` trusts a tag that anyone can add, so its products are there to be read.
+    has_a_when = any(isinstance(each.act, IngredientVerdict) and each.act.when for each in records)
+    listed_products = others_eased[: _LISTED_WITH_A_WHEN if has_a_when else _LISTED]
+    names.read(each.barcode for each in listed_products)
     names.read_for(records[:_LISTED])
     return {
         "effects": [*sentences, *about_decisions.review(outcome, True)],
@@ -65,7 +69,8 @@ def of_draft(submitted: Outcome | SheetOutcome, sitting: Sitting) -> Shown:
         "proposed": len(outcome.proposals),
         "eases": [_easing(each, outcome) for each in found.eases[:_LISTED]],
         "easings": len(found.eases),
-        "products": [asdict(each) | {"name": names.of(each.barcode)} for each in others_eased[:_LISTED]],
+        "has_a_when": has_a_when,
+        "products": [asdict(each) | {"name": names.of(each.barcode)} for each in listed_products],
         "eased_products": len({each.barcode for each in others_eased}),
         "eased_answers": len(others_eased),
         "families": families,
@@ -129,7 +134,7 @@ def _families(found: Preview, outcome: Outcome, measurement: Measurement, weight
         listed = []
         for key, score in by_demand:
             member = members[key, act.condition]
-            suspect = outcome.before.knowledge.suspicion(key, act.condition)
+            suspect = outcome.before.knowledge.on([act.when]).suspicion(key, act.condition)
             notable = bool(suspect) or member.after != act.verdict or (key, act.condition) in with_own_verdict
             shown = {"id": key, "score": figures.number(score), "suspect": suspect, "notable": notable}
             listed.append(asdict(member) | shown)
@@ -166,6 +171,8 @@ def _further(outcome: Outcome, condition: str | None) -> Shown | None:
     """The ingredient that was just named or judged, if it still lacks a verdict."""
     act, knowledge = outcome.records[0].act, outcome.ledger.knowledge
     if len(outcome.records) > 1 or outcome.proposals or not isinstance(act, (Alias, Addition, IngredientVerdict)):
+        return None
+    if isinstance(act, IngredientVerdict) and act.when:
         return None
     in_view = [condition] if condition else knowledge.rule_book.conditions
     lacking = [name for name in in_view if not knowledge.rule_book.verdict(act.ingredient, name)]

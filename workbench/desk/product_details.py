@@ -7,7 +7,7 @@ from typing import Any
 from workbench import barcodes
 from workbench.analysis.names import labels
 from workbench.answers.causes import CauseKind
-from workbench.curation import products
+from workbench.curation import like_products, products
 from workbench.curation.products import JudgedTag, Product, ProductDoubt, ProductStretch
 from workbench.desk.decision_details import lines
 from workbench.desk.details import why, with_name
@@ -15,6 +15,7 @@ from workbench.desk.markup import unmarked
 from workbench.desk.sitting import Sitting
 from workbench.knowledge.products import product_key
 from workbench.knowledge.state import Knowledge
+from workbench.language.tags import words
 from workbench.measurement.value import Measurement
 from workbench.wording import about_causes, about_reading
 
@@ -103,7 +104,26 @@ def _answer(found: Product, condition: str, knowledge: Knowledge) -> Detail:
     elif causes and causes[0].kind == CauseKind.TRACE:
         why = f"A trace is {knowledge.trace_verdict(condition)}."
     sentences = [about_causes.sentence(cause) for cause in causes]
-    return {"condition": condition, "answer": found.answers[condition], "causes": sentences, "why": why}
+    return {
+        "condition": condition,
+        "answer": found.answers[condition],
+        "causes": sentences,
+        "why": why,
+        "like": _like(found, condition, knowledge),
+    }
+
+
+def _like(found: Product, condition: str, knowledge: Knowledge) -> Detail | None:
+    offer = like_products.offer(found, condition, knowledge)
+    if offer is None:
+        return None
+    return {
+        "when": offer.when,
+        "choices": [{"id": tag, "name": words(tag)} for tag in offer.choices],
+        "ruled": [with_name(key, knowledge) for key in offer.ruled],
+        "ticks": dict.fromkeys(offer.ingredients, True) | dict.fromkeys(offer.denied, False),
+        "is_doubted": bool(offer.denied),
+    }
 
 
 def _advice(found: Product, measurement: Measurement) -> str:

@@ -29,6 +29,14 @@ def when_tag(spelled: str) -> str:
     return tag
 
 
+def can_be_a_when(tag: str) -> bool:
+    """A catalog also has claims that someone typed as free text."""
+    try:
+        return bool(tag) and when_tag(tag) == tag
+    except UsageError:
+        return False
+
+
 def spellings(tag: str) -> set[str]:
     """Open Food Facts once spelt the claim `en:no-gluten` as `en:gluten-free`, and catalogs have both."""
     if tag.startswith("en:no-"):

@@ -38,13 +38,13 @@ function draftOnRows(desk, choice) {
 }
 
 /** @param {Desk} desk @param {Product} product @param {Asked} choice */
-function draftOnProduct(desk, product, choice) {
+function draftOnProduct(desk, product, choice, subject = `“${product.name}”`) {
   const { selected, trail } = desk.memory;
   const key = selected?.key ?? "";
   const asked = { barcode: product.tag, fingerprint: product.fingerprint, ...choice };
   // Only the list of doubts is worked down. Elsewhere the product stays, to show its new answers.
   const rows = selected?.condition && !trail.length ? [key] : [];
-  desk.drafts.open(key, { asked, subject: `“${product.name}”`, rows, version: product.version });
+  desk.drafts.open(key, { asked, subject, rows, version: product.version });
 }
 
 /** A decision on a word covers its other spellings. A rule's name has none. @param {Desk} desk */
@@ -222,6 +222,22 @@ export function giveAnswer(desk, answer) {
   const condition = ownDraft(desk)?.keyed?.[0] ?? usualCondition(desk);
   draftOnProduct(desk, detail, { action: "answer", answer, condition, keyed: [condition] });
   if (!desk.drafts.current?.source) desk.focusOn(".draft .source");
+}
+
+/** An ok for every product that has one of this product's claims or categories. @param {Desk} desk @param {string} condition @param {LikeProducts} like */
+export function allowWhen(desk, condition, { when, choices, ruled, ticks }) {
+  const { detail } = desk;
+  if (detail?.kind !== "product") return;
+  const choice = {
+    action: "verdict",
+    tags: ruled.map((each) => each.id),
+    verdicts: { [condition]: { verdict: "ok" } },
+    scope: "family",
+    ticks: { [condition]: ticks },
+    when,
+    whens: choices,
+  };
+  draftOnProduct(desk, detail, choice, ruled.map((each) => `“${each.name}”`).join(" and "));
 }
 
 /**

@@ -78,8 +78,11 @@ function sentence({ subject, asked }) {
       return `${subject} is no ingredient, so its rule is set aside.`;
     case "defer":
       return `${subject} is to wait.`;
-    case "verdict":
-      return `${subject} is ${verdicts.join(", ") || "…"}.`;
+    case "verdict": {
+      const when = asked.whens?.find((each) => each.id === asked.when);
+      const where = when ? `, on products that are marked “${when.name}”` : "";
+      return `${subject} is ${verdicts.join(", ") || "…"}${where}.`;
+    }
     case "answer":
       return `${subject} is ${asked.answer} for ${asked.condition}, whatever its tags say.`;
     case "product":
@@ -177,7 +180,7 @@ function fields(desk, asked) {
       );
     }
     case "verdict":
-      return verdictFields(desk, asked);
+      return asked.when ? whenFields(desk, asked) : verdictFields(desk, asked);
   }
 }
 
@@ -206,6 +209,17 @@ function verdictFields(desk, asked) {
     unknown && wasRefused && tick(`“${unknown}” is a new condition`, Boolean(asked.newCondition), insisted),
     conditions.length ? conditions.map((name) => verdictLine(desk, asked, name)) : firstCondition(desk, verdicts),
     h(".controls", {}, tick("and its kinds", asked.scope === "family", scoped), conditions.length > 1 && every),
+  ];
+}
+
+/** @param {Desk} desk @param {Asked} asked */
+function whenFields(desk, asked) {
+  const choices = asked.whens?.map((each) => [each.id, each.name]) ?? [];
+  const chosen = (/** @type {string} */ when) => desk.drafts.amend({ when });
+  return [
+    Object.keys(asked.ticks ?? {}).map((name) => verdictLine(desk, asked, name)),
+    h(".controls", {}, "Only on products marked", dropDown("Claim or category", choices, asked.when ?? "", chosen)),
+    h("p.note", {}, "Anyone can add a claim or a category to the catalog, so read the list of products below."),
   ];
 }
 

@@ -1,5 +1,5 @@
 // One product: its label with what is doubted, its answers and their reasons. Also what a trace means for a condition.
-import { correct, giveAnswer, giveMeaning, giveTraceVerdict, ownDraft } from "./choices.js";
+import { allowWhen, correct, giveAnswer, giveMeaning, giveTraceVerdict, ownDraft } from "./choices.js";
 import { badge, button, dotted, h, table } from "./elements.js";
 import { finder } from "./finder.js";
 import { because, verdictButtons, VERDICTS } from "./gap.js";
@@ -13,6 +13,7 @@ export function product(desk, detail) {
     h("h2", {}, detail.name, " ", h("span.id", {}, dotted(detail.brands, detail.tag))),
     detail.advice && h("p.wide", {}, detail.advice),
     detail.doubts.map((doubt) => h("p.banner.doubt", {}, h("b", {}, `For ${doubt.condition}: `), doubt.detail)),
+    detail.answers.map((each) => each.like?.is_doubted && likeProducts(desk, each.condition, each.like)),
     h("p.wide.printed", {}, detail.text.map(stretch)),
     detail.text.some(({ role }) => role) && legend(),
     facts.length > 0 && h(".facts", {}, facts),
@@ -27,6 +28,14 @@ export function product(desk, detail) {
 function stretch({ words, doubted, role, meaning }) {
   const read = role ? h("span", { "data-role": role, title: meaning }, words) : words;
   return doubted ? h("mark.doubt", {}, read) : read;
+}
+
+/** @param {Desk} desk @param {string} condition @param {LikeProducts} like */
+function likeProducts(desk, condition, like) {
+  const offered = like.choices.find((each) => each.id === like.when);
+  const which = like.is_doubted ? `that claim “${offered?.name}”` : "like this one";
+  const drafting = desk.inTurn(() => allowWhen(desk, condition, like));
+  return h("p", {}, button(`Decide on all products ${which}, for ${condition}…`, drafting, { class: "link" }));
 }
 
 function legend() {
@@ -54,7 +63,7 @@ function decisionButtons(desk) {
 }
 
 /** @param {Desk} desk @param {Product} detail @param {Product["answers"][number]} answer */
-function answer(desk, detail, { condition, answer, causes, why }) {
+function answer(desk, detail, { condition, answer, causes, why, like }) {
   const rows = detail.tags.map((each) => {
     const reasons = [
       each.why[condition] && because(desk, { ...each.why[condition], source: "" }),
@@ -81,6 +90,7 @@ function answer(desk, detail, { condition, answer, causes, why }) {
       why && `. ${why}`,
       causes.map((each) => h("span.cause", {}, each)),
     ),
+    like && !like.is_doubted && likeProducts(desk, condition, like),
     rows.length > 0 && table(["ingredient", "verdict", "because", "correct"], rows),
   );
 }

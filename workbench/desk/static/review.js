@@ -43,6 +43,7 @@ export function effects(desk, effect) {
     [badge(each.before), " → ", badge(each.after)],
     number(each.lookups),
   ]);
+  const kind = effect.has_a_when ? "product" : "looked-up product";
   const lines = effect.lines.map((line) => h("li", {}, line.said, " ", line.proposed && badge("proposed")));
   return [
     effect.warnings.map((text) => h("p.banner", {}, text)),
@@ -52,7 +53,7 @@ export function effects(desk, effect) {
       andMore(effect.easings - eases.length),
     ],
     products.length > 0 && [
-      h("h3", {}, `${counted(effect.eased_products, "looked-up product")} would look safer`),
+      h("h3", {}, `${counted(effect.eased_products, kind)} would look safer`),
       table(["product", "for", "its answer", "lookups"], products, ["lookups"]),
       andMore(effect.eased_answers - products.length),
     ],

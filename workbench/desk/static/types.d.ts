@@ -214,6 +214,15 @@ interface Ingredient extends Shown {
   relatives: { relation: string; ingredient: string; name: string; condition: string | null; verdict: string | null }[];
 }
 
+/** The verdict with a `when` that would settle every product like one that is avoid. */
+interface LikeProducts {
+  when: string;
+  choices: Named[];
+  ruled: Named[];
+  ticks: Record<string, boolean>;
+  is_doubted: boolean;
+}
+
 interface Product extends Shown {
   kind: "product";
   brands: string | null;
@@ -223,7 +232,7 @@ interface Product extends Shown {
   text: { words: string; doubted: boolean; role: string | null; meaning: string | null }[];
   facts: [string, string[]][];
   doubts: { condition: string; detail: string; missing: Named | null }[];
-  answers: { condition: string; answer: string; causes: string[]; why: string }[];
+  answers: { condition: string; answer: string; causes: string[]; why: string; like: LikeProducts | null }[];
   correction: Pick<Asked, "added" | "removed" | "incomplete">;
   tags: {
     tag: string;
@@ -312,6 +321,9 @@ interface Asked {
   /** Its condition is new, however like a known one it looks. */
   newCondition?: boolean;
   scope?: string;
+  /** The claim or the category that a product must have, and those that could take its place. */
+  when?: string;
+  whens?: Named[];
   /** The tags that get the verdict without their kinds, whatever the scope. */
   alone?: string[];
   /** For each condition, the kinds that the curator has ticked or unticked. */
@@ -366,6 +378,7 @@ interface Effect {
   /** Of these, only the first few are listed. A product can ease for several conditions. */
   eased_products: number;
   eased_answers: number;
+  has_a_when: boolean;
   variants?: Named[];
   products: { barcode: string; name: string; condition: string; before: string; after: string; lookups: number }[];
   mark: string;
