@@ -66,17 +66,17 @@ def test_each_part_of_a_label_can_be_the_cause(tags, label, expected):
 
 
 def test_reasons_and_portions_in_the_command(cli):
-    products = [product(1001, ["en:milk-powder"]), product(1002, ["en:buckwheat", "en:coconut-milk"])]
+    products = [product(1001, ["en:milk"]), product(1002, ["en:buckwheat", "en:coconut-milk"])]
     files = pantry.world(products).files() | {"rules": write("advice.csv", ADVICE), "condition": "fodmap"}
     limited, portioned = cli("product", 1001, 1002, format="json", **files).json["products"]
     assert limited["causes"] == [
-        {"condition": "fodmap", "kind": "ingredient", "name": "milk powder", "ingredient": "en:milk-powder"}
+        {"condition": "fodmap", "kind": "ingredient", "name": "milk", "ingredient": "en:milk"}
         | {"reason": "lactose", "portion": "one glass"}
     ]
     assert [(each["kind"], each["name"], each["portion"]) for each in portioned["causes"]] == [
         ("portion", "coconut milk", "half a cup")
     ]
-    assert "It contains milk powder (lactose; portion: one glass)." in cli("product", 1001, **files).out
+    assert "It contains milk (lactose; portion: one glass)." in cli("product", 1001, **files).out
 
 
 def test_what_people_decide_is_the_cause_until_the_label_changes(cli):

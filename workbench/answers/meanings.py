@@ -27,7 +27,8 @@ class NameMeanings:
         """The members of a declared class are weighed apart, since the label does not say which of them it has."""
         if self.verdict(ingredient) is not None:
             return [ingredient]
-        return [ingredient, *self.evidence.mentioned_by(ingredient)]
+        members = self.evidence.members(ingredient)
+        return [ingredient, *(each for each in self.evidence.mentioned_by(ingredient) if each not in members)]
 
     def as_trace(self, ingredient: str) -> list[str]:
         meant = self.as_declared(ingredient)

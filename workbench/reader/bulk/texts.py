@@ -187,7 +187,8 @@ class BulkReader:
         new = wanted.select(*_KEY).unique().join(phrases, on=list(_KEY), how="anti")
         if new.is_empty():
             return phrases, names
-        new_phrases, new_names = [], []
+        new_phrases: list[tuple[object, ...]] = []
+        new_names: list[tuple[object, ...]] = []
         new = new.with_columns(may_have_wording=pl.col("phrase").str.contains(any_wording()))
         for text, languages, may_have_wording in new.sort("languages").rows():
             phrase = self._reader.phrase(text, languages, may_have_wording)
