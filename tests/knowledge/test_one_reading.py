@@ -53,6 +53,7 @@ def test_words_that_stop_an_ok_in_the_text_stop_it_as_an_allergen_and_make_a_sus
             assert as_allergen.answers[condition] != "ok", (tag, condition)
             is_named = knowledge.taxonomy.identify(tag) is not None
             verdict = knowledge.verdicts(tag).get(condition)
-            is_cautious = verdict in ("limit", "avoid") or (is_named and verdict is None)
+            cautious_parts = knowledge.cautious(knowledge.taxonomy.ingredients_of(tag), condition)
+            is_cautious = verdict in ("limit", "avoid") or cautious_parts or (is_named and verdict is None)
             assert is_cautious or knowledge.tag_suspicion(tag, condition), (tag, condition)
     assert stopped > 10

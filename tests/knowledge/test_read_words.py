@@ -45,6 +45,7 @@ LARDER = entries("""
     pear < fruit
     emulsifier
     flour
+    sulfates
     e471
 """)
 OK = ["peanut", "onion", "salt", "sugar", "tomato", "apple", "sauce", "fruit", "soya"]
@@ -110,14 +111,17 @@ def test_a_tag_of_known_words_counts_as_its_ingredients_and_treatments(larder, t
     ("obstacle", "tags"),
     [
         (Obstacle.TWO_NAMES, "en:apple-pear en:soya-sauce fr:sauce-de-soja fr:sel-sucre en:salt-oil en:oil-salt"),
-        (Obstacle.DISH, "en:white-sauce en:french-sauce en:red-fruit en:soya-and-fish-sauce en:onion-blend"),
+        (
+            Obstacle.DISH,
+            "en:white-sauce en:french-sauce en:red-fruit en:soya-and-fish-sauce en:onion-blend en:contains-sulfates",
+        ),
         (Obstacle.NUMBER, "en:471 en:salt-and-471 en:red-40 en:6"),
         (Obstacle.DENIAL, "en:wheat-free-sauce en:no-salt fr:tomate-sans-sel"),
         (
             Obstacle.UNREAD,
             "en:crispy-onions en:breaded-onion en:cashew-butter en:buttered en:custard en:milk-s de:röstzwiebel",
         ),
-        (Obstacle.NO_FOOD, "en:powder en:white en:other-ingredients en:may-contain en:enriched-flour"),
+        (Obstacle.NO_FOOD, "en:powder en:white en:other-ingredients en:may-contain en:sifted-flour en:natural-a"),
         (Obstacle.BREAKS_OFF, "fr:huile-de en:juice-from"),
         (Obstacle.MIXED, "en:salt-may-contain-wheat"),
         (Obstacle.LANGUAGE, "fi:dried-onion dried-onion en:"),

@@ -370,7 +370,7 @@ def test_letters_that_are_there_by_chance_make_no_suspect():
 
 
 def test_a_decided_name_counts_only_where_it_is_decided():
-    base = taxonomy_files.load([files_of("wheat\n polbo-flakes", [])["taxonomy"]])
+    base = taxonomy_files.load([files_of("wheat\n polbo-rings", [])["taxonomy"]])
     decided = replace(base, decided={"en:polbo": "en:wheat"}, extends=base)
     mentions = Mentions(base)
-    assert [list(mentions.of("en:polbo-flakes", each)) for each in (base, decided, base)] == [[], ["en:wheat"], []]
+    assert [list(mentions.of("en:polbo-rings", each)) for each in (base, decided, base)] == [[], ["en:wheat"], []]

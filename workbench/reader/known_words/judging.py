@@ -179,7 +179,11 @@ def _stands_for_something(terms: list[Term]) -> bool:
     """For a tag with no name. "Finely chopped" adds nothing to a label, but "white", "powder" and "D" do."""
     if any(term.is_trace or not FORMS.isdisjoint(term.treatments) for term in terms):
         return True
-    return bool(_of_kind(terms, TermKind.COLOUR, TermKind.MIXTURE)) or all(len(term.words) == 1 for term in terms)
+    # A letter at the end is a vitamin's, or all that is left of the next word.
+    last_word = terms[-1].words if terms else ""
+    is_an_amount = len(terms) > 1 and last_word in phrasebook.word_set("label.units")
+    ends_in_a_letter = len(last_word) <= 1 and not last_word.isdigit() and not is_an_amount
+    return bool(_of_kind(terms, TermKind.COLOUR, TermKind.MIXTURE)) or ends_in_a_letter
 
 
 def _leads_on(words: str, language: str) -> bool:
