@@ -9,7 +9,7 @@ import pytest
 import workbench
 from tests.answers import pantry
 from tests.answers.test_bulk import CONDITIONS, decided_on, frame
-from tests.worlds import product, write
+from tests.worlds import World, product, write
 from workbench import Decision
 from workbench.answers.answer import Method, answer_for
 from workbench.answers.bulk.causes import Explainer
@@ -134,3 +134,10 @@ def test_the_bulk_twin_agrees_and_every_answer_but_ok_has_a_cause(seed, monkeypa
     assert pl.concat(explainer.explained(batch)[1] for batch in rows.iter_slices(150)).rows() == expected
     if method.read_labels:
         assert {row[3] for row in expected} >= set(CauseKind) - {"implied"}
+
+
+def test_a_claim_is_read_though_the_taxonomy_has_its_denial_as_a_name():
+    taxonomy = pantry.TAXONOMY | {"en:n": {"name": {"en": "n"}, "synonyms": {"en": ["n", "no"]}}}
+    claiming = product(1001, ["en:oat"], labels_tags=["en:no-gluten"])
+    [found] = workbench.product("1001", condition="coeliac", **World([claiming], [], taxonomy, pantry.RULES).files())
+    assert [doubt.kind for doubt in found.doubts] == ["claim"]

@@ -88,9 +88,9 @@ class Evidence:
     def in_claim(self, claim: str) -> list[Said]:
         """What a claim says that the product is free of. "No added sugar" and "low or no fat" promise less."""
         stretches = self.taxonomy.reader.read_tag(claim).stretches
-        wording = [each for each in stretches if each.role != Role.NAME]
         names = [each for each in stretches if each.role == Role.NAME and each.standing == Standing.ABSENT]
-        if len(stretches) == 2 and len(names) == 1 and _is_a_plain_denial(wording[0]):
+        wording = [each for each in stretches if each not in names]
+        if len(wording) == len(names) == 1 and _is_a_plain_denial(wording[0]):
             return [Said(ingredient, Standing.ABSENT) for ingredient in names[0].ingredients]
         return []
 
@@ -134,8 +134,9 @@ class Evidence:
 
 
 def _is_a_plain_denial(wording: Stretch) -> bool:
+    """By its words and not its role, since a taxonomy may have "no" as a name too."""
     plain_denials = phrasebook.pattern("denial.before", "denial.after", "denial.suffix", "denial.prefix")
-    return wording.role == Role.DENIAL and plain_denials.fullmatch(wording.words) is not None
+    return plain_denials.fullmatch(wording.words) is not None
 
 
 _EVIDENCE: WeakKeyDictionary[Knowledge, Evidence] = WeakKeyDictionary()
