@@ -14,6 +14,7 @@ from workbench import Decision, WorkbenchError
 from workbench.curation.preview import effect
 from workbench.deciding.decision import request_for
 from workbench.deciding.requests import Review, TakeBack
+from workbench.knowledge.treatments import BROUGHT
 
 ROOTS = ["almond", "barley", "celery", "dates", "fennel"]
 FORMS = ["flour", "paste", "syrup"]
@@ -46,7 +47,7 @@ class Play:
 
     def request(self, measurement):
         pick, taxonomy = self.dice.choice, measurement.knowledge.taxonomy
-        word, key = pick(self.words * 3 + self.ids), pick(sorted(taxonomy.entries))
+        word, key = pick(self.words * 3 + self.ids), pick(sorted(taxonomy.entries.keys() - BROUGHT))
         members = sorted(taxonomy.descendants(key))
         value, condition = pick(["ok", "ok", "limit", "avoid"]), pick("aab")
         decisions = [

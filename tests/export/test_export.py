@@ -12,7 +12,7 @@ from openfoodfacts.taxonomy import Taxonomy
 import workbench
 from tests.answers import pantry
 from tests.export.test_upstream import source
-from tests.worlds import bakery, messy, product, write
+from tests.worlds import World, bakery, messy, product, write
 from workbench import Decision, WorkbenchError
 from workbench.export import app_files
 from workbench.files import folders
@@ -178,3 +178,13 @@ def test_running_out_of_memory_gets_one_message_and_leaves_the_last_export(cli, 
     run = cli("export", "--full", out="out", **files)
     assert (run.code, run.err.splitlines()[-1].startswith("error: The workbench ran out of memory.")) == (1, True)
     assert (tree("out"), list(Path().glob(".out*"))) == (last, [])
+
+
+def test_an_exported_alias_makes_no_suspect_of_its_entry():
+    taxonomy = {"en:garlic": {}, "en:seasoning": {}, "en:salt": {"name": {"en": "salt"}, "parents": ["en:seasoning"]}}
+    rules = [("ibs", "en:garlic", "avoid", "family"), ("ibs", "en:seasoning", "ok", "family")]
+    files = World([product(1001, ["en:salt"])], [], taxonomy, rules).files()
+    workbench.decide(Decision.alias("en:salt-with-garlic", "en:salt"), **files)
+    workbench.export("out", **files)
+    on_top = {name: [files[name], "out"] for name in ("taxonomy", "rules")} | {"decisions": write("none.jsonl", "")}
+    assert workbench.product("1001", **files | on_top)[0].answers == {"ibs": "ok"}

@@ -1,12 +1,12 @@
 """Every place in an entry's names at which the reader finds another ingredient."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language import phrasebook
-from workbench.language.tags import ANY_LANGUAGE, split_tag
+from workbench.language.tags import ANY_LANGUAGE, split_tag, tag_form
 from workbench.reader.cutting import plain_words
 from workbench.reader.stretches import Role, Standing, Stretch
 
@@ -30,9 +30,17 @@ class Occurrence(NamedTuple):
 def main_name(key: str, taxonomy: Taxonomy) -> EntryName:
     """The first English name of an entry of the files, or else the words of the tag."""
     language, words = split_tag(key)
-    if key in taxonomy.own and (english := taxonomy.entries[key].names.get("en")):
+    if key in taxonomy.own and (english := _own_names(key, "en", taxonomy)):
         return _name("en", english[0])
     return _name(language or "en", words.replace("-", " "))
+
+
+def _own_names(key: str, language: str, taxonomy: Taxonomy) -> Sequence[str]:
+    """Without the aliases of a loaded export. As in the log, an alias can be a suspect, but makes none of its entry."""
+    names, decided = taxonomy.entries[key].names.get(language, ()), taxonomy.files.decided
+    if not decided:
+        return names
+    return [name for name in names if decided.get(tag_form(language, name)) != key]
 
 
 class Occurrences:
@@ -74,7 +82,7 @@ class Occurrences:
             # Among dozens of languages some name is always alike by chance, and a true mention shows in ours too.
             languages = [language for language in languages if language in phrasebook.LANGUAGES]
         main = main_name(key, self.taxonomy)
-        others = (_name(language, name) for language in languages for name in names[language])
+        others = (_name(language, name) for language in languages for name in _own_names(key, language, self.taxonomy))
         return [main, *(name for name in others if (name.language, name.text) != (main.language, main.text))]
 
     def users(self, language: str, word: str) -> set[str]:
