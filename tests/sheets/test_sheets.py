@@ -291,3 +291,13 @@ def test_a_covering_row_that_waits_for_review_is_harmless_twice(files):
     team = files | {"reviewers": ["first", "second"], "review": "all"}
     assert [each.ingredient for each in workbench.apply(sheet, **team).decisions] == ["en:flour", "en:rice-flour"]
     assert counts(workbench.apply(sheet, **team)) == (0, 0, 1)
+
+
+def test_a_sheet_has_only_the_columns_that_its_rows_can_use():
+    def columns(queue):
+        path = workbench.sheet(workbench.measure(), f"{queue}.csv", queue, limit=5)
+        return set(path.read_text("utf-8-sig").splitlines()[0].split(","))
+
+    for_words, for_verdicts = {"target", "traces", "local"}, {"verdict", "condition", "reason", "portion", "scope"}
+    assert (columns("unnamed") >= for_words, columns("unnamed") & for_verdicts) == (True, set())
+    assert (columns("unscored") >= for_verdicts, columns("unscored") & {*for_words, "reading"}) == (True, set())

@@ -1,6 +1,6 @@
 """A sheet of gaps: each row with all that is needed to judge it, and no barcode."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from workbench.suggestions import Suggester, Suggestion  # They import SciPy.
 
 _SUGGESTED = 3
-_ACTIONS = ("alias", "add", "split", "ignore", "filler", "defer", "verdict")
+_ON_WORDS = ("alias", "add", "split", "ignore", "filler")
 _YES_OR_NO = ("yes", "no")
 
 
@@ -58,13 +58,11 @@ def content(measurement: Measurement, rows: pl.DataFrame, kind: str, suggester: 
             warnings += _of_its_family(measurement, tag, scope, conditions)
         lines.append(line | {"warnings": "\n".join(warnings)})
 
-    choices = _choices(measurement.conditions, conditions)
-    shown = ["tag", "queue", "label", "reading", "suggestions", "warnings", "seen"]
-    frame = pl.DataFrame(lines, schema=dict.fromkeys([*shown, *choices], pl.String))
+    choices = _choices(lines, measurement.conditions, conditions)
+    about = [name for name in ("label", "reading", "suggestions", "warnings") if any(each.get(name) for each in lines)]
+    frame = pl.DataFrame(lines, schema=dict.fromkeys(["tag", "queue", *about, *choices, "seen"], pl.String))
     frame = named(measurement, frame.join(_products(measurement, rows), on="tag", how="left", maintain_order="left"))
-    frame = frame.select(
-        "name", "tag", "queue", "products", "label", "reading", "suggestions", "warnings", *choices, "seen"
-    )
+    frame = frame.select("name", "tag", "queue", "products", *about, *choices, "seen")
     return spreadsheets.content({"gaps": with_outage(frame, measurement)}, kind, choices)
 
 
@@ -73,13 +71,25 @@ def _blocking(blocker: words.Blocker) -> str:
     return f"{blocker.word} is in {counted(blocker.tags, 'unnamed word')}."
 
 
-def _choices(known: Sequence[str], in_view: Sequence[str]) -> dict[str, Sequence[str]]:
-    """The columns to fill in, each with what its drop-down offers."""
-    choices: dict[str, Sequence[str]] = {"action": _ACTIONS, "target": (), "verdict": VERDICTS, "condition": known}
-    if len(in_view) > 1:
-        choices |= {verdict_column(name): VERDICTS for name in in_view}
-    choices |= {"scope": SCOPES, "except": (), "cover": _YES_OR_NO, "reason": (), "portion": ()}
-    return choices | {"traces": _YES_OR_NO, "local": _YES_OR_NO, "until": (), "source": (), "note": ()}
+def _choices(
+    lines: Sequence[Mapping[str, str]], known: Sequence[str], in_view: Sequence[str]
+) -> dict[str, Sequence[str]]:
+    """The columns that these rows can use, each with what its drop-down offers."""
+    actions: list[str] = []
+    choices: dict[str, Sequence[str]] = {}
+    if any(line["queue"] != "unscored" for line in lines):
+        actions += _ON_WORDS
+        choices |= {"target": (), "traces": _YES_OR_NO, "local": _YES_OR_NO}
+    if any(line["queue"] == "unscored" for line in lines):
+        actions.append("verdict")
+        choices |= {"verdict": VERDICTS, "condition": known}
+        if len(in_view) > 1:
+            choices |= {verdict_column(name): VERDICTS for name in in_view}
+        choices |= {"reason": (), "portion": (), "scope": SCOPES}
+    has_a_family = any("except" in line for line in lines)
+    if has_a_family:
+        choices |= {"except": (), "cover": _YES_OR_NO}
+    return {"action": [*actions, "defer"], **choices, "until": (), "source": (), "note": ()}
 
 
 def _label(measurement: Measurement, tag: str, stored: str, product: str, label: str) -> str:
