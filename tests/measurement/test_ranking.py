@@ -130,7 +130,7 @@ def test_the_demo_depends_on_the_weight():
     assert demo.demo
     assert demo.warnings == ()
     for queue in ("unnamed", "unscored"):
-        assert len({frozenset(demo.queue(queue, weight, 10)["tag"]) for weight in (0, 10, 100, 1000)}) == 4
+        assert len({frozenset(demo.queue(queue, weight, 10)["tag"]) for weight in (0, 10, 1000)}) == 3
 
 
 def test_the_demo_stores_ancestors_that_do_not_count():

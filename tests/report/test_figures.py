@@ -23,6 +23,11 @@ WORDS_ON_THE_FIRST_SCREEN = """() => {
 }"""
 
 
+def demo_that_advises_a_raise(**settings):
+    """With its read words still in the queue, the demo's lookups call for a higher weight."""
+    return workbench.measure(shelf=True, read_words=False, **settings)
+
+
 def figure(page, name):
     return page.locator(".figures a", has_text=name).locator("strong").inner_text()
 
@@ -39,7 +44,7 @@ def test_the_first_screen_has_few_words_and_one_chart(page, options):
 
 @pytest.mark.parametrize("settings", [{}, {"condition": "coeliac"}])
 def test_every_figure_is_the_one_that_the_api_gives(page, settings):
-    demo = workbench.measure(shelf=True, **settings)
+    demo = demo_that_advises_a_raise(**settings)
     open_report(page, demo)
 
     names = [demo.condition] if demo.condition else demo.conditions
@@ -65,7 +70,7 @@ def test_every_figure_is_the_one_that_the_api_gives(page, settings):
     assert figure(page, "At weight") == f"+{advice.gains.filter(top=25)['gain'].sum()}"
     gains = [[f"{each:,}" for each in advice.gains.filter(top=top)["gain"]] for top in (10, 25, 50)]
     assert [row[-2:] for row in table(page.locator("#gains"))] == gains
-    this_month = workbench.measure(month="2026-10", **settings)
+    this_month = workbench.measure(month="2026-10", read_words=False, **settings)
     for queue in demo.default_queues:
         hits = 5 * round(this_month.queue(queue, limit=None)["live"].sum() / 5)
         caught, _ = workbench.compare_weights(demo.for_saving(), 100, 10, queue).caught
@@ -77,7 +82,7 @@ def test_every_figure_is_the_one_that_the_api_gives(page, settings):
 
 
 def test_with_a_proposed_weight_every_gain_is_that_weight_s(page):
-    demo = workbench.measure(shelf=True)
+    demo = demo_that_advises_a_raise()
     open_report(page, demo, against=10)
     advised, proposed = workbench.weight_advice(demo), workbench.weight_advice(demo.for_saving(), against=10)
     gain = proposed.gains.filter(top=25)["gain"].sum()
@@ -114,7 +119,7 @@ def test_how_sure_is_a_word_and_then_the_reasons(page, monkeypatch):
     assert "“any weight” for the top 25 and “raise to 310” for the top 50" in said and "future customers" in said
     assert re.search("100 more lookups.* we do not advise", page.locator("#gains").inner_text())
 
-    demo = workbench.measure(shelf=True)
+    demo = demo_that_advises_a_raise()
     open_report(page, demo)
     assert figure(page, "How sure") == "Fairly"
     set_day(monkeypatch, "2026-09-20")
