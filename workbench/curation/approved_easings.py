@@ -1,7 +1,7 @@
 """Which easings of a diff a reviewer approved.
 
-The way from the earlier state to today's is walked in stretches: first all that changed in the files, then the new
-lines of the log in their order. An easing is approved if it came about in stretches of approvals, and in no other.
+The way from the earlier state to today's is walked in legs: first all that changed in the files, then the new
+lines of the log in their order. An easing is approved if it came about in legs of approvals, and in no other.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ Place = tuple[str | None, ...]
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Leg:
     before: Knowledge
     after: Knowledge
     approved: bool
@@ -43,28 +43,28 @@ def marked(
     before_catalog: str | Path | None,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Both frames, with the column `approved`."""
-    stretches = list(_stretches(then, now, settings.reviewers))
+    legs = list(_legs(then, now, settings.reviewers))
     of_knowledge: list[set[Place]] = [
-        {(each.subject, each.condition, each.when or None) for each in easing.easings(stretch.before, stretch.after)}
-        for stretch in stretches
+        {(each.subject, each.condition, each.when or None) for each in easing.easings(leg.before, leg.after)}
+        for leg in legs
     ]
-    of_products = _products_eased_in(stretches, products.filter("eases"), settings, before_catalog)
+    of_products = _products_eased_in(legs, products.filter("eases"), settings, before_catalog)
     return (
-        _with_approved(changes, ["ingredient", "condition", "when"], _only_in_approved(stretches, of_knowledge)),
-        _with_approved(products, ["barcode", "condition"], _only_in_approved(stretches, of_products)),
+        _with_approved(changes, ["ingredient", "condition", "when"], _only_in_approved(legs, of_knowledge)),
+        _with_approved(products, ["barcode", "condition"], _only_in_approved(legs, of_products)),
     )
 
 
-def _stretches(then: Ledger, now: Ledger, reviewers: tuple[str, ...]) -> Iterator[Stretch]:
+def _legs(then: Ledger, now: Ledger, reviewers: tuple[str, ...]) -> Iterator[Leg]:
     lines = sorted(now.history.records.values(), key=lambda each: each.order)
     # A line that has been edited since counts as new.
     kept = [each for each in lines if then.history.records.get(each.id) == each]
     new = [each for each in lines if then.history.records.get(each.id) != each]
     ledger = Ledger.replayed(now.files, now.store, kept)
-    yield Stretch(then.knowledge, ledger.knowledge, approved=False)
+    yield Leg(then.knowledge, ledger.knowledge, approved=False)
     for approved, group in groupby(new, key=lambda each: _is_a_reviewer_s_approval(each, now, reviewers)):
         earlier, ledger = ledger, ledger.after(group)
-        yield Stretch(earlier.knowledge, ledger.knowledge, approved)
+        yield Leg(earlier.knowledge, ledger.knowledge, approved)
 
 
 def _is_a_reviewer_s_approval(record: Record, ledger: Ledger, reviewers: tuple[str, ...]) -> bool:
@@ -74,35 +74,33 @@ def _is_a_reviewer_s_approval(record: Record, ledger: Ledger, reviewers: tuple[s
 
 
 def _products_eased_in(
-    stretches: Sequence[Stretch], eased: pl.DataFrame, settings: Settings, before_catalog: str | Path | None
+    legs: Sequence[Leg], eased: pl.DataFrame, settings: Settings, before_catalog: str | Path | None
 ) -> list[set[Place]]:
     """Ordinary work that answers a product after an approved easing is no easing of its own."""
     if eased.is_empty():
-        return [set() for _ in stretches]
+        return [set() for _ in legs]
     catalog = connect.catalog(settings)
     with catalog.transaction() as view:
         labels = Queries(view, Scope(settings.country)).labels(eased["barcode"].unique().to_list())
     conditions = eased["condition"].unique().to_list()
-    method = Method.of(settings, catalog, stretches[-1].after.base)
+    method = Method.of(settings, catalog, legs[-1].after.base)
     found = []
-    for stretch in stretches:
-        if before_catalog and stretch is stretches[0]:
+    for leg in legs:
+        if before_catalog and leg is legs[0]:
             # The new catalog is one of the changed files.
-            changed = product_changes.in_the_catalog(
-                settings, before_catalog, stretch.before, stretch.after, conditions
-            )
+            changed = product_changes.in_the_catalog(settings, before_catalog, leg.before, leg.after, conditions)
         else:
-            compared = ThenAndNow(Viewpoint(stretch.before, method), Viewpoint(stretch.after, method))
+            compared = ThenAndNow(Viewpoint(leg.before, method), Viewpoint(leg.after, method))
             changed = product_changes.among(labels, conditions, compared)
         found.append(set(changed.filter("eases").select("barcode", "condition").rows()))
     return found
 
 
-def _only_in_approved(stretches: Sequence[Stretch], eased_in_each: Sequence[set[Place]]) -> set[Place]:
+def _only_in_approved(legs: Sequence[Leg], eased_in_each: Sequence[set[Place]]) -> set[Place]:
     approved: set[Place] = set()
     unapproved: set[Place] = set()
-    for stretch, eased in zip(stretches, eased_in_each, strict=True):
-        if stretch.approved:
+    for leg, eased in zip(legs, eased_in_each, strict=True):
+        if leg.approved:
             approved |= eased
         else:
             unapproved |= eased

@@ -30,7 +30,7 @@ _WHOLE_ADDRESS = "This address does not open the desk. Use the whole address tha
 
 
 @dataclass(frozen=True)
-class Site:
+class Served:
     answer: Callable[[Mapping[str, Any]], Mapping[str, Any]]
     # None on a private socket, which only the proxy of the user's own Jupyter server can reach.
     token: str | None
@@ -39,7 +39,7 @@ class Site:
     pollers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2))
 
 
-def application(site: Site) -> web.Application:
+def application(site: Served) -> web.Application:
     routes: list[Any] = [
         ("/", _Page, {"site": site}),
         ("/(ask|poll)", _Message, {"site": site}),
@@ -52,7 +52,7 @@ def application(site: Site) -> web.Application:
 class _Handler(web.RequestHandler):
     needs_token = True
 
-    def initialize(self, site: Site) -> None:
+    def initialize(self, site: Served) -> None:
         self.site = site
 
     def set_default_headers(self) -> None:

@@ -31,7 +31,7 @@ _BACKLOG = 4096
 def serve(measurement: Measurement, port: int, browser: bool) -> None:
     with listening(port) as listener:
         port = listener.getsockname()[1]
-        site = handlers.Site(_dispatcher(measurement), admission.token(port, measurement.settings.log_path))
+        site = handlers.Served(_dispatcher(measurement), admission.token(port, measurement.settings.log_path))
         url = f"http://{HOST}:{port}/?token={site.token}"
         print(f"The desk is at {url}", flush=True)
         notices.progress("Press Ctrl-C to stop. Every decision is saved as it is made.")
@@ -49,7 +49,7 @@ def serve_on_socket(measure: Callable[[], Measurement], settings: Settings, path
     except (OSError, ValueError) as error:
         raise WorkbenchError(f"Cannot listen on {path}: {error}.", command="Choose another --socket.") from None
     with listener:
-        _run(handlers.Site(_FirstRequest(measure, settings), token=None), listener)
+        _run(handlers.Served(_FirstRequest(measure, settings), token=None), listener)
 
 
 def listening(port: int) -> socket.socket:
@@ -61,7 +61,7 @@ def listening(port: int) -> socket.socket:
         ) from None
 
 
-def _run(site: handlers.Site, listener: socket.socket) -> None:
+def _run(site: handlers.Served, listener: socket.socket) -> None:
     async def forever() -> None:
         listener.setblocking(False)
         HTTPServer(handlers.application(site), max_body_size=_LARGEST_MESSAGE).add_socket(listener)

@@ -12,14 +12,14 @@ from workbench.files import spreadsheets
 from workbench.knowledge.caution import Verdict
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.taxonomy import Entry, Split, Taxonomy
-from workbench.knowledge.taxonomy_formats import Draft
+from workbench.knowledge.taxonomy_formats import FiledEntry
 from workbench.language.tags import ANY_LANGUAGE, split_tag, tag_form
 
 IGNORED = "ignored"
 _ROWS_AT_ONCE = 50_000
 
 
-def taxonomy(known: Taxonomy, drafts: Sequence[Draft]) -> str:
+def taxonomy(known: Taxonomy, drafts: Sequence[FiledEntry]) -> str:
     """In Open Food Facts' own form. The drafts have the keys that the workbench does not read."""
     properties: dict[str, dict[str, Any]] = {}
     for draft in drafts:

@@ -13,7 +13,7 @@ from workbench.files import folders, text
 from workbench.files.folders import NewFiles
 from workbench.knowledge import taxonomy_files
 from workbench.knowledge.bulk import read_words
-from workbench.knowledge.taxonomy_formats import Draft
+from workbench.knowledge.taxonomy_formats import FiledEntry
 from workbench.log import loading
 from workbench.log.ledger import Ledger
 from workbench.measurement.value import Measurement, measured
@@ -75,7 +75,7 @@ def export(
 
 
 def _write_for_the_app(
-    new: NewFiles, ledger: Ledger, drafts: Sequence[Draft], measurement: Measurement | None
+    new: NewFiles, ledger: Ledger, drafts: Sequence[FiledEntry], measurement: Measurement | None
 ) -> str | None:
     """Returns the export's name, if it has answers."""
     knowledge = ledger.knowledge

@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench.export.patching import EditedFile
 from workbench.files import text
 from workbench.knowledge.taxonomy import Taxonomy
-from workbench.knowledge.taxonomy_formats import Draft
+from workbench.knowledge.taxonomy_formats import FiledEntry
 from workbench.language.tags import ANY_LANGUAGE, own_name, split_tag, tag_form, words
 from workbench.log.ledger import Ledger
 
@@ -17,7 +17,9 @@ from workbench.log.ledger import Ledger
 Names = dict[str, list[str]]
 
 
-def patch(ledger: Ledger, drafts: Sequence[Draft], roots: Sequence[str], encoding: str) -> tuple[bytes, dict[str, str]]:
+def patch(
+    ledger: Ledger, drafts: Sequence[FiledEntry], roots: Sequence[str], encoding: str
+) -> tuple[bytes, dict[str, str]]:
     """The patch, and why each word that is not in it was left out."""
     known, source = ledger.knowledge.taxonomy, _Source(drafts, encoding)
     left_out = dict.fromkeys(known.splits, "it is split, which the source has no way to say")
@@ -87,9 +89,9 @@ def _linted_order(language: str) -> tuple[bool, bool, str]:
 class _Source:
     """The source files, and what is to be added to them."""
 
-    def __init__(self, drafts: Sequence[Draft], encoding: str) -> None:
+    def __init__(self, drafts: Sequence[FiledEntry], encoding: str) -> None:
         # By id. An entry that several files have is a block of lines in each.
-        self.blocks: dict[str, list[tuple[EditedFile, Draft]]] = {}
+        self.blocks: dict[str, list[tuple[EditedFile, FiledEntry]]] = {}
         sizes = Counter(draft.path for draft in drafts if draft.path)
         self._files = {path: EditedFile(path, encoding) for path in sizes}
         for draft in drafts:

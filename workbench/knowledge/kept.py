@@ -18,7 +18,7 @@ class KeptValues:
     The new ones are written when this is no longer used, or when the program ends.
     """
 
-    def __init__(self, entry: cache.Entry | None, name: str) -> None:
+    def __init__(self, entry: cache.Slot | None, name: str) -> None:
         kept = entry.recall(name) if entry else None
         self._texts: dict[str, str] = dict(kept.rows()) if kept is not None else {}
         self._values: dict[str, Any] = {}
@@ -37,7 +37,7 @@ class KeptValues:
         self._write()
 
 
-def _write(entry: cache.Entry | None, name: str, texts: dict[str, str], kept_before: int) -> None:
+def _write(entry: cache.Slot | None, name: str, texts: dict[str, str], kept_before: int) -> None:
     if entry and len(texts) > kept_before:
         # Another command may have kept others meanwhile. The order in which they were asked for may tell of lookups.
         meanwhile = entry.recall(name)

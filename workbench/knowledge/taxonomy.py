@@ -86,7 +86,7 @@ class Taxonomy:
     # The names, in tag form, of the `limit` and `avoid` rules that are about no entry. No reading gets round them.
     warned_names: frozenset[str] = frozenset()
     # Its place in the cache, where what is slow to derive from it is kept too.
-    kept: cache.Entry | None = field(default=None, repr=False, compare=False)
+    kept: cache.Slot | None = field(default=None, repr=False, compare=False)
     # What this one extends, if it has the log's decisions.
     extends: "Taxonomy | None" = field(default=None, repr=False, compare=False)
 

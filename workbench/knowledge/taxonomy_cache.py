@@ -43,13 +43,13 @@ def load(paths: Sequence[str | Path], encoding: str) -> Taxonomy:
     return replace(loaded, kept=entry)
 
 
-def _entry(paths: Sequence[str | Path], encoding: str) -> cache.Entry | None:
+def _entry(paths: Sequence[str | Path], encoding: str) -> cache.Slot | None:
     files = taxonomy_files.files(paths)
     if sum(stamps.stamp(file).size for file in files) < _LEAST_BYTES:
         return None
     package = Path(__file__).parent.parent
     loader = sorted(file for pattern in _LOADER for file in package.glob(pattern))
-    return cache.Entry.of([*files, *loader], encoding, sys.version)
+    return cache.Slot.of([*files, *loader], encoding, sys.version)
 
 
 class _Unpickler(pickle.Unpickler):

@@ -10,7 +10,7 @@ from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.files import text
 from workbench.knowledge.taxonomy import DISPUTED, Entry, Problem, Split, Taxonomy, too_deep
-from workbench.knowledge.taxonomy_formats import Draft, Drafts, read_json, read_source
+from workbench.knowledge.taxonomy_formats import Drafts, FiledEntry, read_json, read_source
 from workbench.knowledge.treatments import BROUGHT
 from workbench.language.tags import ANY_LANGUAGE, in_tag_form, split_tag, tag_form
 
@@ -79,7 +79,7 @@ def _place_in_build(path: Path) -> int:
     return len(_BUILD_ORDER)
 
 
-def _merge(sourced: list[Draft]) -> None:
+def _merge(sourced: list[FiledEntry]) -> None:
     """As in Open Food Facts' build, an entry joins the earlier one that already has any name of its first line."""
     first_owner: dict[str, str] = {}
     for draft in sourced:
@@ -128,7 +128,7 @@ def _bring_treatments(drafts: Drafts) -> None:
     drafts.entries = [draft for draft in drafts.entries if draft.id not in BROUGHT]
     for key, (name, parent) in BROUGHT.items():
         parents = [(parent, _OURS)] if parent else []
-        drafts.entries.append(Draft(key, _OURS, [("en", name, _OURS)], parents))
+        drafts.entries.append(FiledEntry(key, _OURS, [("en", name, _OURS)], parents))
 
 
 def _names(drafts: Drafts) -> tuple[dict[str, dict[str, tuple[str, ...]]], Owners]:

@@ -26,7 +26,7 @@ _ADDITIVE_PART = re.compile(r"^(E\d{3,4}[a-z]?)\(([ivx]+)\)", re.IGNORECASE)
 
 
 @dataclass
-class Draft:
+class FiledEntry:
     """An entry as one file gives it. Names and parents keep their place, for reports."""
 
     id: str = ""
@@ -45,7 +45,7 @@ class Draft:
 
 @dataclass
 class Drafts:
-    entries: list[Draft] = field(default_factory=list)
+    entries: list[FiledEntry] = field(default_factory=list)
     # What exports say of a tag: its ingredient, its split, DISPUTED, or None for "not an ingredient".
     decided: dict[str, str | Split | None] = field(default_factory=dict)
     # Of those, the filler.
@@ -56,7 +56,7 @@ class Drafts:
 
 
 def read_source(path: Path, encoding: str, into: Drafts) -> None:
-    draft = Draft(parents_by_name=True)
+    draft = FiledEntry(parents_by_name=True)
     for number, raw in enumerate([*text.lines(path, encoding, _names_nothing), ""], 1):
         line, where = raw.strip(), f"{path}, line {number}"
         if not line:
@@ -64,7 +64,7 @@ def read_source(path: Path, encoding: str, into: Drafts) -> None:
                 into.entries.append(draft)
             elif draft.parents:
                 into.problems.append(Problem("entry without a name", draft.parents[0][1], "it is left out"))
-            draft = Draft(parents_by_name=True)
+            draft = FiledEntry(parents_by_name=True)
         elif line.startswith("#"):
             continue
         elif word_list := _WORD_LISTS.match(line):
@@ -86,7 +86,7 @@ def read_source(path: Path, encoding: str, into: Drafts) -> None:
             into.problems.append(Problem("unreadable line", where, repr(line[:60])))
 
 
-def _add_names(draft: Draft, language: str, names: list[str], where: str, number: int) -> None:
+def _add_names(draft: FiledEntry, language: str, names: list[str], where: str, number: int) -> None:
     if not names:
         return
     if not draft.id:
@@ -122,7 +122,7 @@ def read_json(path: Path, encoding: str, into: Drafts) -> None:
     _read_decided(document.pop(OWN_KEY, None), path, into)
     where = str(path)
     for key, body in document.items():
-        draft = Draft(key, where, exported=exported)
+        draft = FiledEntry(key, where, exported=exported)
         try:
             for part in ("name", "synonyms"):
                 for language, names in (body.get(part) or {}).items():

@@ -39,13 +39,13 @@ def _until_next_tick(changed_ns: int) -> float:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Slot:
     folder: Path
     # Of the files as they are now.
     mark: str
 
     @classmethod
-    def of(cls, paths: Sequence[Path], *reading: Any) -> "Entry | None":
+    def of(cls, paths: Sequence[Path], *reading: Any) -> "Slot | None":
         """For some files and how they are read. None where a change to one of them could go unseen."""
         stamps = [stamp(path) for path in paths]
         wait = max(_until_next_tick(each.changed_ns) for each in stamps)

@@ -28,7 +28,7 @@ class _Ready:
     stamp: stamps.Stamp
     file: Prepared
     folder: Path
-    entry: cache.Entry | None
+    entry: cache.Slot | None
 
 
 class FileCatalog:
@@ -97,7 +97,7 @@ class FileCatalog:
         settings, stamp = self._settings, stamps.stamp(self._path)
         entry = None
         if settings.cache and not settings.demo:
-            entry = cache.Entry.of([self._path], settings.encoding, settings.columns)
+            entry = cache.Slot.of([self._path], settings.encoding, settings.columns)
         if entry and (kept := entry.open()):
             for warning in kept["warnings"]:
                 notices.warn(warning)
@@ -116,7 +116,7 @@ class FileCatalog:
         link: engine.Link,
         scratch: "tempfile.TemporaryDirectory[str]",
         stamp: stamps.Stamp,
-        entry: cache.Entry | None,
+        entry: cache.Slot | None,
     ) -> _Ready:
         self._scratch, folder = scratch, Path(scratch.name)
         with notices.collected() as warnings:

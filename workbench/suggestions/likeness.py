@@ -9,7 +9,7 @@ from workbench.knowledge.taxonomy import Taxonomy
 from workbench.suggestions import model
 from workbench.suggestions.evidence import Clues, Examiner
 from workbench.suggestions.names import Floats
-from workbench.suggestions.reasons import Explainer
+from workbench.suggestions.reasons import Reasons
 from workbench.suggestions.reservations import Sceptic
 from workbench.suggestions.sightings import Sightings
 from workbench.suggestions.suggestion import Suggestion, at_most
@@ -38,7 +38,7 @@ class Likeness:
         confidences *= self._allowed(evidence, keys, confidences, 2 * limit)
         self._put_named_first(evidence, keys, confidences)
 
-        explainer = Explainer(self._taxonomy, evidence)
+        reasons = Reasons(self._taxonomy, evidence)
         sceptic = Sceptic(self._taxonomy, self._sightings, evidence)
         found: list[Suggestion] = []
         # A reservation lowers a confidence, so go on until no later candidate can enter the list.
@@ -46,7 +46,7 @@ class Likeness:
             confidence, entry = float(confidences[place]), int(evidence.candidates[place])
             if sum(each.confidence >= confidence for each in found) >= limit:
                 break
-            reason, is_synonym = explainer.explain(entry)
+            reason, is_synonym = reasons.explain(entry)
             if reservation := sceptic.reservation(entry, is_synonym):
                 reason = f"{reason}, but {reservation.clause}"
                 found.append(Suggestion(keys[place], "add", reservation.lowered(confidence), reason))

@@ -23,7 +23,7 @@ class Rationale(NamedTuple):
     is_synonym: bool = False
 
 
-class Explainer:
+class Reasons:
     def __init__(self, taxonomy: Taxonomy, evidence: Clues) -> None:
         self._taxonomy = taxonomy
         self._names = evidence.names
