@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import workbench
 from tests import servers
-from tests.worlds import World, flags, product
+from tests.worlds import World, flags, product, write
 
 expect.set_options(timeout=30_000)
 # Longer than the pause that ends a run of typing, in milliseconds.
@@ -50,6 +50,8 @@ def opened(page, url, tab="Words"):
 
 
 def typist_s_world():
+    """Its words are plurals, which would be read with no decision."""
+    write("workbench.toml", "read_words = false\n")
     names = "almond basil carrot fennel garlic hazelnut lentil mustard nutmeg oregano parsley quinoa".split()  # noqa: SIM905
     products = [product(1000 + place, [f"en:{name}s", f"en:{name}"], 99 - place) for place, name in enumerate(names)]
     rules = [(condition, "en:salt", "ok", "self") for condition in ("first", "second")]

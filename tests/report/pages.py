@@ -29,3 +29,8 @@ def gaining_only_far_down():
     products = [product(1000 + place, [f"en:t{place:03}"], seed) for place, (seed, _) in enumerate(rows)]
     scans = [(month, 1000 + place, live) for place, (_, live) in enumerate(rows) if live for month in (LAST, THIS)]
     return World(products, scans)
+
+
+def demo_that_advises_a_raise(**settings):
+    """With its read words still in the queue, the demo's lookups call for a higher weight."""
+    return workbench.measure(shelf=True, read_words=False, **settings)

@@ -6,7 +6,7 @@ import pytest
 
 import workbench
 from tests import servers
-from tests.report.pages import gaining_only_far_down, open_report, set_day, table
+from tests.report.pages import demo_that_advises_a_raise, gaining_only_far_down, open_report, set_day, table
 from tests.worlds import TINY
 from workbench.analysis.answer_shares import AnswerShares
 from workbench.wording import shares
@@ -21,11 +21,6 @@ WORDS_ON_THE_FIRST_SCREEN = """() => {
   }
   return words;
 }"""
-
-
-def demo_that_advises_a_raise(**settings):
-    """With its read words still in the queue, the demo's lookups call for a higher weight."""
-    return workbench.measure(shelf=True, read_words=False, **settings)
 
 
 def figure(page, name):

@@ -10,11 +10,12 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import workbench
+from tests.report.pages import demo_that_advises_a_raise
 from tests.worlds import TINY, write
 
 
 def test_the_first_screen_says_what_to_do_on_a_laptop_a_phone_and_paper(page, accessible):
-    demo = workbench.measure(shelf=True)
+    demo = demo_that_advises_a_raise()
     address = workbench.report(demo, "out", against=10)[-1].resolve().as_uri()
     page.set_viewport_size({"width": 1280, "height": 800})
     page.goto(address)

@@ -96,12 +96,12 @@ def test_every_bad_row_is_named_and_nothing_is_saved(files, cli):
 
 def test_under_review_the_rows_that_ease_and_those_that_build_on_them_wait(files):
     rows = "de:roggenschrot,add,en:salt,\nde:roggen-x,ignore,,\nen:sel,alias,en:salt,\n"
-    rows += "en:rye-x,add,en:onion,\nen:rye-x,verdict,,ok\nen:y,alias,en:rye-x,"
+    rows += "en:dried-rye,add,en:salt,\nen:y,alias,en:dried-rye,"
     sheet = write("sheet.csv", f"tag,action,target,verdict\nen:buckwheat,verdict,,ok\n{rows}")
     team = files | {"reviewers": ["first", "second"], "condition": "gluten"}
     found = workbench.apply(sheet, curator="first", **team)
-    assert [each.status == "proposed" for each in found.decisions] == [False, False, True, False, False, True, True]
-    assert counts(workbench.apply(sheet, curator="first", **team)) == (0, 0, 7)
+    assert [each.status == "proposed" for each in found.decisions] == [False, False, True, False, True, True]
+    assert counts(workbench.apply(sheet, curator="first", **team)) == (0, 0, 6)
     assert len(workbench.approve(found.decisions[0].batch, curator="second", **team)) == 3
 
 
@@ -127,7 +127,7 @@ def test_a_written_sheet_has_what_is_needed_to_judge_and_comes_back():
     assert "barley malt flavouring" in family["warnings"]
     with zipfile.ZipFile(workbench.sheet(measurement, "s.xlsx")) as book:
         page = book.read("xl/worksheets/sheet1.xml").decode()
-    assert ('"alias,add,split,ignore,defer,verdict"' in page, "<f>" in page) == (True, False)
+    assert ('"alias,add,split,ignore,filler,verdict,defer"' in page, "<f>" in page) == (True, False)
     assert counts(workbench.apply("s.xlsx", measurement)) == (0, 0, len(rows))
 
     filled = [family | {"action": "verdict", "verdict": "ok"}, rows["'=cmd"] | {"action": "ignore"}]
