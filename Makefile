@@ -3,14 +3,19 @@ UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
 BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 SCRIPTS := $(wildcard workbench/*/static/*.js workbench/*/static/*.ts)
+# The code that says `ok`, and what it stands on.
+QUICK := tests/language tests/reader tests/knowledge tests/answers tests/log tests/sheets tests/files
 
-.PHONY: run open test lint pictures bench install servers
+.PHONY: run open quick test lint pictures bench install servers
 
 run: install
 	$(BIN)/workbench report --out report
 
 open: install
 	$(BIN)/workbench open
+
+quick: install
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m 'not slow' $(QUICK)
 
 test: servers
 	$(BIN)/pytest --numprocesses auto --dist worksteal
