@@ -37,6 +37,15 @@ def log(path: Path, size: int) -> None:
     path.write_text("".join(f"{line_format.to_line(each)}\n" for each in records), "utf-8")
 
 
+def log_folder(folder: Path, size: int) -> None:
+    """A file for each save, spread over the months of a year."""
+    log(folder.with_suffix(".jsonl"), size)
+    for number, line in enumerate(folder.with_suffix(".jsonl").read_text("utf-8").splitlines(keepends=True)):
+        month = folder / f"2026-{1 + 12 * number // size:02}"
+        month.mkdir(parents=True, exist_ok=True)
+        (month / f"{number}.jsonl").write_text(line, "utf-8")
+
+
 def previews(measurement: workbench.Measurement) -> None:
     condition = measurement.conditions[0]
     words, unscored = (measurement.queue(name, limit=20)["tag"] for name in ("unnamed", "unscored"))
@@ -62,7 +71,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("catalog", "taxonomy", "scans", "rules"):
         parser.add_argument(f"--{name}", required=True)
-    files: dict[str, Any] = vars(parser.parse_args()) | {"drop_implied": True}
+    files: dict[str, Any] = vars(parser.parse_args())
     set_up()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -75,6 +84,10 @@ def main() -> None:
         for size in (1_000, 10_000, 100_000):
             log(logs[size]["decisions"], size)
             say(f"A save, with {size:,} lines in the log", saves(logs[size]))
+        for size in (2_000, 20_000):
+            log_folder(folder / f"folder-{size}", size)
+            in_a_folder = files | {"decisions": folder / f"folder-{size}"}
+            say(f"A save, with {size:,} files in the log's folder", saves(in_a_folder))
         times = desk.next_row(logs[10_000], 60)
         slow = statistics.quantiles(times, n=20)[-1]
         say("From Enter to the next row, with 10,000 lines", statistics.median(times), f"95% within {slow:.3f} s")
