@@ -3,6 +3,7 @@
 from datetime import date
 from pathlib import Path
 
+import workbench
 from tests.worlds import LAST, THIS, World, product, write
 from workbench import months
 from workbench.report import contents
