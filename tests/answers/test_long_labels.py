@@ -9,6 +9,8 @@ import pytest
 from tests.answers import pantry
 from tests.worlds import ROOT, product
 
+pytestmark = pytest.mark.slow
+
 LENGTH = 100_000
 # A cost that grew with the square of the length would pass both caps many times over.
 MEGABYTES, CPU_SECONDS = 700, 60

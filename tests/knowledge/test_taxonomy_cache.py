@@ -8,6 +8,7 @@ import pytest
 from tests.worlds import write
 from workbench.knowledge import taxonomy_cache, taxonomy_files
 from workbench.knowledge.treatments import BROUGHT
+from workbench.reader.index import NameIndex
 
 SOURCE = "en: wheat, common wheat\nfr: blé\nallergens:en: en:gluten\n\n< en: wheat\n< en: nothing\nen: spelt\n"
 
@@ -54,3 +55,9 @@ def test_nothing_but_a_taxonomy_is_read_back(folder, monkeypatch):
     monkeypatch.setattr(pickle, "dumps", lambda _: other)
     expected = taxonomy_cache.load([folder], "utf-8")
     assert taxonomy_cache.load([folder], "utf-8") == expected
+
+
+def test_the_index_of_names_is_built_once(folder, monkeypatch):
+    expected = taxonomy_cache.load([folder], "utf-8").reader.read("Spelt, dried blé.")
+    monkeypatch.delattr(NameIndex, "_add")
+    assert taxonomy_cache.load([folder], "utf-8").reader.read("Spelt, dried blé.") == expected

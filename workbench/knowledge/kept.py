@@ -1,15 +1,47 @@
-"""What has been derived for each of a taxonomy's entries, kept in the cache beside it for the next command."""
+"""What has been derived from a taxonomy, kept in the cache beside it for the next command."""
 
+import io
 import json
+import pickle
 import weakref
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
 
 import polars as pl
 
 from workbench.sources import cache
 
 _COLUMNS = pl.Schema({"key": pl.String, "json": pl.String})
+
+Value = TypeVar("Value")
+
+
+def unpickled(content: bytes, classes: Sequence[type]) -> Any:
+    """It makes objects of these classes alone, so a file in the cache can run nothing."""
+    allowed = {(each.__module__, each.__name__): each for each in classes}
+
+    class Unpickler(pickle.Unpickler):
+        def find_class(self, module: str, name: str) -> Any:
+            if (module, name) not in allowed:
+                raise pickle.UnpicklingError(f"{module}.{name} does not belong in the cache")
+            return allowed[module, name]
+
+    return Unpickler(io.BytesIO(content)).load()
+
+
+def kept_object(slot: cache.Slot | None, name: str, build: Callable[[], Value], classes: Sequence[type]) -> Value:
+    """What `build` gives, which is made of these classes."""
+    if slot is None:
+        return build()
+    kept = slot.recall(name)
+    if kept is not None:
+        with suppress(pickle.UnpicklingError):
+            recalled: Value = unpickled(kept.item(), classes)
+            return recalled
+    built = build()
+    slot.remember(name, pl.DataFrame({"pickle": [pickle.dumps(built)]}))
+    return built
 
 
 class KeptValues:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from workbench import limits
 from workbench.errors import WorkbenchError
+from workbench.knowledge.kept import kept_object
 from workbench.knowledge.layered import differing
 from workbench.knowledge.treatments import BROUGHT, TREATMENT
 from workbench.language.tags import ANY_LANGUAGE, in_tag_form, plain, split_tag, tag_form, unaccented, words
@@ -255,9 +256,11 @@ class Taxonomy:
     @cached_property
     def undecided_reader(self) -> Reader:
         """It reads by the files' own names alone."""
-        treatments = self.family(TREATMENT)
+        return Reader(kept_object(self.kept, "index of names", self._index, (NameIndex, Meaning, Role)))
+
+    def _index(self) -> NameIndex:
         names = [name for name in self.spelled if name[2] in self.own and name[2] not in BROUGHT]
-        return Reader(NameIndex(names, treatments, self.by_english_name))
+        return NameIndex(names, self.family(TREATMENT), self.by_english_name)
 
     @cached_property
     def decided_tags(self) -> DecidedTags:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from workbench import notices
 from workbench.files import stamps
-from workbench.knowledge import taxonomy, taxonomy_files
-from workbench.knowledge.taxonomy import Taxonomy
+from workbench.knowledge import taxonomy_files
+from workbench.knowledge.kept import unpickled
+from workbench.knowledge.taxonomy import Entry, Problem, Split, Taxonomy
 from workbench.sources import cache
 
 _NAME = "taxonomy.pickle"
@@ -27,8 +27,8 @@ def load(paths: Sequence[str | Path], encoding: str) -> Taxonomy:
     if entry is None:
         return taxonomy_files.load(paths, encoding)
     if kept := entry.open():
-        with suppress(OSError, pickle.UnpicklingError), (entry.files / _NAME).open("rb") as file:
-            found: Taxonomy = _Unpickler(file).load()
+        with suppress(OSError, pickle.UnpicklingError):
+            found: Taxonomy = unpickled((entry.files / _NAME).read_bytes(), (Taxonomy, Entry, Problem, Split))
             for warning in kept["warnings"]:
                 notices.warn(warning)
             return replace(found, kept=entry)
@@ -50,12 +50,3 @@ def _entry(paths: Sequence[str | Path], encoding: str) -> cache.Slot | None:
     package = Path(__file__).parent.parent
     loader = sorted(file for pattern in _LOADER for file in package.glob(pattern))
     return cache.Slot.of([*files, *loader], encoding, sys.version)
-
-
-class _Unpickler(pickle.Unpickler):
-    """It makes only the parts of a taxonomy, so a file in the cache can run nothing."""
-
-    def find_class(self, module: str, name: str) -> Any:
-        if module != taxonomy.__name__ or name not in ("Taxonomy", "Entry", "Problem", "Split"):
-            raise pickle.UnpicklingError(f"{module}.{name} is no part of a taxonomy")
-        return getattr(taxonomy, name)

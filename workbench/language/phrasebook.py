@@ -38,9 +38,10 @@ def word_set(key: str, language: str | None = None) -> frozenset[str]:
     return frozenset(words(key, language))
 
 
-def spelt_out(key: str, language: str) -> list[str]:
+@cache
+def spelt_out(key: str, language: str) -> tuple[str, ...]:
     """Every text that the entries of a list stand for. An entry with another sign than brackets has no such texts."""
-    return [form for entry in lists(language).get(key, ()) for form in forms_of(entry)]
+    return tuple(form for entry in lists(language).get(key, ()) for form in forms_of(entry))
 
 
 def forms_of(entry: str) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple, TypeVar
 
 from workbench.language import everyday, phrasebook, stems
@@ -67,6 +67,7 @@ class NameIndex:
         meanings = {entry: Meaning(Role.TREATMENT if entry in treatments else Role.NAME, entry) for entry in entries}
         for language, name, entry in names:
             self._add(name, meanings[entry], self.bit(language))
+        entry_of = cache(entry_of)
         for language in everyday.LANGUAGES:
             for name, meaning in _everyday_names(language, entry_of):
                 self._add(name, meaning, self.bit(language))
@@ -143,6 +144,7 @@ def stems_of(text: str) -> Stems:
 
 
 def _everyday_names(language: str, entry_of: Callable[[str], str | None]) -> Iterator[tuple[str, Meaning]]:
+    @cache
     def entry(key: str) -> str:
         return next(filter(None, map(entry_of, everyday.english_names(key))), "")
 

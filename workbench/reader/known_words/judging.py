@@ -85,7 +85,7 @@ def _wholes(groups: list[list[Term]], known: Known) -> Iterator[str]:
 
 
 @cache
-def _in_english(treatment: str) -> list[str]:
+def _in_english(treatment: str) -> Sequence[str]:
     return phrasebook.spelt_out(f"treatments.{split_tag(treatment)[1]}", "en")[:_USUAL_WORDS]
 
 
