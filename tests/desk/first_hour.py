@@ -1,6 +1,6 @@
 """Follows docs/curating.md in a browser, and checks what that page says will happen.
 
-`make pictures` runs this module, which then takes the page's pictures and the README's picture of the desk.
+`make pictures` runs this module, which then takes the page's pictures and the README's two.
 """
 
 import contextlib
@@ -8,6 +8,7 @@ import tempfile
 
 from playwright.sync_api import expect, sync_playwright
 
+import workbench
 from tests import servers
 from tests.desk.driving import PAUSE, opened, rows, serving, shows, status
 from tests.worlds import ROOT
@@ -131,6 +132,7 @@ def finish(page, _):
     page.keyboard.type("/tempeh\n")
     expect(rows(page)).to_have_count(1)
     page.get_by_role("button", name="Take back", exact=True).click()
+    page.get_by_role("button", name="Yes, it is safe").click()
     status(page, "Undone")
     with page.expect_download() as download:
         page.get_by_role("button", name="Export for the app").click()
@@ -154,6 +156,8 @@ def main():
             page.wait_for_timeout(2 * PAUSE)
             page.screenshot(path=ROOT / "docs" / f"{name}.png")
 
+        page.goto(workbench.report(workbench.measure(shelf=True), "report")[-1].resolve().as_uri())
+        page.screenshot(path=ROOT / "docs" / "report.png")
         follow(opened(page, url, None), picture)
 
 

@@ -185,7 +185,7 @@ def test_a_batch_a_sheet_review_history_and_a_product(page, accessible):
         page.keyboard.type("/1001\n")
         expect(page.locator(".answer")).to_contain_text("on wheat")
         accessible(page)
-    assert said(files) == ["en:flavouring: ok for gluten (family, except en:barley-malt-flavouring)"]
+    assert said(files) == ["en:flavouring: ok for gluten (family)"]
 
 
 def test_the_widget_works_in_jupyterlab_with_a_long_temporary_folder(page, tmp_path, monkeypatch):
