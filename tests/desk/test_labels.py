@@ -78,7 +78,7 @@ def test_a_word_is_split_or_gets_its_meaning_on_one_product(page):
 
 def test_a_suggested_split_is_taken_with_all_its_parts(page):
     files = pantry.world([product(1001, ["en:salt-and-inulin"], 1)]).files()
-    with serving("open", **files) as url:
+    with serving("open", **files, no_read_words=True) as url:
         opened(page, url).keyboard.type("1\n")
         status(page, "Saved")
     assert said(files) == ["en:salt-and-inulin: split into en:salt and en:inulin"]

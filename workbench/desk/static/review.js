@@ -45,18 +45,21 @@ export function effects(desk, effect) {
   ]);
   const kind = effect.has_a_when ? "product" : "looked-up product";
   const lines = effect.lines.map((line) => h("li", {}, line.said, " ", line.proposed && badge("proposed")));
+  const ofIngredients = eases.length > 0 && [
+    table(["looks safer", "for", "change", "lookups"], eases, ["lookups"]),
+    andMore(effect.easings - eases.length),
+  ];
+  const ofProducts = products.length > 0 && [
+    h("h3", {}, `${counted(effect.eased_products, kind)} would look safer`),
+    table(["product", "for", "its answer", "lookups"], products, ["lookups"]),
+    andMore(effect.eased_answers - products.length),
+  ];
   return [
+    effect.has_a_when && ofProducts,
     effect.warnings.map((text) => h("p.banner", {}, text)),
     h("p", {}, effect.effects.join(" ")),
-    eases.length > 0 && [
-      table(["looks safer", "for", "change", "lookups"], eases, ["lookups"]),
-      andMore(effect.easings - eases.length),
-    ],
-    products.length > 0 && [
-      h("h3", {}, `${counted(effect.eased_products, kind)} would look safer`),
-      table(["product", "for", "its answer", "lookups"], products, ["lookups"]),
-      andMore(effect.eased_answers - products.length),
-    ],
+    ofIngredients,
+    !effect.has_a_when && ofProducts,
     lines.length > 1 && [h("ul", {}, lines), andMore(effect.count - lines.length)],
   ];
 }
