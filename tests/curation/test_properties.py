@@ -103,6 +103,11 @@ def brute_force(was, now):
                 pairs = (words, words[::-1])
                 if any(own in subject[3:].split("-") and f"en:{kind}" in kinds for own, kind in pairs):
                     meant.add(key)
+        if subject not in state["entries"]:
+            # A word may also stand for whatever the names of those, or of their families, mention.
+            for key in list(meant):
+                families = state["lineages"].get(key, set())
+                meant |= {f"en:{part}" for family in families for part in family[3:].split("-")} - families
         return {key for key in meant if state["verdicts"].get((key, name)) in ("limit", "avoid")}
 
     def suspect(state, tag, name):

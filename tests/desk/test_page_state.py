@@ -140,13 +140,13 @@ def test_arrows_in_find_move_among_what_was_found(page):
     files = World([product(1000, ["en:mystery"], 2), product(1001, ["en:riddle"], 1)], taxonomy=taxonomy).files()
     with serving("open", **files) as url:
         opened(page, url).keyboard.type("fsalt")
-        expect(page.locator(".found .choice")).to_have_count(3)
-        second = page.locator(".found .choice").nth(1).get_attribute("data-id")
+        expect(page.locator(".found .choice")).to_have_count(4)  # With the treatment "salted".
+        third = page.locator(".found .choice").nth(2).get_attribute("data-id")
         for key in ("Down", "Down", "Down", "Down", "Up", "Right"):
             page.keyboard.press(f"Arrow{key}")
         page.keyboard.type("\n\n")
         status(page, "Saved")
-    assert said(files) == [f"en:mystery: a new ingredient under {second}"]
+    assert said(files) == [f"en:mystery: a new ingredient under {third}"]
 
 
 def test_a_mended_sheet_is_not_shown_under_the_old_error(page):

@@ -32,7 +32,9 @@ def test_pages_hold_each_row_once_with_its_true_rank(search):
     tab, rows = Tab(Dispatcher(Desk(demo)), weight=7.5, search=search), []
     for number in range(tab.look()["pages"]):
         tab.view["page"] = number
-        rows += (page := [(each["rank"], each["tag"]) for each in tab.look()["rows"]])
+        # A search also finds read words, which are in no queue.
+        page = [(each["rank"], each["tag"]) for each in tab.look()["rows"] if each.get("status") != "read"]
+        rows += page
         assert len(page) <= PAGE
     assert rows == [each for each in demo.queue("unnamed", 7.5, None).select("rank", "tag").rows() if search in each[1]]
 

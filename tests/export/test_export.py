@@ -99,7 +99,7 @@ def test_a_split_word_is_ok_only_if_all_its_parts_are(trace_verdict):
 
 
 def test_a_decided_word_in_any_language_does_not_name_its_twin():
-    files = pantry.world([product(1001, ["de:pura"])]).files()
+    files = pantry.world([product(1001, ["de:pura"])]).files() | {"read_words": False}
     workbench.decide(Decision.alias("xx:pura", "en:salt"), **files)
     workbench.export("out", full=True, **files)
     assert [exported_verdicts()[tag, "fodmap"] for tag in ("xx:pura", "de:pura")] == ["ok", ""]
@@ -114,7 +114,7 @@ def test_reasons_are_inherited_with_the_verdict():
     assert Path("out/app/reasons.csv").read_text().splitlines() == [
         "ingredient,condition,reason,portion",
         'en:milk,c,lactose,"1,5 dl"',
-        'en:milk-powder,c,lactose,"1,5 dl"',
+        "en:milk-powder,c,lactose,",
         "en:onion,c,'=fructans,",
     ]
 

@@ -13,10 +13,11 @@ from tests import servers
 from tests.worlds import LAST, ROOT, THIS, TINY, World, flags, load, product, write
 from workbench import months, show
 
+# With no language prefix, a tag is kept as it is spelt.
 HOSTILE = [
-    'en:</script><script>document.title="run"</script>',
-    'en:"><img src=x onerror="document.title=\'run\'">',
-    "en:<!--",
+    '</script><script>document.title="run"</script>',
+    '"><img src=x onerror="document.title=\'run\'">',
+    "<!--",
 ]
 
 
