@@ -189,6 +189,10 @@ def workbench_process(command: str, *flags: str) -> Iterator[tuple[str, subproce
             yield url, process
         finally:
             process.terminate()
+            try:
+                process.wait(60)
+            finally:
+                process.kill()
 
 
 def lacking() -> list[str]:

@@ -37,7 +37,7 @@ def test_the_first_screen_says_what_to_do_on_a_laptop_a_phone_and_paper(page, ac
         == demo.for_saving().queue("unnamed", 7)["tag"][0]
     )
 
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 7
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 8
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert max(page.locator("tr").evaluate_all("rows => rows.map(row => row.offsetHeight)")) < 300

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import gc
+import signal
 import socket
 import sys
 import threading
@@ -62,13 +63,16 @@ def listening(port: int) -> socket.socket:
 
 
 def _run(site: handlers.Served, listener: socket.socket) -> None:
-    async def forever() -> None:
+    async def until_terminated() -> None:
+        # An exit that is raised inside a request would be logged by Tornado, and the desk would go on.
+        loop, terminated = asyncio.get_running_loop(), asyncio.Event()
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(terminated.set))
         listener.setblocking(False)
         HTTPServer(handlers.application(site), max_body_size=_LARGEST_MESSAGE).add_socket(listener)
-        await asyncio.Event().wait()
+        await terminated.wait()
 
     with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(forever())
+        asyncio.run(until_terminated())
 
 
 class _FirstRequest:
