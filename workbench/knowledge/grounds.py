@@ -96,7 +96,11 @@ class Grounds:
                 for stem in stems_of(main_name(key, self._files).text):
                     self._users.setdefault(stem, set()).add(key)
         self._indexed = taxonomy.entries
-        self._of_entries.write_now()
+        self.keep()
+
+    def keep(self) -> None:
+        """Writes what has been worked out to the cache. A notebook may measure again long before it ends."""
+        self._of_entries.write()
 
     def _of_entry(self, key: str) -> list[Ground]:
         return [Ground(*ground) for ground in self._of_entries.get(key, self._find)]

@@ -6,6 +6,7 @@ import pickle
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import polars as pl
@@ -47,31 +48,31 @@ def kept_object(slot: cache.Slot | None, name: str, build: Callable[[], Value], 
 class KeptValues:
     """A command needs few entries' values, so each is derived when it is first asked for.
 
-    The new ones are written when this is no longer used, or when the program ends.
+    The new ones are written by `write`, and at the latest when this is no longer used or the program ends.
     """
 
-    def __init__(self, entry: cache.Slot | None, name: str) -> None:
-        kept = entry.recall(name) if entry else None
+    def __init__(self, slot: cache.Slot | None, name: str) -> None:
+        kept = slot.recall(name) if slot else None
         self._texts: dict[str, str] = dict(kept.rows()) if kept is not None else {}
+        self._unwritten: dict[str, str] = {}
         self._values: dict[str, Any] = {}
-        self._write = weakref.finalize(self, _write, entry, name, self._texts, len(self._texts))
+        self.write = partial(_write, slot, name, self._unwritten)
+        weakref.finalize(self, self.write)
 
     def get(self, key: str, derive: Callable[[str], Any]) -> Any:
         """The value is one that JSON can hold, and comes back as JSON gives it."""
         if key not in self._values:
             if key not in self._texts:
-                self._texts[key] = json.dumps(derive(key))
+                self._texts[key] = self._unwritten[key] = json.dumps(derive(key))
             self._values[key] = json.loads(self._texts[key])
         return self._values[key]
 
-    def write_now(self) -> None:
-        """For when every value has been derived. Nothing is written after it."""
-        self._write()
 
-
-def _write(entry: cache.Slot | None, name: str, texts: dict[str, str], kept_before: int) -> None:
-    if entry and len(texts) > kept_before:
+def _write(slot: cache.Slot | None, name: str, unwritten: dict[str, str]) -> None:
+    if slot and unwritten:
+        new = unwritten.copy()
+        unwritten.clear()
         # Another command may have kept others meanwhile. The order in which they were asked for may tell of lookups.
-        meanwhile = entry.recall(name)
-        every = dict(meanwhile.rows() if meanwhile is not None else ()) | texts
-        entry.remember(name, pl.DataFrame(sorted(every.items()), _COLUMNS, orient="row"))
+        meanwhile = slot.recall(name)
+        every = dict(meanwhile.rows() if meanwhile is not None else ()) | new
+        slot.remember(name, pl.DataFrame(sorted(every.items()), _COLUMNS, orient="row"))

@@ -26,6 +26,7 @@ def queued(totals: pl.DataFrame, knowledge: Knowledge, condition: str | None) ->
     lines = pl.concat([lines, with_each_part(lines.filter(~pl.col("traces")))])
     ingredients = lines["ingredient"].drop_nulls().unique()
     unscored = [key for key in ingredients if not knowledge.rule_book.scores(key, condition)]
+    knowledge.rule_book.grounds.keep()
     queue = (
         pl.when(among(unscored, ingredient))
         .then(pl.lit("unscored"))
