@@ -18,7 +18,9 @@ from workbench.sources.queries import Queries, Scope
 
 COLUMNS = ("barcode", "condition", "answer", "fingerprint")
 # Memory grows with products times conditions, so more conditions mean fewer products at a time.
-_ANSWERS_AT_ONCE = 50_000
+_ANSWERS_AT_ONCE = 150_000
+# With more conditions than this, the verdicts take much of the memory, and leave room for a third as many answers.
+_FEW_CONDITIONS = 10
 
 
 @dataclass
@@ -45,7 +47,7 @@ def write(answers: BinaryIO, causes: BinaryIO, measurement: Measurement) -> Writ
         done, total = 0, int(queries.seeds()["products"].sum())
         _tell(done, total)
         for batch in _read_ahead(queries, reader, knowledge.rule_book.product_tags):
-            for labels in batch.iter_slices(max(_ANSWERS_AT_ONCE // len(conditions), 1)):
+            for labels in batch.iter_slices(_products_at_once(len(conditions))):
                 found, why = explainer.explained(labels, known=measurement.totals)
                 found = found.join(labels.select("barcode", "fingerprint"), on="barcode", maintain_order="left")
                 app_tables.write(answers, found.select(COLUMNS), header=False)
@@ -56,6 +58,13 @@ def write(answers: BinaryIO, causes: BinaryIO, measurement: Measurement) -> Writ
                 done += labels.height
                 _tell(done, total)
     return written
+
+
+def _products_at_once(conditions: int) -> int:
+    """As many as memory allows, since each slice names its distinct tags and phrases afresh."""
+    if conditions <= _FEW_CONDITIONS:
+        return _ANSWERS_AT_ONCE // conditions
+    return max(_ANSWERS_AT_ONCE // 3 // conditions, 1)
 
 
 def _read_ahead(queries: Queries, reader: ThreadPoolExecutor, categories: Collection[str]) -> Iterator[pl.DataFrame]:
