@@ -20,8 +20,9 @@ _browser_option = click.option("--browser/--no-browser", default=True, help="Whe
 @click.option("--socket", type=PATH, metavar="FILE", help="Serve on this private socket instead, for JupyterHub.")
 def open_desk(settings: Settings, port: int, browser: bool, socket: Path | None) -> None:
     """Open the curator's desk."""
-    from workbench.desk import server
+    from workbench.desk import allocator, server
 
+    allocator.give_freed_memory_back()
     if socket:
         server.serve_on_socket(lambda: workbench.measure(settings=settings, shelf=True, labels=True), settings, socket)
     else:
