@@ -33,9 +33,10 @@ def offer(product: Product, condition: str, knowledge: Knowledge) -> LikeProduct
         return None
     book = knowledge.on([*product.claims, *product.categories]).rule_book
     doubts = [doubt for doubt in product.doubts if doubt.condition == condition]
-    held = [key for tag in product.tags if tag.state != "traces" for key in tag.parts or [tag.ingredient]]
-    held += [doubt.ingredient for doubt in doubts if doubt.kind == "declared"]
-    avoided = [key for key in dict.fromkeys(held) if key and book.verdict(key, condition) == Verdict.AVOID]
+    held = [tag.ingredient for tag in product.tags if tag.ingredient]
+    held += [part for tag in product.tags if tag.state != "traces" for part in tag.parts]
+    held += [doubt.ingredient for doubt in doubts if doubt.kind == "declared" and doubt.ingredient]
+    avoided = [key for key in dict.fromkeys(held) if book.verdict(key, condition) == Verdict.AVOID]
     denied = [doubt.ingredient for doubt in doubts if doubt.kind == "claim" and doubt.ingredient]
     ruled = list(dict.fromkeys(book.verdicts(key)[condition].ingredient for key in avoided))
     if not ruled or any(key in avoided or key in ruled for key in denied):
