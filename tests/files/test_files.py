@@ -117,7 +117,8 @@ def test_parquet_forms_give_the_same_result(columns):
 
 @pytest.mark.parametrize("options", ["", "(format csv)", "(format csv, header)"])
 def test_a_psql_copy_gives_the_table_s_ranking(postgres, database, options):
-    load(postgres, messy(1).products)
+    # The four columns that need no header have no printed list.
+    load(postgres, [each | {"ingredients_original_tags": None} for each in messy(1).products])
     with database.cursor().copy(
         f"copy catalog.products (barcode, ingredients_tags, unique_scans_n, status) to stdout {options}"
     ) as copy:
