@@ -4,7 +4,7 @@ BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 SCRIPTS := $(wildcard workbench/*/static/*.js workbench/*/static/*.ts)
 # The code that says `ok`, and what it stands on.
-QUICK := tests/language tests/reader tests/knowledge tests/answers tests/log tests/sheets tests/files
+QUICK := tests/language tests/reader tests/knowledge tests/answers tests/log tests/files
 
 .PHONY: run open quick test lint pictures bench install servers
 
