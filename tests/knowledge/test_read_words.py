@@ -121,7 +121,10 @@ def test_a_tag_of_known_words_counts_as_its_ingredients_and_treatments(larder, t
             Obstacle.UNREAD,
             "en:crispy-onions en:breaded-onion en:cashew-butter en:buttered en:custard en:milk-s de:röstzwiebel",
         ),
-        (Obstacle.NO_FOOD, "en:powder en:white en:other-ingredients en:may-contain en:sifted-flour en:natural-a"),
+        (
+            Obstacle.NO_FOOD,
+            "en:powder en:white en:other-ingredients en:may-contain en:sifted-flour en:natural-a en:natural-an",
+        ),
         (Obstacle.BREAKS_OFF, "fr:huile-de en:juice-from"),
         (Obstacle.MIXED, "en:salt-may-contain-wheat"),
         (Obstacle.LANGUAGE, "fi:dried-onion dried-onion en:"),

@@ -183,7 +183,9 @@ def _stands_for_something(terms: list[Term]) -> bool:
     last_word = terms[-1].words if terms else ""
     is_an_amount = len(terms) > 1 and last_word in phrasebook.word_set("label.units")
     ends_in_a_letter = len(last_word) <= 1 and not last_word.isdigit() and not is_an_amount
-    return bool(_of_kind(terms, TermKind.COLOUR, TermKind.MIXTURE)) or ends_in_a_letter
+    if ends_in_a_letter or last_word in phrasebook.word_set("wholes.articles"):
+        return True
+    return bool(_of_kind(terms, TermKind.COLOUR, TermKind.MIXTURE))
 
 
 def _leads_on(words: str, language: str) -> bool:
