@@ -144,7 +144,6 @@ def stems_of(text: str) -> Stems:
 
 
 def _everyday_names(language: str, entry_of: Callable[[str], str | None]) -> Iterator[tuple[str, Meaning]]:
-    @cache
     def entry(key: str) -> str:
         return next(filter(None, map(entry_of, everyday.english_names(key))), "")
 
