@@ -1,8 +1,8 @@
 -- By how much totals.sql counts a tag too often, where a product lists it in several spellings.
--- $forms is {"spelling": "tag"}. Of two spellings of one tag, at least one is odd, and is a key of $odd_spellings.
+-- $forms is {"spelling": "tag"}. Every such product lists a key of $rarer.
 with {served},
 picked as not materialized (
-    select * from ({part}) as part where $odd_spellings::jsonb ?| list
+    select * from ({part}) as part where $rarer::jsonb ?| list
 ),
 repeated as (
     select tag, seed, count(*) - 1 as repeats

@@ -1,7 +1,7 @@
 """The questions about products' lists of tags, each with its bound on rows. Tags are as the catalog spells them."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -46,11 +46,13 @@ class TagQueries:
         spelled = self._counted("totals", {"spelling": pl.String, **_SUMS}, part)
         return within_tag_limit(spelled).filter(pl.col("spelling") != "")
 
-    def repeats(self, part: Part, forms: Mapping[str, str]) -> pl.DataFrame:
-        """`tag, products, seed`: what `grouped` counts twice, given the tag form of each of some spellings."""
-        odd = {spelling: None for spelling, tag in forms.items() if spelling != tag}
+    def repeats(self, part: Part, forms: Mapping[str, str], rarer: Iterable[str]) -> pl.DataFrame:
+        """`tag, products, seed`: what `grouped` counts twice on the products that list one of the `rarer` spellings.
+
+        `forms` has the tag form of those spellings, and of the others of their tags.
+        """
         schema = {"tag": pl.String, **_SUMS}
-        return self._counted("repeats", schema, part, forms=_json(forms), odd_spellings=_json(odd))
+        return self._counted("repeats", schema, part, forms=_json(forms), rarer=_json(dict.fromkeys(rarer)))
 
     def slices(self, looked_up: pl.Series) -> Iterator[pl.DataFrame]:
         """From a file, each served product's `seed`, the `list` that it goes by, and whether that `is_printed`.

@@ -43,7 +43,9 @@ def _once_each(queries: TagQueries, part: Part, spelled: pl.DataFrame) -> pl.Dat
     alike = spelled.filter(pl.col("tag").is_duplicated())
     if alike.is_empty():
         return sums
-    repeats = queries.repeats(part, dict(zip(alike["spelling"], alike["tag"], strict=True)))
+    # Of two spellings on one label, at least one is not the tag's commonest. Few labels have such a one.
+    rarer = alike.sort("products").filter(~pl.col("tag").is_last_distinct())
+    repeats = queries.repeats(part, dict(zip(alike["spelling"], alike["tag"], strict=True)), rarer["spelling"])
     return pl.concat([sums, repeats.with_columns(-pl.col("products", "seed"))])
 
 
