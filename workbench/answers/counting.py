@@ -45,9 +45,12 @@ class Counting(StrEnum):
 def stores_ancestors(sample: Iterable[Iterable[str]], files: Taxonomy) -> bool:
     """From some products' stored tags. Not every parent need be there, since a taxonomy changes after an import."""
     have_parents = with_a_parent = 0
-    for stored in map(set, sample):
+    lists = [set(stored) for stored in sample]
+    entries = [tag for tag in set().union(*lists) if tag in files.entries and tag not in files.exported]
+    parents = {tag: files.entries[tag].parents for tag in entries}
+    for stored in lists:
         for tag in stored:
-            if tag in files.entries and tag not in files.exported and files.entries[tag].parents:
+            if parents.get(tag):
                 have_parents += 1
-                with_a_parent += not stored.isdisjoint(files.entries[tag].parents)
+                with_a_parent += not stored.isdisjoint(parents[tag])
     return have_parents >= _ENOUGH_TO_TELL and with_a_parent > _MOST * have_parents

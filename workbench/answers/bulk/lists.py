@@ -35,8 +35,9 @@ class TagLists:
         is_printed = listed.product < products
         product = np.where(is_printed, listed.product, listed.product - products)
         tag = tag_of_spelling[listed.term]
-        firsts = pl.Series(product.astype(np.int64) * len(tags) + tag).is_first_distinct().arg_true().to_numpy()
-        kept = firsts[np.argsort(product[firsts], kind="stable")]
+        by_product = np.argsort(product, kind="stable")
+        pairs = pl.Series(product.astype(np.int64) * len(tags) + tag).gather(by_product)
+        kept = by_product[pairs.arg_unique().to_numpy()]
         links = Links(product[kept], tag[kept], products, len(tags))
         return cls(tags.alias("tag"), links, is_printed[kept])
 

@@ -209,10 +209,16 @@ class BulkReader:
 
 def numbered(texts: pl.Series) -> tuple[pl.Series, NDArray[np.uint32]]:
     """The distinct texts, and the place of each text among them."""
-    places = texts.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
-    examples = np.zeros(places.max() + 1 if len(places) else 0, np.int64)
-    examples[places] = np.arange(len(places))
-    return texts.gather(examples), places
+    if texts.dtype == pl.String:
+        texts = texts.cast(pl.Categorical(pl.Categories.random()))
+    codes = texts.to_physical().to_numpy()
+    examples = np.full(codes.max() + 1 if len(codes) else 0, -1, np.int64)
+    examples[codes] = np.arange(len(codes))
+    # Texts that came as categories may use only some of the codes.
+    is_used = examples >= 0
+    if not is_used.all():
+        codes = (np.cumsum(is_used) - 1).astype(np.uint32)[codes]
+    return texts.gather(examples[is_used]).cast(pl.String), codes
 
 
 def _distinct(rows: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.uint32]]:
