@@ -11,6 +11,7 @@ from workbench.files.spreadsheets import texts
 from workbench.knowledge.caution import CAUTIOUS, Verdict
 from workbench.knowledge.state import Knowledge
 from workbench.knowledge.verdicts import RuleBook
+from workbench.measurement.naming import among
 from workbench.measurement.value import Measurement
 
 _VERDICT_COLUMNS = (
@@ -77,12 +78,13 @@ def _rows(book: RuleBook, conditions: Sequence[str], when: str = "") -> list[tup
 
 def ranked_suspects(knowledge: Knowledge, conditions: Sequence[str], measurement: Measurement | None) -> list[Suspect]:
     """By demand, where that is known. A decided word that is `ok` comes first, since only that can make someone ill."""
+    found = list(suspects(knowledge, conditions))
     scores: dict[str, float] = {}
     if measurement:
         score = pl.sum("seed") + pl.sum("live") * float(measurement.weight)
         for column in ("tag", "row"):
-            scores |= dict(measurement.tags.group_by(column).agg(score).iter_rows())
-    found = suspects(knowledge, conditions)
+            lines = measurement.tags.filter(among([each.subject for each in found], pl.col(column)))
+            scores |= dict(lines.group_by(column).agg(score).iter_rows())
     return sorted(found, key=lambda each: (each.verdict != Verdict.OK, -scores.get(each.subject, 0)))
 
 

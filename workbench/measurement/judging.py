@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from workbench.answers.answer import Method
 from workbench.answers.bulk import answering
@@ -26,19 +27,22 @@ class JudgedRack:
 
     rack: Rack
     kept_labels: KeptLabels
-    meanings: TagMeanings
+    # The measurement's, with what each tag means.
+    totals: pl.DataFrame
     knowledge: Knowledge
     method: Method
     # For every condition, where they were cheaper to come by than by judging all the products.
     known_answers: answering.Answers | None = None
+    known_marks: Marks | None = None
 
     def after_deciding_on(self, barcodes: Collection[str], knowledge: Knowledge) -> "JudgedRack":
         """Under knowledge that differs only in the decisions on these products, which alone are judged again."""
         # Nobody may ever ask for this rack's answers, so they are not worked out just to be carried over.
         earlier = vars(self).get("_answers", self.known_answers)
+        marks = vars(self).get("_marks", self.known_marks)
         if earlier is not None:
             earlier = answering.after_deciding_on(barcodes, earlier, self.kept_labels.read(), knowledge, self.method)
-        return replace(self, knowledge=knowledge, known_answers=earlier)
+        return replace(self, knowledge=knowledge, known_answers=earlier, known_marks=marks)
 
     def answers(self, conditions: Sequence[str]) -> answering.Answers:
         if set(conditions) <= set(self.knowledge.rule_book.conditions):
@@ -87,12 +91,15 @@ class JudgedRack:
 
     @cached_property
     def _tags(self) -> Tags:
-        counted, implied = self.rack.links(len(self.meanings.unnamed))
-        return Tags(self.meanings, counted, implied)
+        own = self.rack.own_tags
+        named = self.totals.select("tag", "ingredient", "ignored", "parts", "traces")[own.rows]
+        return Tags(TagMeanings.of(named, self.knowledge.taxonomy), own.counted, own.implied)
 
     @cached_property
     def _marks(self) -> Marks:
         """A column for each condition, and a last one for any."""
+        if self.known_marks is not None:
+            return self.known_marks
         rules = self.knowledge.rule_book
         return self._tags.marks(rules, [*rules.conditions, None])
 

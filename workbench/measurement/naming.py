@@ -23,7 +23,7 @@ def queued(totals: pl.DataFrame, knowledge: Knowledge, condition: str | None) ->
     """
     ingredient = pl.col("ingredient")
     lines = totals.with_row_index("stored").with_columns(split=pl.col("parts").is_not_null())
-    lines = pl.concat([lines, with_each_part(lines.filter(~pl.col("traces")))])
+    lines = pl.concat([lines, with_each_part(lines).filter(~pl.col("traces"))])
     ingredients = lines["ingredient"].drop_nulls().unique()
     unscored = [key for key in ingredients if not knowledge.rule_book.scores(key, condition)]
     knowledge.rule_book.grounds.keep()
@@ -38,10 +38,17 @@ def queued(totals: pl.DataFrame, knowledge: Knowledge, condition: str | None) ->
 
 def rows(tags: pl.DataFrame, queue: str) -> pl.DataFrame:
     """A gap queue's rows. An ingredient's row sums its stored spellings."""
-    found = tags.filter(pl.col("queue") == queue).select(pl.col("row").alias("tag"), *TOTALS)
+    found = tags.select(pl.col("row").alias("tag"), *TOTALS).filter(tags["queue"] == queue)
     if queue == "unscored":
         return found.group_by("tag", maintain_order=True).sum()
     return found
+
+
+def row_in(queue: str, lines: pl.DataFrame) -> pl.Series:
+    """For some lines of `queued`, the row to which each belongs in this queue, if to any."""
+    if queue == "all":
+        return lines["tag"]
+    return lines.select(pl.when(pl.col("queue") == queue).then("row")).to_series()
 
 
 def to_lines(product: Integers, tag: Integers, further: Integers, stored: int) -> tuple[Integers, Integers]:
@@ -57,5 +64,8 @@ def to_lines(product: Integers, tag: Integers, further: Integers, stored: int) -
 def places(keys: pl.Series, wanted: pl.Series) -> Integers:
     """For each key, where it is among the wanted, or -1."""
     numbered = wanted.to_frame("key").with_row_index("place")
-    found = keys.to_frame("key").join(numbered, on="key", how="left", maintain_order="left")
-    return np.asarray(found["place"].cast(pl.Int64).fill_null(-1))
+    # An inner join is as quick whichever side is the large one.
+    matched = keys.to_frame("key").with_row_index("asked").join(numbered, on="key")
+    found = np.full(len(keys), -1, np.int64)
+    found[matched["asked"].to_numpy()] = matched["place"].to_numpy()
+    return found

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -27,6 +27,13 @@ Edges = tuple[Integers, Integers]
 ROW: type[np.signedinteger[Any]] = np.int32
 # A pair of rows is sorted as one number, with this many bits for the second.
 _ROW_BITS = 32
+
+
+class OwnTags(NamedTuple):
+    # The rows of the totals that a rack has. A link's term is a place among them.
+    rows: Integers
+    counted: Links
+    implied: Links
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,16 +74,15 @@ class Rack:
         kept = product >= 0
         return Rack(self.products[products], (product[kept], tag[kept]), self.printed[kept], self.implied[kept])
 
-    def links(self, tags: int) -> tuple[Links, Links]:
-        """To the tags that count, and to the implied ones, out of so many tags."""
-        if tags not in self._links:
-            implied = Links(*self.stored, self.products.height, tags).where(self.implied)
-            self._links[tags] = Links(*self.counted, self.products.height, tags), implied
-        return self._links[tags]
-
     @cached_property
-    def _links(self) -> dict[int, tuple[Links, Links]]:
-        return {}
+    def own_tags(self) -> OwnTags:
+        """A rack has few of a large catalog's tags, so after a decision only those are looked at again."""
+        product, tag = self.stored
+        is_used = np.bincount(tag) > 0
+        rows, place_of_row = np.flatnonzero(is_used), (np.cumsum(is_used) - 1).astype(ROW)
+        links = Links(product, place_of_row[tag], self.products.height, len(rows))
+        counted = Links(self.counted[0], links.term[~self.implied], links.products, links.terms)
+        return OwnTags(rows, counted, links.where(self.implied))
 
     def __getstate__(self) -> dict[str, Any]:
         """For a kernel: without what is derived, and with the number of each product's tags in place of its rows."""

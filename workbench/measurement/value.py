@@ -10,7 +10,7 @@ import polars as pl
 
 from workbench import notices
 from workbench.answers.answer import Method
-from workbench.answers.bulk.tags import TagMeanings, named, renamed
+from workbench.answers.bulk.tags import named, renamed
 from workbench.answers.counting import Counting
 from workbench.answers.label import Label
 from workbench.deciding.decision import Decision, request_for
@@ -247,7 +247,11 @@ class Measurement:
         product, line = self.shelf.looked_up.counted
         if queue != "all":
             product, line = self._to_lines((product, line))
-        row = self._row_of_lines(queue, rows)[line]
+        # The looked-up products have few of a large catalog's tags, so only those are searched for.
+        lines = np.flatnonzero(np.bincount(line, minlength=self.tags.height))
+        row_of_line = np.full(self.tags.height, -1)
+        row_of_line[lines] = naming.places(naming.row_in(queue, self.tags[lines]), rows)
+        row = row_of_line[line]
         return product[row >= 0], row[row >= 0]
 
     def with_live_of(self, month: str, queue: str) -> pl.DataFrame:
@@ -339,23 +343,14 @@ class Measurement:
     def _standings(self) -> dict[str, Standings]:
         return {}
 
-    @cached_property
-    def _meanings(self) -> TagMeanings:
-        return TagMeanings.of(self.totals, self.knowledge.taxonomy)
-
     def _judged(self, rack: Rack, labels: KeptLabels) -> JudgedRack:
         if labels not in self.judged:
-            self.judged[labels] = JudgedRack(rack, labels, self._meanings, self.knowledge, self.method)
+            self.judged[labels] = JudgedRack(rack, labels, self.totals, self.knowledge, self.method)
         return self.judged[labels]
 
     def _to_lines(self, edges: Edges) -> Edges:
         further = self.tags["stored"].slice(self.totals.height).cast(pl.Int64).to_numpy()
         return naming.to_lines(*edges, further, self.totals.height)
-
-    def _row_of_lines(self, queue: str, rows: pl.Series) -> Integers:
-        """For each line of `tags`, where its queue row is among `rows`, or -1."""
-        key = pl.col("tag") if queue == "all" else pl.when(pl.col("queue") == queue).then("row")
-        return naming.places(self.tags.select(key).to_series(), rows)
 
     def _gaps_among(self, edges: Edges) -> Edges:
         product, line = self._to_lines(edges)
@@ -366,7 +361,7 @@ class Measurement:
     def _gap_of_lines(self) -> Integers:
         """For each line of `tags`, its place in `gaps`, or -1. The unnamed come first there, in the same order."""
         unnamed = (self.tags["queue"] == "unnamed").arg_true().to_numpy()
-        gaps = self._row_of_lines("unscored", self.gaps["tag"].slice(len(unnamed)))
+        gaps = naming.places(naming.row_in("unscored", self.tags), self.gaps["tag"].slice(len(unnamed)))
         gaps = np.where(gaps >= 0, gaps + len(unnamed), -1)
         gaps[unnamed] = np.arange(len(unnamed))
         return gaps

@@ -27,7 +27,6 @@ from workbench.answers.label import Label
 from workbench.knowledge.caution import ANSWER_CAUTION, ANSWERS, Answer
 from workbench.knowledge.products import product_key
 from workbench.knowledge.state import Knowledge
-from workbench.sources.scans import KEY
 
 # An answer is held as its caution, so the most cautious of several is their maximum.
 Cautions = NDArray[np.int8]
@@ -146,8 +145,7 @@ def decided_products(labels: Labels, knowledge: Knowledge) -> list[int]:
 def _places(labels: Labels, product_keys: Sequence[str]) -> list[int]:
     if not product_keys:
         return []
-    keys = labels.rows.select(KEY).to_series().replace("", "0")
-    return keys.is_in(pl.Series(product_keys).implode()).arg_true().to_list()
+    return labels.product_keys.is_in(pl.Series(product_keys).implode()).arg_true().to_list()
 
 
 def groups_with_other_verdicts(labels: Labels, knowledge: Knowledge) -> list[LabelGroup]:

@@ -56,6 +56,11 @@ class Links:
     def where(self, kept: Flags) -> "Links":
         return Links(self.product[kept], self.term[kept], self.products, self.terms)
 
+    def pairs(self, kept: Flags) -> pl.DataFrame:
+        """`product, term` for a few of the links."""
+        places = np.flatnonzero(kept)
+        return pl.DataFrame({"product": self.product[places], "term": self.term[places]}).cast(pl.UInt32)
+
     def of_products(self, places: Places) -> "Links":
         """Only those of some products, which are numbered afresh. The places ascend."""
         starts, ends = (
@@ -118,13 +123,11 @@ class LabelColumn:
         """From some rows that each have a `term`, a row for each `product` that has that term."""
         is_wanted = np.zeros(self.links.terms, bool)
         is_wanted[terms["term"].to_numpy()] = True
-        links = self.links.where(is_wanted[self.links.term])
-        return pl.DataFrame({"product": links.product, "term": links.term}).cast(pl.UInt32).join(terms, on="term")
+        return self.links.pairs(is_wanted.take(self.links.term)).join(terms, on="term")
 
     def ingredients_on(self, products: Flags) -> pl.DataFrame:
         """`product, ingredient` for some of the products."""
-        links = self.links.where(products[self.links.product])
-        pairs = pl.DataFrame({"product": links.product, "term": links.term}).cast(pl.UInt32)
+        pairs = self.links.pairs(products.take(self.links.product))
         return pairs.join(self.meanings, on="term").drop("term")
 
     @cached_property

@@ -16,6 +16,7 @@ from workbench.knowledge.taxonomy import Taxonomy
 from workbench.language.tags import split_tag
 from workbench.reader.index import stems_of
 from workbench.reader.stretches import Standing
+from workbench.sources.scans import KEY
 
 # A preview goes back and forth between taxonomies.
 _TAXONOMIES_KEPT = 3
@@ -131,6 +132,11 @@ class Labels:
             self._groups = dict(list(self._groups.items())[-1:]) | {key: groups}
             return groups
         return self._groups[key]
+
+    @cached_property
+    def product_keys(self) -> pl.Series:
+        """What `product_key` gives for each barcode."""
+        return self.rows.select(KEY).to_series().replace("", "0")
 
     @cached_property
     def has_text(self) -> Flags:

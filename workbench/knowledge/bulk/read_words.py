@@ -61,8 +61,14 @@ def touched(tags: pl.Series, decided: Iterable[str]) -> pl.Series:
     runs = {stems_of(split_tag(tag)[1]) for tag in decided} - {()}
     if not runs or tags.is_empty():
         return pl.repeat(False, len(tags), eager=True)
-    beginnings = [f" {letters}" for run in runs for letters in _spellings(max(run, key=len))]
-    maybe = (" " + _in_plain_words(tags)).str.contains_any(beginnings).arg_true()
+    beginnings = [letters for run in runs for letters in _spellings(max(run, key=len))]
+    # Most tags are in plain letters already, and are then passed over at little cost.
+    maybe = (
+        tags.str.contains_any(beginnings, ascii_case_insensitive=True) | (tags.str.len_bytes() != tags.str.len_chars())
+    ).arg_true()
+    maybe = maybe.filter(
+        (" " + _in_plain_words(tags.gather(maybe))).str.contains_any([f" {each}" for each in beginnings])
+    )
     lengths = {len(run) for run in runs}
     sure = []
     for place, tag in zip(maybe, tags.gather(maybe), strict=True):
