@@ -14,6 +14,7 @@ from tests.answers import pantry
 from tests.worlds import LAST, THIS, load, product
 from workbench import Decision
 from workbench.analysis.assurance import ok_demand
+from workbench.answers.bulk import answering
 from workbench.answers.evidence import evidence_under
 from workbench.measurement import kernel_pipe
 from workbench.measurement.changes import changed_answers
@@ -223,3 +224,14 @@ def test_after_decisions_on_products_the_answers_are_those_of_a_fresh_measuremen
         before = state(current)
         current = step()
         assert before != state(current) == state(replace(current, judged={}))
+
+
+def test_a_deferral_hides_its_row_and_judges_no_product_again(monkeypatch):
+    measurement = shop().measure()
+    doubts = measurement.open_doubts().rows()
+    monkeypatch.delattr(answering, "judge")
+
+    deferred = measurement.decide(Decision.defer("en:mystery", "2999-01-01"))
+    assert deferred.open_doubts().rows() == doubts
+    assert "en:mystery" not in deferred.queue("unnamed")["tag"]
+    assert "en:mystery" in deferred.undo().queue("unnamed")["tag"]

@@ -177,7 +177,7 @@ class Ledger:
         return rows
 
     def only_products_since(self, earlier: "Ledger") -> set[str] | None:
-        """The barcodes that have been decided on since an earlier ledger. None if anything else has changed too."""
+        """The barcodes that have been decided on since an earlier ledger. None if other answers may differ too."""
         if self.files is not earlier.files:
             return None
         barcodes = set()
@@ -186,9 +186,13 @@ class Ledger:
                 return None
             # An approval can be about an undo, which is about a decision.
             act = self.history.about(self.history.about(self.history.records[key])).act
-            if not isinstance(act, (ProductAnswer, ProductCorrection)) or earlier.history.torn:
+            if earlier.history.torn:
+                # The new line may complete a batch, whose other lines then count.
                 return None
-            barcodes.add(act.barcode)
+            if isinstance(act, (ProductAnswer, ProductCorrection)):
+                barcodes.add(act.barcode)
+            elif not isinstance(act, Deferral):
+                return None
         return barcodes
 
     def hidden(self) -> list[str]:
