@@ -1,6 +1,6 @@
 """Reads single products' labels from the catalog."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import polars as pl
 from workbench import barcodes as barcode_rules
 from workbench.answers.label import Label
 from workbench.errors import UsageError, WorkbenchError
+from workbench.files.stamps import Stamp
 from workbench.settings import Settings
 from workbench.sources import matching
 from workbench.sources.catalog import Catalog
@@ -27,7 +28,17 @@ class Found:
     spellings: tuple[str, ...] = ()
 
 
-def read_labels(catalog: Catalog, settings: Settings, barcodes: Iterable[str]) -> dict[str, Found]:
+@dataclass(frozen=True, eq=False)
+class Held:
+    """Rows that `Queries.labels` gave earlier, and the catalog's stamp at that time."""
+
+    rows: pl.DataFrame
+    stamp: Stamp | None
+
+
+def read_labels(
+    catalog: Catalog, settings: Settings, barcodes: Iterable[str], held: Sequence[Held] = ()
+) -> dict[str, Found]:
     """By each barcode as it was asked for. It finds its row as a lookup does."""
     wanted = list(dict.fromkeys(barcodes))
     for barcode in wanted:
@@ -36,26 +47,38 @@ def read_labels(catalog: Catalog, settings: Settings, barcodes: Iterable[str]) -
     memory = catalog.memory()
     unread = [barcode for barcode in wanted if (settings.country, barcode) not in memory]
     if unread:
-        for barcode, found in _read(catalog, settings, unread).items():
+        for barcode, found in _read(catalog, settings, unread, held).items():
             memory[settings.country, barcode] = found
     return {barcode: memory[settings.country, barcode] for barcode in wanted}
 
 
-def _read(catalog: Catalog, settings: Settings, wanted: list[str]) -> dict[str, Found]:
+def _read(catalog: Catalog, settings: Settings, wanted: list[str], held: Sequence[Held]) -> dict[str, Found]:
     with catalog.transaction() as view:
         need_countries(catalog, settings)
         queries = Queries(view, Scope(settings.country))
         spellings, rows = matching.locate(queries, pl.Series(wanted, dtype=pl.String))
-        labelled = rows.join(queries.labels(spellings.drop_nulls().unique().to_list()), on="barcode")
+        current = [each.rows for each in held if each.stamp is not None and each.stamp == view.stamp]
+        labelled = _labelled(spellings.drop_nulls().unique(), current, queries)
+    problems = dict(rows.select("barcode", "problem").iter_rows())
     alike: dict[str, list[str]] = {}
     for spelling in rows["barcode"].sort():
         alike.setdefault(spelling.lstrip("0"), []).append(spelling)
     by_spelling = {}
-    for row in labelled.iter_rows(named=True):
-        twins = tuple(alike[row["barcode"].lstrip("0")])
-        by_spelling[row["barcode"]] = Found(label_of(row), row["problem"], row["product_name"], row["brands"], twins)
+    for spelling, row in labelled.items():
+        twins = tuple(alike[spelling.lstrip("0")])
+        by_spelling[spelling] = Found(label_of(row), problems[spelling], row["product_name"], row["brands"], twins)
     absent = Found(None, "absent")
     return {barcode: by_spelling.get(spelling, absent) for barcode, spelling in zip(wanted, spellings, strict=True)}
+
+
+def _labelled(spellings: pl.Series, current: Sequence[pl.DataFrame], queries: Queries) -> dict[str, dict[str, Any]]:
+    """Only the rows that are not at hand are asked for, since finding a label in a large file takes seconds."""
+    at_hand = [rows.filter(pl.col("barcode").is_in(spellings.implode())) for rows in current]
+    found = {row["barcode"]: row for rows in at_hand for row in rows.iter_rows(named=True)}
+    missing = [spelling for spelling in spellings if spelling not in found]
+    if missing:
+        found |= {row["barcode"]: row for row in queries.labels(missing).iter_rows(named=True)}
+    return found
 
 
 def label_of(row: Mapping[str, Any]) -> Label:

@@ -122,9 +122,13 @@ def product(barcodes: str | Iterable[str], measurement: Measurement | None = Non
     wanted = [str(barcode).strip() for barcode in barcodes]
     ledger, chosen = arguments.known(measurement, settings)
     conditions = ledger.knowledge.conditions(chosen.condition)
-    catalog = measurement.catalog if measurement else connect.catalog(chosen)
-    found = read_labels(catalog, chosen, wanted)
-    method = Method.of(chosen, catalog, ledger.knowledge.base)
+    if measurement:
+        found = read_labels(measurement.catalog, chosen, wanted, measurement.shelf.held_labels())
+        method = measurement.method
+    else:
+        catalog = connect.catalog(chosen)
+        found = read_labels(catalog, chosen, wanted)
+        method = Method.of(chosen, catalog, ledger.knowledge.base)
     judges: dict[Knowledge, _Judge] = {}
     products = []
     for barcode in wanted:

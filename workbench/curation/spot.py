@@ -117,7 +117,8 @@ def to_read(results: Sequence[DrawResult], measurement: Measurement) -> list[Lab
             draws.setdefault((pick.barcode, result.condition), []).append(result.id)
     if not times:
         return []
-    rows = read_labels(measurement.catalog, measurement.settings, [barcode for barcode, _ in times])
+    barcodes = [barcode for barcode, _ in times]
+    rows = read_labels(measurement.catalog, measurement.settings, barcodes, measurement.shelf.held_labels())
     found = []
     for (barcode, condition), count in times.most_common():
         row = rows[barcode]

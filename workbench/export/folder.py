@@ -46,7 +46,7 @@ def export(
     if full or before_decisions is not None:
         before = loading.earlier(ledger, chosen, None, None, before_decisions)
         if chosen.catalog:
-            measurement = measured(chosen, connect.catalog(chosen), connect.scans(chosen), ledger)
+            measurement = measured(chosen, connect.catalog(chosen), connect.scans(chosen), ledger, labels=True)
 
     contents = {"taxonomy.json": overlay.taxonomy(ledger).encode(), "rules.csv": overlay.rule_table(ledger).encode()}
     names = [_SUMMARY, *contents]

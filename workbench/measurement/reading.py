@@ -11,7 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.files import cells
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.measurement import naming
-from workbench.measurement.shelf import ROW, Rack, Shelf, Stock, read_together, summed, with_rows_for
+from workbench.measurement.shelf import ROW, Rack, Shelf, Stock, has_evidence, label_rows, summed, with_rows_for
 from workbench.measurement.totals import of_file, of_server
 from workbench.settings import Settings
 from workbench.sources import matching
@@ -35,17 +35,28 @@ def read(
         tag_queries = TagQueries(view, queries.scope, counting.by_printed_list)
         matches = matching.match(queries, scans)
         served = matches.filter(_SERVED).drop("problem")
-        totals, carried = _totals(tag_queries, served["barcode"], counting, files)
+        shelved = served["barcode"]
+        if stocked:
+            best_sellers = queries.best_sellers(settings.shelf_size + matches.height)
+            shelved = pl.concat([shelved, best_sellers["barcode"]]).unique()
+        # A label has both lists of tags, and each query for those costs a pass over a whole file.
+        with_labels = labelled and settings.read_labels and has_evidence(catalog)
+        if with_labels:
+            totals, _ = _totals(tag_queries, shelved.clear(), counting, files)
+            labels = label_rows(shelved, queries)
+            lists = labels.rows.select("barcode", "tags", "printed")
+        else:
+            totals, lists = _totals(tag_queries, shelved, counting, files)
         _advise(settings, files, totals)
-        totals, looked_up = _racked(totals, _with_lists(served, carried), counting, files)
+        totals, looked_up = _racked(totals, _with_lists(served, lists), counting, files)
         stock = None
         if stocked:
-            notices.progress("Reading the shelf")
-            totals, rack = _racked(totals, tag_queries.shelf(settings.shelf_size + matches.height), counting, files)
+            totals, rack = _racked(totals, _with_lists(best_sellers, lists), counting, files)
             stock = Stock(rack, settings.shelf_size, queries.seeds())
-        shelf = Shelf.of(catalog, matches, looked_up, stock)
-        if labelled and settings.read_labels and shelf.looked_up_labels.have_evidence:
-            read_together([shelf.looked_up_labels, shelf.other_labels], queries)
+    shelf = Shelf.of(catalog, matches, looked_up, stock)
+    if with_labels:
+        shelf.looked_up_labels.keep(labels)
+        shelf.other_labels.keep(labels)
     return _with_live(totals, looked_up), shelf, counting
 
 
@@ -67,18 +78,18 @@ def refresh(
         totals, looked_up = _racked(totals, _with_lists(served, carried), counting, files)
         fresh = Shelf.of(catalog, matches, looked_up, shelf.stock)
         if shelf.looked_up_labels.are_read:
-            read_together([fresh.looked_up_labels], queries)
+            fresh.looked_up_labels.keep(label_rows(served["barcode"], queries))
     return _with_live(totals, looked_up), fresh
 
 
 def _totals(
-    queries: TagQueries, looked_up: pl.Series, counting: Counting, files: Taxonomy
+    queries: TagQueries, shelved: pl.Series, counting: Counting, files: Taxonomy
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each tag's totals, and the lists of the looked-up products."""
+    """Each tag's totals, and the lists of the products that are `shelved`."""
     if queries.view.in_process:
-        totals, carried = of_file.read(queries, looked_up, counting, files)
+        totals, carried = of_file.read(queries, shelved, counting, files)
     else:
-        totals, carried = of_server.read(queries, counting, files), queries.carried(looked_up)
+        totals, carried = of_server.read(queries, counting, files), queries.carried(shelved)
     too_long = totals["tag"].filter(totals["tag"].str.len_chars() > limits.TAG_LENGTH)
     if not too_long.is_empty():
         raise WorkbenchError(f"In the catalog, {cells.too_long(too_long[0])}")

@@ -1,6 +1,5 @@
 """The products that carry demand, with their tags as row numbers of the totals."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,8 +12,10 @@ from workbench.answers.bulk import lists
 from workbench.answers.bulk.columns import Flags, Links
 from workbench.answers.bulk.labels import Labels
 from workbench.answers.counting import Counting
+from workbench.answers.reading import Held
 from workbench.errors import UsageError
 from workbench.figures import counted
+from workbench.files.stamps import Stamp
 from workbench.knowledge.taxonomy import Taxonomy
 from workbench.measurement.order import Integers
 from workbench.sources.catalog import EVIDENCE, Catalog
@@ -102,7 +103,8 @@ class KeptLabels:
         self._catalog = catalog
         self.barcodes = barcodes
         self._labels: Labels | None = None
-        self.have_evidence = not {*EVIDENCE, "ingredients_text"}.isdisjoint(catalog.columns())
+        self._stamp: Stamp | None = None
+        self.have_evidence = has_evidence(catalog)
 
     @property
     def are_read(self) -> bool:
@@ -111,26 +113,35 @@ class KeptLabels:
     def read(self) -> Labels:
         if self._labels is None:
             with self._catalog.transaction() as view:
-                read_together([self], Queries(view, Scope()))
+                self.keep(label_rows(self.barcodes, Queries(view, Scope())))
         assert self._labels is not None
         return self._labels
 
-    def keep(self, rows: pl.DataFrame) -> None:
+    def held(self) -> list[Held]:
+        """What has been read, so that `read_labels` need not ask a file for it again."""
+        if self._labels is None:
+            return []
+        return [Held(self._labels.rows, self._stamp)]
+
+    def keep(self, read: Held) -> None:
         wanted = self.barcodes.to_frame("barcode")
-        self._labels = Labels(wanted.join(rows, on="barcode", how="left", maintain_order="left"))
+        self._labels = Labels(wanted.join(read.rows, on="barcode", how="left", maintain_order="left"))
+        self._stamp = read.stamp
 
 
-def read_together(kept: Sequence[KeptLabels], queries: Queries) -> None:
-    """In a transaction that is already open, and in one pass over the catalog."""
-    barcodes = pl.concat(each.barcodes for each in kept).to_list()
+def has_evidence(catalog: Catalog) -> bool:
+    """Whether a label can tell more than its tags do."""
+    return not {*EVIDENCE, "ingredients_text"}.isdisjoint(catalog.columns())
+
+
+def label_rows(barcodes: pl.Series, queries: Queries) -> Held:
     rows = pl.DataFrame(schema=LABELS)
-    if barcodes:
+    if len(barcodes):
         notices.progress(f"Reading {counted(len(barcodes), 'label')}")
-        rows = queries.labels(barcodes)
-    # These two are most of a label's size, and are only read a product at a time. So they are held as numbers.
-    rows = compacted(rows.cast(dict.fromkeys(("tags", "printed"), pl.List(pl.Categorical))))
-    for each in kept:
-        each.keep(rows)
+        rows = queries.labels(barcodes.to_list())
+    # These two are most of a label's size, so they are held as numbers.
+    rows = rows.cast(dict.fromkeys(("tags", "printed"), pl.List(pl.Categorical)))
+    return Held(compacted(rows), queries.view.stamp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,6 +181,9 @@ class Shelf:
     @property
     def seeds(self) -> pl.DataFrame | None:
         return self.stock.seeds if self.stock else None
+
+    def held_labels(self) -> list[Held]:
+        return [*self.looked_up_labels.held(), *self.other_labels.held()]
 
     def stocked(self) -> tuple[Rack, pl.DataFrame]:
         if self.stock is None:

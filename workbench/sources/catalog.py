@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Protocol
 import polars as pl
 
 from workbench import bundled
+from workbench.files.stamps import Stamp
 
 Schema = Mapping[str, Any]
 TAGS = pl.List(pl.String)
@@ -48,6 +49,10 @@ SHORT_NAMES = {"ingredients_tags": "tags", "unique_scans_n": "seed", **EVIDENCE}
 class Transaction(Protocol):
     # Whether its rows reach us at no cost, and a left join at little. One pass then does for totals and lookups.
     in_process: ClassVar[bool]
+
+    @property
+    def stamp(self) -> Stamp | None:
+        """It is equal for two transactions only if they see the same rows. It is None where that cannot be told."""
 
     def frame(self, query: str, schema: Schema, parameters: Mapping[str, Any], **pieces: str) -> pl.DataFrame:
         """Run sql/`query`.sql. `pieces` swaps an included file for another."""

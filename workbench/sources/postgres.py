@@ -158,6 +158,10 @@ class _ServerTransaction:
     view: str
     table: str
 
+    @property
+    def stamp(self) -> None:
+        """A table bears no mark of its last change."""
+
     def frame(self, query: str, schema: catalog.Schema, parameters: Mapping[str, Any], **pieces: str) -> pl.DataFrame:
         sql, values = self._statement(query, schema, parameters, pieces)
         return pl.concat(_batches(self.link.execute(sql, values, binary=True), schema), rechunk=True)

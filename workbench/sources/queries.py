@@ -61,6 +61,11 @@ class Queries:
             if batch.height:
                 yield _as_labels(batch)
 
+    def best_sellers(self, count: int) -> pl.DataFrame:
+        """`barcode, seed` of the served products with the highest seeds, in that order."""
+        rows = self._run("best_sellers", {"barcode": pl.String, "seed": pl.Int64}, count)
+        return rows.sort("seed", "barcode", descending=[True, False])
+
     def seeds(self) -> pl.DataFrame:
         return self._whole("seeds", {"seed": pl.Int64, "products": pl.Int64}, _DISTINCT_SEEDS, "distinct seeds")
 

@@ -137,6 +137,10 @@ class _FileTransaction:
     rows: range | None = None
 
     @property
+    def stamp(self) -> stamps.Stamp:
+        return self.ready.stamp
+
+    @property
     def view(self) -> str:
         return self.ready.file.select(self.path, self.ready.folder, self.rows)
 

@@ -54,13 +54,13 @@ class TagQueries:
         schema = {"tag": pl.String, **_SUMS}
         return self._counted("repeats", schema, part, forms=_json(forms), rarer=_json(dict.fromkeys(rarer)))
 
-    def slices(self, looked_up: pl.Series) -> Iterator[pl.DataFrame]:
+    def slices(self, carried: pl.Series) -> Iterator[pl.DataFrame]:
         """From a file, each served product's `seed`, the `list` that it goes by, and whether that `is_printed`.
 
-        Only a looked-up product also has its `barcode` and its stored `tags`.
+        Only the products that are to be `carried` also have their `barcode` and stored `tags`.
         """
         schema = {"seed": pl.Int64, "is_printed": pl.Boolean, "list": TAGS, "barcode": pl.String, "tags": TAGS}
-        parameters = self._parameters | {"barcodes": looked_up.to_list()}
+        parameters = self._parameters | {"barcodes": carried.to_list()}
         for view in self.view.slices():
             rows = view.frame("lists", schema, parameters)
             # A Parquet file that is read in place has been through no reader that would have refused it.
@@ -68,17 +68,12 @@ class TagQueries:
                 raise WorkbenchError(f"In the catalog, {cells.too_many_tags()}")
             yield rows
 
-    def carried(self, looked_up: pl.Series) -> pl.DataFrame:
+    def carried(self, barcodes: pl.Series) -> pl.DataFrame:
         """`barcode, tags, printed` of these products."""
         schema = {"barcode": pl.String, **_LISTS}
-        if looked_up.is_empty():
+        if barcodes.is_empty():
             return pl.DataFrame(schema=schema)
-        return self._run("carried", schema, len(looked_up), barcodes=looked_up.to_list())
-
-    def shelf(self, size: int) -> pl.DataFrame:
-        """`barcode, seed, tags, printed` of the served products with the highest seeds, in that order."""
-        rows = self._run("shelf", {"barcode": pl.String, "seed": pl.Int64, **_LISTS}, size)
-        return rows.sort("seed", "barcode", descending=[True, False])
+        return self._run("carried", schema, len(barcodes), barcodes=barcodes.to_list())
 
     def examples(self, spellings: Sequence[str]) -> pl.DataFrame:
         """Labels, with a `spelling` in front, for one product of each."""

@@ -19,13 +19,13 @@ from workbench.sources.tag_queries import TagQueries, within_tag_limit
 
 
 def read(
-    queries: TagQueries, looked_up: pl.Series, counting: Counting, files: Taxonomy
+    queries: TagQueries, shelved: pl.Series, counting: Counting, files: Taxonomy
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The totals, and what `TagQueries.carried` gives for the looked-up products."""
+    """The totals, and what `TagQueries.carried` gives for the barcodes that are `shelved`."""
     name = _name(queries, counting, files)
     if (kept := queries.view.recall(name)) is not None:
-        return kept, queries.carried(looked_up)
-    totals, carried = _in_one_pass(queries, looked_up, counting, files)
+        return kept, queries.carried(shelved)
+    totals, carried = _in_one_pass(queries, shelved, counting, files)
     queries.view.remember(name, totals)
     return totals, carried
 
@@ -39,14 +39,14 @@ def _name(queries: TagQueries, counting: Counting, files: Taxonomy) -> str:
 
 
 def _in_one_pass(
-    queries: TagQueries, looked_up: pl.Series, counting: Counting, files: Taxonomy
+    queries: TagQueries, shelved: pl.Series, counting: Counting, files: Taxonomy
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Decoding a Parquet file's lists is much of the work, so the looked-up products come with the others."""
+    """Decoding a Parquet file's lists is much of the work, so the shelf's products come with the others."""
     totals: list[pl.DataFrame] = []
     written, carried = [], []
     # One slice is summed while the next is read.
     with ThreadPoolExecutor(1) as reader:
-        slices = queries.slices(looked_up)
+        slices = queries.slices(shelved)
         rows = next(slices, None)
         while rows is not None:
             coming = reader.submit(next, slices, None)
