@@ -8,6 +8,8 @@ import workbench
 from tests.reference import Reference
 from tests.worlds import THIS, TINY, World, lines, load, messy, product, tiny_live, tiny_products
 from workbench.sources import replay
+from workbench.sources.queries import Queries
+from workbench.sources.tag_queries import TagQueries
 
 
 def test_the_tiny_fixture_gives_the_answers_worked_out_on_paper(tiny):
@@ -148,6 +150,37 @@ def test_neighbours_are_the_unusual_ones_and_not_salt():
     products += [product(3000 + number, ["en:water"]) for number in range(20)]
     found = workbench.neighbours(World(products).measure(), ["en:odd"])
     assert found.select("tag", "shared", "labels").row(0) == ("en:tofu", 4, 5)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_shelf_that_holds_the_catalog_gives_the_neighbours_that_a_query_does(seed, monkeypatch):
+    files = messy(seed).files()
+    bare, stocked = workbench.measure(**files), workbench.measure(shelf=True, labels=True, **files)
+    rows = bare.queue("unnamed")["tag"].to_list()
+    asked = workbench.neighbours(bare, rows)
+    monkeypatch.delattr(TagQueries, "neighbours")
+    assert asked.height
+    assert_frame_equal(workbench.neighbours(stocked, rows), asked)
+
+
+def test_a_row_with_no_product_on_the_shelf_still_has_neighbours():
+    products = [product(1000 + number, ["en:salt"], seed=9) for number in range(5)]
+    measurement = World([*products, product(2000, ["en:odd", "en:tofu"])]).measure(shelf_size=2)
+    assert workbench.neighbours(measurement, ["en:odd"])["tag"].to_list() == ["en:tofu"]
+
+
+def test_a_label_comes_from_the_shelf_only_while_the_file_is_unchanged(monkeypatch):
+    world = World([product(1001 + number, ["en:known"], ingredients_text="Water") for number in range(2)])
+    measurement = world.measure(labels=True)
+    with monkeypatch.context() as patch:
+        patch.delattr(Queries, "labels")
+        assert workbench.product("1001", measurement)[0].ingredients_text == "Water"
+
+    for each in world.products:
+        each["ingredients_text"] = "Water, wheat"
+    world.files()
+    found = workbench.product(["1001", "1002"], measurement)
+    assert [each.ingredients_text for each in found] == ["Water, wheat"] * 2
 
 
 def test_explain_marks_the_word_and_shows_relatives(tiny):

@@ -10,7 +10,7 @@ from workbench.answers.bulk.lists import TagLists
 from workbench.errors import WorkbenchError
 from workbench.measurement import naming, order
 from workbench.measurement.value import Measurement
-from workbench.sources.tag_queries import CARRIERS, TagQueries
+from workbench.sources.tag_queries import CARRIERS, NEIGHBOUR_PRODUCTS, TagQueries
 
 NEIGHBOUR_ROWS = 50
 _NEIGHBOURS = {"row": pl.String, "tag": pl.String, "shared": pl.Int64, "labels": pl.Int64, "lift": pl.Float64}
@@ -75,31 +75,47 @@ def neighbours(measurement: Measurement, rows: Sequence[str], limit: int) -> pl.
 
     def read(queries: TagQueries) -> pl.DataFrame:
         products = queries.neighbours(_as_written(measurement, wanted["tag"].to_list())["spelling"].to_list())
-        found = _shared(measurement, products, wanted).join(
-            measurement.totals.select("tag", "products", means=pl.coalesce("ingredient", "tag")), on="tag"
-        )
-        found = found.filter((pl.col("means") != pl.col("queue_row")) & (pl.col("tag") != pl.col("queue_row")))
-        # Lift is how much commoner a tag is beside this row than anywhere, which keeps salt and sugar out.
-        lift = pl.col("shared") / pl.col("labels") * pl.lit(products["catalog_size"].max()) / pl.col("products")
-        found = found.with_columns(lift=lift).filter(pl.col("products") > 0, pl.col("lift") > 1)
-        # One shared label may be chance, however rare the tag, so those come last.
-        found = found.sort(pl.col("shared").log() * pl.col("lift").log(), "lift", "tag", descending=[True, True, False])
-        best = [found.filter(pl.col("queue_row") == row).head(limit) for row in rows]
-        return pl.concat(best).rename({"queue_row": "row"}).select(*_NEIGHBOURS).cast(pl.Schema(_NEIGHBOURS))
+        lists = TagLists.of(products, measurement.counting).counted(measurement.counting, measurement.knowledge.base)
+        listed = pl.DataFrame({"product": lists.links.product, "tag": lists.tags.gather(lists.links.term)})
+        return _unusual(measurement, wanted, listed, pl.lit(products["catalog_size"].max()), limit)
 
     empty = pl.DataFrame(schema=_NEIGHBOURS)
     if not rows:
         return empty
+    if measurement.shelf.stock:
+        listed = _listed_on_the_shelf(measurement, wanted["tag"])
+        if wanted.join(listed, on="tag", how="semi")["queue_row"].n_unique() == len(rows):
+            return _unusual(measurement, wanted, listed, pl.lit(measurement.shelf.stock.seeds["products"].sum()), limit)
     return _optional(measurement, "neighbours", read, empty)
 
 
-def _shared(measurement: Measurement, products: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
-    """`queue_row, tag, shared, labels`: on how many of the products a row counts, and how many of those have a tag."""
-    lists = TagLists.of(products, measurement.counting).counted(measurement.counting, measurement.knowledge.base)
-    listed = pl.DataFrame({"product": lists.links.product, "tag": lists.tags.gather(lists.links.term)})
+def _listed_on_the_shelf(measurement: Measurement, tags: pl.Series) -> pl.DataFrame:
+    """`product, tag`: all that counts on the shelf's best-selling products that have any of these tags."""
+    shelf, all_tags = measurement.shelf, measurement.totals["tag"]
+    product, tag = shelf.edges
+    places = np.unique(product[all_tags.is_in(tags.implode()).to_numpy()[tag]])
+    having = pl.concat([shelf.looked_up.demand, shelf.others.demand])[places].with_columns(place=pl.Series(places))
+    best = having.top_k(NEIGHBOUR_PRODUCTS, by=["seed", "barcode"], reverse=[False, True])
+    is_kept = np.isin(product, best["place"].to_numpy())
+    return pl.DataFrame({"product": product[is_kept], "tag": all_tags.gather(tag[is_kept])})
+
+
+def _unusual(
+    measurement: Measurement, wanted: pl.DataFrame, listed: pl.DataFrame, catalog_size: pl.Expr, limit: int
+) -> pl.DataFrame:
+    """For each `queue_row` with its tags, the others that some products have `listed` beside it unusually often."""
     having = wanted.join(listed, on="tag").select("queue_row", "product").unique()
     shared = having.join(listed, on="product").group_by("queue_row", "tag").len("shared")
-    return shared.join(having.group_by("queue_row").len("labels"), on="queue_row")
+    found = shared.join(having.group_by("queue_row").len("labels"), on="queue_row")
+    found = found.join(measurement.totals.select("tag", "products", means=pl.coalesce("ingredient", "tag")), on="tag")
+    found = found.filter((pl.col("means") != pl.col("queue_row")) & (pl.col("tag") != pl.col("queue_row")))
+    # Lift is how much commoner a tag is beside this row than anywhere, which keeps salt and sugar out.
+    lift = pl.col("shared") / pl.col("labels") * catalog_size / pl.col("products")
+    found = found.with_columns(lift=lift).filter(pl.col("products") > 0, pl.col("lift") > 1)
+    # One shared label may be chance, however rare the tag, so those come last.
+    found = found.sort(pl.col("shared").log() * pl.col("lift").log(), "lift", "tag", descending=[True, True, False])
+    best = [found.filter(queue_row=row).head(limit) for row in wanted["queue_row"].unique(maintain_order=True)]
+    return pl.concat(best).rename({"queue_row": "row"}).select(*_NEIGHBOURS).cast(pl.Schema(_NEIGHBOURS))
 
 
 def _as_written(measurement: Measurement, tags: list[str]) -> pl.DataFrame:
