@@ -1,3 +1,4 @@
+import os
 import random
 
 import pytest
@@ -9,6 +10,8 @@ from tests.reference import Reference
 from tests.worlds import LAST, THIS, TINY, World, bakery, messy, product, write
 from workbench import Decision
 from workbench.analysis.answer_shares import answer_shares
+from workbench.analysis.plan_problem import PlanProblem
+from workbench.measurement import kernel_pipe
 
 
 def test_coverage_on_paper(tiny):
@@ -212,3 +215,18 @@ def test_last_month_s_plan_is_judged_by_this_month_s_lookups():
     products = [product(1001, ["en:a"]), product(1002, ["en:b", "en:c"]), product(1003, ["en:d"])]
     scans = [(LAST, 1001, 5), (LAST, 1002, 9), (THIS, 1001, 2), (THIS, 1002, 3), (THIS, 1003, 50)]
     assert workbench.backtest_plan(World(products, scans).measure(), 1) == workbench.PlanBacktest(55, 2, 0, 55)
+
+
+def test_a_kernel_is_handed_a_plan_that_is_made_meanwhile_and_none_outlives_a_decision(monkeypatch):
+    measurement = workbench.measure(shelf=True, curator="one", **TINY)
+    with kernel_pipe.offering(measurement.settings) as offer, monkeypatch.context() as patch:
+        offer.fill(measurement)
+        patch.setattr(os, "environ", offer.environment)
+        kernel_pipe.receive()
+        made = workbench.plan(measurement, 3)
+        patch.delattr(PlanProblem, "solved")
+        assert workbench.plan(kernel_pipe.receive(), 3).steps.equals(made.steps)
+
+    assert "en:sugr" in made.steps["tag"]
+    assert workbench.plan(measurement, 1).steps.height == 1
+    assert "en:sugr" not in workbench.plan(measurement.decide(Decision.ignore("en:sugr")), 3).steps["tag"]

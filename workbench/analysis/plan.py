@@ -10,6 +10,7 @@ from workbench.analysis.defaults import BUDGET
 from workbench.analysis.plan_problem import PlanProblem, in_sequence
 from workbench.measurement import order
 from workbench.measurement.value import Measurement
+from workbench.settings import checked_count
 
 _TAGS = pl.List(pl.String)
 
@@ -61,7 +62,14 @@ def plan(
 
     The plan is for the measurement's condition. If it has none, `every_condition` plans for all of them at once.
     """
-    problem = PlanProblem(measurement, budget, queue, weight, families, every_condition, "live")
+    asked = checked_count("budget", budget), queue, measurement.weight_or(weight), families, every_condition
+    if asked not in measurement.plans:
+        measurement.plans[asked] = _solved(measurement, PlanProblem(measurement, *asked, "live"), queue, families)
+    found: Plan = measurement.plans[asked]
+    return found
+
+
+def _solved(measurement: Measurement, problem: PlanProblem, queue: str | None, families: bool) -> Plan:
     bundles = problem.solved()
     sequence = in_sequence(bundles)
     steps, baseline = problem.worked(sequence), problem.worked(problem.in_order.tolist())

@@ -7,11 +7,12 @@ import pickle
 import secrets
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Listener
 from pathlib import Path
+from typing import Any
 
 from workbench.measurement.value import Measurement
 from workbench.settings import Settings, has_password
@@ -35,6 +36,8 @@ class Offer:
         # The whole environment for a kernel that is to `receive` the measurement, and so needs no password.
         self.environment = environment
         self.packed = b""
+        # The measurement's own, to which more may be added while the kernel works.
+        self.plans: dict[Hashable, Any] = {}
 
     def fill(self, measurement: Measurement) -> None:
         """Call this before any cell runs. What has been judged or searched by now goes along, and is not done again."""
@@ -43,6 +46,7 @@ class Offer:
             rack.read_labels()
             rack.answers(measurement.conditions)
         self.packed = pickle.dumps(measurement, pickle.HIGHEST_PROTOCOL)
+        self.plans = measurement.plans
 
 
 @contextlib.contextmanager
@@ -55,8 +59,11 @@ def offering(settings: Settings) -> Iterator[Offer]:
         def serve() -> None:
             while not done.is_set():
                 with contextlib.suppress(OSError, EOFError, AuthenticationError), listener.accept() as link:
-                    if link.recv_bytes() == b"send":
+                    asked = link.recv_bytes()
+                    if asked == b"measurement":
                         link.send_bytes(offer.packed)
+                    elif asked == b"plans":
+                        link.send_bytes(pickle.dumps(offer.plans.copy()))
                     else:
                         done.set()
 
@@ -82,13 +89,22 @@ def _without_passwords(settings: Settings) -> dict[str, str]:
 
 
 def receive() -> Measurement | None:
-    return _received(os.environ[_VARIABLE]) if _VARIABLE in os.environ else None
+    """The same one for each notebook of a kernel, with the plans that the command has made by now."""
+    if _VARIABLE not in os.environ:
+        return None
+    measurement = _received(os.environ[_VARIABLE])
+    measurement.plans.update(_asked_for(b"plans", os.environ[_VARIABLE]))
+    return measurement
 
 
 @cache
 def _received(where: str) -> Measurement:
+    measurement: Measurement = _asked_for(b"measurement", where)
+    return measurement
+
+
+def _asked_for(what: bytes, where: str) -> Any:
     address, key = json.loads(where)
     with Client(address, authkey=bytes.fromhex(key)) as link:
-        link.send_bytes(b"send")
-        measurement: Measurement = pickle.loads(link.recv_bytes())
-    return measurement
+        link.send_bytes(what)
+        return pickle.loads(link.recv_bytes())

@@ -1,6 +1,6 @@
 """The measurement: the sources read once, and the queues at any weight."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -325,6 +325,11 @@ class Measurement:
         """Each looked-up product with its coverage `bucket`."""
         problems = self.shelf.matches["problem"]
         return self.shelf.matches.with_columns(bucket=problems.scatter(problems.is_null().arg_true(), self.buckets))
+
+    @cached_property
+    def plans(self) -> dict[Hashable, Any]:
+        """Those that have been made from this very measurement."""
+        return {}
 
     @cached_property
     def _exact(self) -> "Measurement":

@@ -74,11 +74,15 @@ class Findings:
         return check(self.measurement)
 
     @cached_property
-    def planned(self) -> tuple[Plan, PlanBacktest] | None:
+    def plan(self) -> Plan | None:
         if set(self.queues).isdisjoint(GAP_QUEUES):
             return None
-        options = {"families": self.families, "every_condition": True}
-        return (
-            plan(self.measurement, self.budget, self.queue, **options),
-            backtest_plan(self.measurement, self.budget, self.queue, **options),
-        )
+        return plan(self.measurement, self.budget, self.queue, families=self.families, every_condition=True)
+
+    @cached_property
+    def planned(self) -> tuple[Plan, PlanBacktest] | None:
+        """The plan, and how last month's would have done."""
+        if self.plan is None:
+            return None
+        tested = backtest_plan(self.measurement, self.budget, self.queue, families=self.families, every_condition=True)
+        return self.plan, tested

@@ -61,12 +61,16 @@ def report(
             kept.read(history_file, measurement)
         found = findings.Findings(measurement, queue, top, budget, against, history_file, families)
         # These read labels and search for suspects. They come first, so that no kernel has to do either again.
-        notices.progress("Judging the shelf, and making the plan")
-        _ = found.checks, found.planned
+        notices.progress("Judging the shelf")
+        _ = found.checks
         offer.fill(measurement)
+        planning = aside.submit(lambda: found.plan)
         drawn = aside.submit(contents.of, found)
         for step, (name, source) in enumerate((ours | theirs).items(), 1):
             notices.progress(f"Running {name} ({step} of {len(ours) + len(theirs)})")
+            if name == "plan.ipynb":
+                # The kernel is then handed the plan, and does not make it again.
+                planning.result()
             if name in ours:
                 done[name] = kernel.run(source, given)
             else:
