@@ -1,11 +1,13 @@
 from dataclasses import replace
 
+import polars as pl
 import pytest
 from hypothesis import given, settings, strategies as st
 
 from tests.worlds import taxonomy_of
 from workbench.knowledge.taxonomy import Entry, Taxonomy
 from workbench.suggestions import Suggester, spelling_variants
+from workbench.suggestions.variants import candidates
 
 
 def entry(key: str, *parents: str, **names: str) -> Entry:
@@ -231,6 +233,7 @@ def test_an_id_is_a_name_when_there_is_no_other() -> None:
 def test_variants_are_grouped(one: str, other: str) -> None:
     assert spelling_variants(one, [one, other, "en:water"], TAXONOMY) == [other]
     assert spelling_variants(other, [one, other, "en:water"], TAXONOMY) == [one]
+    assert candidates(one, pl.Series([one, other, "en:water"])) == [one, other]
 
 
 @pytest.mark.parametrize(

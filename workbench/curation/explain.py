@@ -151,11 +151,11 @@ def relatives(knowledge: Knowledge, ingredient: str | None) -> pl.DataFrame:
 
 
 def variants(measurement: Measurement, tag: str) -> list[str]:
-    from workbench.suggestions import spelling_variants  # It imports SciPy, which `rank` need not pay for.
+    # It imports SciPy, which `rank` need not pay for.
+    from workbench.suggestions.variants import candidates, spelling_variants
 
-    return spelling_variants(
-        tag, measurement.standings("unnamed").rows["tag"].to_list(), measurement.knowledge.taxonomy
-    )
+    others = candidates(tag, measurement.standings("unnamed").rows["tag"])
+    return spelling_variants(tag, others, measurement.knowledge.taxonomy)
 
 
 def state(measurement: Measurement, row: str, ingredient: str | None) -> str:

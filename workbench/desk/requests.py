@@ -128,9 +128,13 @@ class Requests:
         key = "summary", state.version, view.condition
         return desk.derived.get(key, lambda: header.summary(desk, state, view))
 
-    def prepare(self, barcodes: Sequence[str]) -> Reply:
-        """Reads the listed products in one query while the curator reads, so that no key waits for a catalog file."""
-        read_labels(self._measurement.catalog, self._measurement.settings, barcodes)
+    def prepare(self, barcodes: Sequence[str] = (), tags: Sequence[str] = ()) -> Reply:
+        """Does the slow part of the coming rows while the curator reads, so that no key waits for it."""
+        measurement = self._measurement
+        read_labels(measurement.catalog, measurement.settings, barcodes, measurement.shelf.held_labels())
+        for tag in tags:
+            if measurement.knowledge.taxonomy.is_unnamed(tag):
+                self._desk.suggester.suggest(tag)
         return {}
 
     def select(self, tag: str, kind: str = "gap") -> Reply:

@@ -27,6 +27,7 @@ HOST = "127.0.0.1"
 _LARGEST_MESSAGE = 40_000_000
 # Connections that may wait to be accepted. Any more would be reset.
 _BACKLOG = 4096
+_TURN_SECONDS = 0.0005
 
 
 def serve(measurement: Measurement, port: int, browser: bool) -> None:
@@ -104,4 +105,6 @@ def _dispatcher(measurement: Measurement) -> Dispatcher:
     knowledge.rule_book.grounds.entries_touched((), (), knowledge.taxonomy)
     # Collecting among all these lasting objects would stall a key now and then.
     gc.freeze()
+    # A key's work calls polars hundreds of times. After each call it waits this long for any work in the background.
+    sys.setswitchinterval(_TURN_SECONDS)
     return Dispatcher(desk)

@@ -1,6 +1,7 @@
 """Gathers the places for a tag from every kind of evidence, best first."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from workbench.knowledge.allergens import Allergens
 from workbench.knowledge.mentions import Mentions
@@ -31,6 +32,7 @@ _KIND_OF = 0.4
 _LONGEST_RUN_ON_NAME = 3
 # Warnings look at this many places, however few are asked for.
 _CONSIDERED = 5
+_TEXTS_KEPT = 256
 
 
 class Suggester:
@@ -41,6 +43,8 @@ class Suggester:
         self._sightings = Sightings(taxonomy.files)
         self._likeness = Likeness(taxonomy, self._mentions, self._sightings)
         self._splitter = Splitter(taxonomy, self._sightings, self._identify)
+        # No new decision changes this part, which is the slow one, so the desk asks for it ahead of a key.
+        self._for_recent_text = lru_cache(_TEXTS_KEPT)(self._for_text)
 
     def suggest(self, tag: str, limit: int = 5, knowledge: Knowledge | None = None) -> list[Suggestion]:
         """At most `limit`, with distinct ids, the most confident first. `knowledge` adds warnings and new decisions."""
@@ -49,7 +53,7 @@ class Suggester:
         now = knowledge.taxonomy if knowledge else self._taxonomy
         language, written = read_tag(tag)
         text, repair = self._mended(language, written)
-        found = self._for_text(language, text, max(limit, _CONSIDERED))
+        found = list(self._for_recent_text(language, text, max(limit, _CONSIDERED)))
         if repair:
             found = with_remark(at_most(found, _REPAIRED), f", {repair}")
         found = ahead_of(recent.suggest(text, self._taxonomy, now), found)

@@ -1,7 +1,9 @@
 """Unnamed tags that are one word spelt in several ways. A wrong group costs more than a missed one."""
 
 from collections.abc import Sequence
+from string import ascii_lowercase
 
+import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
 
@@ -36,6 +38,13 @@ def spelling_variants(tag: str, others: Sequence[str], taxonomy: Taxonomy, limit
         if _same_text(text, other_text) and not _known_to_differ(taxonomy, language, text, other_language, other_text):
             found.append(other)
     return found[:limit]
+
+
+def candidates(tag: str, tags: pl.Series) -> list[str]:
+    """Those of a whole queue that are worth comparing with `tag`: no variant starts with another letter."""
+    _, text = read_tag(tag)
+    other_starts = [f":{letter}" for letter in ascii_lowercase if not text.startswith(letter)]
+    return tags.filter(~tags.str.contains_any(other_starts)).to_list()
 
 
 def _same_text(one: str, other: str) -> bool:

@@ -16,6 +16,7 @@ const LABELS_DELAY = 200;
 // The summary takes longer than the list, so it waits until no key does.
 const SUMMARY_DELAY = 100;
 const PRODUCTS_AHEAD = 5;
+const WORDS_AHEAD = 2;
 const CHANGES_THE_LIST = ["list", "search", "page"];
 const CHANGES_THE_PLAN = ["weight", "condition", "budget", "round"];
 
@@ -348,7 +349,15 @@ export class Desk {
     if (selected.key !== this.memory.selected?.key) return;
     this.evidence = evidence;
     this.draw();
+    await this.#prepareWords();
   });
+
+  /** Suggestions are slow, so those of the next words are worked out while this one is read. */
+  async #prepareWords() {
+    const place = this.list.rows.findIndex((row) => row.key === this.memory.anchor);
+    const coming = this.list.rows.slice(place + 1, place + 1 + WORDS_AHEAD).filter((row) => row.queue === "unnamed");
+    if (coming.length > 0) await this.ask("prepare", { tags: coming.map((row) => row.tag) });
+  }
 
   /** They take a query over the whole catalog, so they are fetched only when they are asked for. */
   async loadNeighbours() {
