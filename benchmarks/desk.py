@@ -43,7 +43,7 @@ _WATCH = """(selector) => {
 }"""
 # By a tab's title: its first list, and the key that drafts a decision which eases nothing. History is last, to be full.
 _TABS = {
-    "Words": ("unnamed", "d"),
+    "Words": ("unnamed", "1"),
     "Ingredients": ("unscored", "a"),
     "Products": ("doubts", "n"),
     "Next": ("plan", "a"),
@@ -96,13 +96,29 @@ def _moves(page: Page, count: int) -> list[float]:
 
 
 def _decisions(page: Page, key: str, count: int) -> tuple[list[float], list[float]]:
-    """The seconds from a choice to its preview, and from Enter to the next row."""
-    previews, saves = [], []
-    for _ in range(count):
-        is_word = page.locator(".suggestions").count() > 0
-        previews.append(_key(page, "d" if is_word else key, '.draft [aria-busy="false"] .effects'))
+    """The seconds from a choice to its preview, and from Enter to the next row. A word takes its first suggestion."""
+    previews: list[float] = []
+    saves: list[float] = []
+    while len(saves) < count:
+        suggestions = page.locator(".suggestions")
+        is_word = suggestions.count() > 0
+        if is_word and "No ingredient is likely" in suggestions.inner_text():
+            _pass_over(page)
+            continue
+        preview = _key(page, "1" if is_word else key, '.draft [aria-busy="false"]')
+        # An easing asks first, which is no measure of speed.
+        draft = page.locator(".draft")
+        if not draft.locator(".save:enabled").is_visible() or "safer" in draft.inner_text():
+            page.keyboard.press("Escape")
+            _pass_over(page)
+            continue
+        previews.append(preview)
         saves.append(_key(page, "Enter", ".desk:not(:has(.draft)) .status:not(.banner)"))
     return previews, saves
+
+
+def _pass_over(page: Page) -> None:
+    _key(page, "ArrowDown", ".desk:not(:has(.draft))")
 
 
 def _gigabytes(process: int, measure: str) -> float:
@@ -140,20 +156,10 @@ def repaint(settings: Mapping[str, Any]) -> float:
 
 def next_row(settings: Mapping[str, Any], rows: int) -> list[float]:
     """The seconds from each Enter that saves a first suggestion."""
-    seconds: list[float] = []
     with _opened(settings) as (page, _):
         _open_tab(page, "Words")
-        while len(seconds) < rows:
-            page.keyboard.press("1")
-            page.wait_for_timeout(400)
-            # An easing asks first, which is no measure of speed.
-            draft = page.locator(".draft")
-            if not draft.locator(".save:enabled").is_visible() or "safer" in draft.inner_text():
-                page.keyboard.press("Escape")
-                page.keyboard.press("ArrowDown")
-                continue
-            seconds.append(_key(page, "Enter", ".desk:not(:has(.draft)) .status:not(.banner)"))
-    return seconds
+        _, saves = _decisions(page, "1", rows)
+    return saves
 
 
 def main() -> None:

@@ -87,9 +87,9 @@ def _first_ranking(source: Source, folder: Path, runs: int) -> dict[str, str]:
     trials = source.baseline.trials[source.catalog]
     fastest = min(trials, key=trials.__getitem__)
     cells = {f"Plain query: {name}": duration(plain if name == fastest else trials[name]) for name in FORMS}
-    cells["First ranking of the catalog"] = _beside(times["first"], plain)
-    cells["Of that, the taxonomy and every verdict"] = _beside(times["knowledge"], plain)
-    cells["A second ranking"] = _beside(median(1, source.again), plain)
+    cells["First ranking of the catalog"] = beside(times["first"], plain)
+    cells["Of that, the taxonomy and every verdict"] = beside(times["knowledge"], plain)
+    cells["A second ranking"] = beside(median(1, source.again), plain)
     weights = count(0.5, 7.25)
     cells["A new weight"] = duration(median(_WEIGHTS, lambda: ranked(measurement, next(weights))))
     return cells
@@ -120,7 +120,7 @@ def _other_rankings(source: Source, runs: int) -> dict[str, str]:
         "The same with the shelf, as on the desk": lambda: ranked(stocked.refresh()),
     }
     plain, times = source.against_plain(runs, **works)
-    return {"The fastest plain query": duration(plain)} | {work: _beside(each, plain) for work, each in times.items()}
+    return {"The fastest plain query": duration(plain)} | {work: beside(each, plain) for work, each in times.items()}
 
 
 def files(folder: Path, settings: dict[str, Any], runs: int) -> None:
@@ -131,10 +131,10 @@ def files(folder: Path, settings: dict[str, Any], runs: int) -> None:
         source = Source(settings | {"catalog": path}, baseline)
         source.again()
         plain, times = source.against_plain(runs, first=source.first, second=source.again)
-        ours = [_beside(each, plain) for each in times.values()]
+        ours = [beside(each, plain) for each in times.values()]
         rows.append([f"{about}, {path.stat().st_size / 1e6:,.0f} MB", duration(plain), *ours])
     table(["File", "The fastest plain query", "First ranking", "Second"], rows)
 
 
-def _beside(seconds: float, plain: float) -> str:
+def beside(seconds: float, plain: float) -> str:
     return f"{duration(seconds)}, {seconds / plain:.2f}×"

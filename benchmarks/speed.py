@@ -15,17 +15,22 @@ import redis
 
 import workbench
 from benchmarks import dataset, desk, ranking
+from benchmarks.baseline import Baseline
 from benchmarks.timing import duration, median, peak_gigabytes, set_up, table
 from tests import servers
 from workbench import months
 
-PARTS = ("ranking", "settings", "files", "analyses", "memory")
+PARTS = ("ranking", "settings", "files", "report", "analyses", "memory")
 _ON_POSTGRES = {"ranking", "settings", "memory"}
 _COMMANDS = ("rank", "plan", "rank --queue doubts")
 
 
+def _flags(settings: Mapping[str, Any]) -> list[str]:
+    return [f"--{name}={value}" for name, value in settings.items() if name != "cache"]
+
+
 def peaks(settings: Mapping[str, Any]) -> list[str]:
-    flags = [f"--{name}={value}" for name, value in settings.items() if name != "cache"] + ["--no-cache"]
+    flags = [*_flags(settings), "--no-cache"]
     found = []
     for command in _COMMANDS:
         found.append(f"{peak_gigabytes([*command.split(), *flags]):.2f} GB")
@@ -42,13 +47,27 @@ def analyses(settings: dict[str, Any], counts: str, runs: int) -> None:
         "A plan with a budget of 100, on the default shelf": median(runs, lambda: workbench.plan(fresh(), 100)),
     }
     with tempfile.TemporaryDirectory() as folder:
-        seconds = median(1, lambda: workbench.report(measurement, folder))
-        times[f"The report, once measured ({Path(folder, 'report.html').stat().st_size / 1e6:.2f} MB)"] = seconds
         times["The weight slider, from a move to the repaint"] = desk.repaint(settings)
         times["Reading two months of 200,000 barcodes from Redis"] = counter(counts, runs)
         times["`workbench rank` on the demo, with start-up"] = median(runs, partial(process, "rank"))
         times["`workbench report` on the demo, with start-up"] = median(1, partial(process, "report", "--out", folder))
     table(["Work", "Time"], ([work, duration(seconds)] for work, seconds in times.items()))
+
+
+def report(folder: Path, settings: dict[str, Any], runs: int) -> None:
+    """The whole command, with its start-up and a warm cache."""
+    source = ranking.Source(settings, Baseline(folder / "scans.csv"))
+    with tempfile.TemporaryDirectory() as out:
+        command = partial(process, "report", "--out", out, *_flags(settings))
+        command()
+        plain, times = source.against_plain(runs, report=command)
+        megabytes = Path(out, "report.html").stat().st_size / 1e6
+    rows = [
+        ["The fastest plain query", duration(plain)],
+        ["`workbench report`", ranking.beside(times["report"], plain)],
+    ]
+    table(["Work", "Parquet"], rows)
+    print(f"\nIts page has {megabytes:.2f} MB.")
 
 
 def process(*arguments: str) -> None:
@@ -102,6 +121,8 @@ def main() -> None:
                     table(["Peak memory", *(f"`{command}`" for command in _COMMANDS)], rows)
         if "files" in parts:
             ranking.files(folder, settings, runs)
+        if "report" in parts:
+            report(folder, settings, runs)
         if "analyses" in parts:
             analyses(settings, f"{counts}/1", runs)
 
