@@ -102,6 +102,13 @@ def test_spellings_are_totalled_in_tag_form_and_a_product_counts_once(sources):
     assert spice.neighbours.select("tag", "shared").rows() == [("fr:???", 1)]
 
 
+def test_a_label_with_two_spellings_of_a_word_counts_once_whatever_its_barcode(sources):
+    twice = [printing(1000 + number, [], [f"fr:Mot {number}", f"fr:mot {number}"], 3) for number in range(400)]
+    once = [printing(2000 + number, [], [f"fr:MOT {number}"], 4) for number in range(400)]
+    measurement = workbench.measure(**sources(World([*twice, *once])))
+    assert measurement.queue("all", limit=None).select("products", "seed").rows() == [(2, 7)] * 400
+
+
 def test_an_id_in_another_spelling_implies_its_ancestors(sources):
     world = World([product(1001, ["en:Butter", "en:MILK", "en:dairy"]), product(1002, ["en:Milk"])], taxonomy=TAXONOMY)
     measurement = workbench.measure(**sources(world), drop_implied=True)

@@ -42,8 +42,8 @@ class TagQueries:
     by_printed_list: bool
 
     def grouped(self, part: Part) -> pl.DataFrame:
-        """`spelling, products, seed`, from a server."""
-        spelled = self._counted("totals", {"spelling": pl.String, **_SUMS}, part)
+        """`spelling, products, seed, buckets`, from a server."""
+        spelled = self._counted("totals", {"spelling": pl.String, **_SUMS, "buckets": pl.Int64}, part)
         return within_tag_limit(spelled).filter(pl.col("spelling") != "")
 
     def repeats(self, part: Part, forms: Mapping[str, str], rarer: Iterable[str]) -> pl.DataFrame:

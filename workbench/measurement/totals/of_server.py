@@ -32,7 +32,7 @@ def read(queries: TagQueries, counting: Counting, files: Taxonomy) -> pl.DataFra
 
 
 def _by_spelling(queries: TagQueries, part: Part) -> pl.DataFrame:
-    """`spelling, products, seed, tag`"""
+    """`spelling, products, seed, buckets, tag`"""
     spelled = queries.grouped(part)
     return spelled.with_columns(tag=in_tag_forms(spelled["spelling"]))
 
@@ -40,13 +40,21 @@ def _by_spelling(queries: TagQueries, part: Part) -> pl.DataFrame:
 def _once_each(queries: TagQueries, part: Part, spelled: pl.DataFrame) -> pl.DataFrame:
     """Rows of `tag, products, seed` to add up. A label that prints both "Sel" and "sel" has been counted for each."""
     sums = spelled.select("tag", "products", "seed")
-    alike = spelled.filter(pl.col("tag").is_duplicated())
+    alike = _may_share_a_label(spelled)
     if alike.is_empty():
         return sums
     # Of two spellings on one label, at least one is not the tag's commonest. Few labels have such a one.
     rarer = alike.sort("products").filter(~pl.col("tag").is_last_distinct())
     repeats = queries.repeats(part, dict(zip(alike["spelling"], alike["tag"], strict=True)), rarer["spelling"])
     return pl.concat([sums, repeats.with_columns(-pl.col("products", "seed"))])
+
+
+def _may_share_a_label(spelled: pl.DataFrame) -> pl.DataFrame:
+    """The spellings of each tag that has two of them in one bucket of products. No label repeats any other tag."""
+    alike = spelled.filter(pl.col("tag").is_duplicated())
+    one_by_one = pl.col("buckets").bitwise_count_ones().sum().over("tag")
+    together = pl.col("buckets").bitwise_or().over("tag").bitwise_count_ones()
+    return alike.filter(one_by_one > together)
 
 
 def _with_odd_ids(lineages: Lineages, odd_ids: pl.DataFrame) -> Lineages:
