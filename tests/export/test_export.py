@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from workbench import Decision, WorkbenchError
 from workbench.export import app_files
 from workbench.files import folders
 from workbench.knowledge.taxonomy import Split
+from workbench.sources import engine
 
 
 def tree(folder):
@@ -178,6 +180,13 @@ def test_running_out_of_memory_gets_one_message_and_leaves_the_last_export(cli, 
     run = cli("export", "--full", out="out", **files)
     assert (run.code, run.err.splitlines()[-1].startswith("error: The workbench ran out of memory.")) == (1, True)
     assert (tree("out"), list(Path().glob(".out*"))) == (last, [])
+
+
+def test_a_sound_catalog_is_not_blamed_when_duckdb_runs_out_of_memory(cli, monkeypatch):
+    files = pantry.world([product(1001, ["en:rice"])]).files()
+    monkeypatch.setattr(engine, "connect", partial(engine.connect, memory_limit="50KB"))
+    run = cli("export", "--full", out="out", **files)
+    assert (run.code, run.err.splitlines()[-1].startswith("error: The workbench ran out of memory.")) == (1, True)
 
 
 def test_an_exported_alias_makes_no_suspect_of_its_entry():

@@ -10,7 +10,9 @@ import duckdb
 import polars as pl
 
 Link = duckdb.DuckDBPyConnection
-Error, WriteError = duckdb.Error, duckdb.IOException
+Error = duckdb.Error
+WriteError = duckdb.IOException
+OutOfMemory = duckdb.OutOfMemoryException
 # Connecting takes as long as parsing a block, so each reading thread does it once.
 _own = threading.local()
 

@@ -57,6 +57,9 @@ class FileCatalog:
                     ready = self._ready
                 ready.file.attach(link)
                 yield _FileTransaction(link, self._path, ready)
+        except engine.OutOfMemory as error:
+            # The file is not at fault.
+            raise MemoryError(str(error)) from None
         except (engine.Error, pl.exceptions.ComputeError) as error:
             cause = str(error).splitlines()[0].rstrip(".")
             raise WorkbenchError(f"Cannot read {self._path}: {cause}. Check the file, or export it again.") from None
