@@ -32,7 +32,8 @@ _MOVE = """async (step) => {
 _WATCH = """(selector) => {
   const details = () => document.querySelector(".actions").textContent;
   const isReady = () => document.querySelector(selector) && !details().includes("Looking…");
-  globalThis.taken = new Promise((done) => {
+  globalThis.taken = new Promise((done, fail) => {
+    setTimeout(() => fail(new Error(`The page never showed ${selector}`)), 60000);
     const started = (event) => {
       const finish = () => done(performance.now() - event.timeStamp);
       const look = () => isReady() ? setTimeout(finish) : requestAnimationFrame(look);

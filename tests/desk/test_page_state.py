@@ -176,3 +176,18 @@ def test_what_matters_is_in_sight_on_every_screen(page):
         page.set_viewport_size({"width": 390, "height": 700})
         choose(page, "en:allulose")
         expect(page.locator(".actions h2")).to_be_in_viewport(ratio=1)
+
+
+def test_counts_that_are_slow_to_make_catch_up_once_the_keys_pause(page):
+    names, files = typist_s_world()
+    page.add_init_script("""
+        const atOnce = fetch;
+        globalThis.fetch = async (address, options) => {
+            if (options?.body?.includes('"summary"')) await new Promise((done) => setTimeout(done, 700));
+            return atOnce(address, options);
+        };""")
+    with serving("open", **files) as url:
+        opened(page, url)
+        for deferred in (3, 6):
+            page.keyboard.type("d\nd\nd\n")
+            expect(page.get_by_role("tab", name="Words")).to_have_text(f"Words {len(names) - deferred}")

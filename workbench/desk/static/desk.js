@@ -8,13 +8,12 @@ import { listen } from "./keys.js";
 import { Link } from "./link.js";
 import { blankMemory, placeOf, recall, remember, successor } from "./memory.js";
 import { screen } from "./screen.js";
+import { Summaries } from "./summaries.js";
 import { Ticks } from "./ticks.js";
 import { latest, Turns } from "./turns.js";
 
 // Labels are not worth fetching for a row that is only passed through.
 const LABELS_DELAY = 200;
-// The summary takes longer than the list, so it waits until no key does.
-const SUMMARY_DELAY = 100;
 const PRODUCTS_AHEAD = 5;
 const WORDS_AHEAD = 2;
 const CHANGES_THE_LIST = ["list", "search", "page"];
@@ -47,6 +46,7 @@ export class Desk {
   digits = new Digits(this);
   ticks = new Ticks(this);
   finder = new Finder(this);
+  #summaries = new Summaries(this);
   /** Where the selection goes when the list next arrives. @type {"first" | "anchor" | null} */
   #reselect = null;
   #looking = Promise.resolve();
@@ -54,7 +54,6 @@ export class Desk {
   /** @type {Set<string>} */
   #prepared = new Set();
   #labelsTimer = 0;
-  #summaryTimer = 0;
 
   /** @param {Transport} transport */
   constructor(transport) {
@@ -76,7 +75,7 @@ export class Desk {
       if (started.error) return this.stop(started.error);
       this.memory = recall(started.desk) ?? blankMemory(started.view, started.mine);
       this.started = started;
-      await this.#summarise();
+      await this.#summaries.now();
       await this.look();
       if (!this.status.failed) this.say("");
       this.#show(this.memory.selected);
@@ -212,7 +211,7 @@ export class Desk {
     if (list.error) return this.stop(list.error);
     memory.anchor = successor(memory.anchor, this.list.rows, list.rows);
     this.list = list;
-    this.#summariseSoon();
+    this.#summaries.soon();
     this.drafts.followTicks();
     // The view has changed again, and its list is on the way.
     if (view !== this.view) return this.draw();
@@ -224,23 +223,6 @@ export class Desk {
       this.select(list.rows[0]);
     } else if (reselect === "anchor") this.select(this.#anchorRow);
     else this.draw();
-  });
-
-  #summariseSoon() {
-    clearTimeout(this.#summaryTimer);
-    this.#summaryTimer = setTimeout(() => {
-      if (this.turns.idle) this.#summarise();
-      else this.#summariseSoon();
-    }, SUMMARY_DELAY);
-  }
-
-  #summarise = latest(async () => {
-    /** @type {Answer<Summary>} */
-    const summary = await this.ask("summary");
-    if (summary.error) return this.warn(summary.error);
-    this.summary = summary;
-    this.draw();
-    await this.#prepareProducts();
   });
 
   /** A catalog file takes as long to find one product as many, so the next few are asked for together. */
@@ -339,6 +321,7 @@ export class Desk {
     }
     this.detail = detail;
     this.draw();
+    this.#prepareProducts();
   });
 
   #loadLabels = latest(async () => {

@@ -9,6 +9,7 @@ export class Turns {
   #running = null;
   #failed;
   #pressing = false;
+  #lastEnded = 0;
 
   /** @param {(error: unknown) => void} failed */
   constructor(failed) {
@@ -17,6 +18,11 @@ export class Turns {
 
   get idle() {
     return !this.#running;
+  }
+
+  /** In milliseconds. */
+  get idleFor() {
+    return this.idle ? performance.now() - this.#lastEnded : 0;
   }
 
   get keysWaiting() {
@@ -43,6 +49,7 @@ export class Turns {
         this.#failed(error);
       }
     }
+    this.#lastEnded = performance.now();
   }
 
   /** For a key whose turn has come: what the button does is part of that turn. @param {HTMLButtonElement} button */
