@@ -90,7 +90,7 @@ class Desk:
         self._plans = Recent(16)
         self._variants = Recent(256)
         self._uploads = Recent(4)
-        self._ledgers = Recent(32)
+        self._ledgers = Recent(8)
         self._suggester: Suggester | None = None
         self._changing, self._learning = threading.RLock(), threading.Lock()
         self._become(measurement)

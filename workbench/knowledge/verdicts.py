@@ -54,6 +54,7 @@ class RuleBook:
     _verdicts: dict[str, dict[str, Rule]] = field(default_factory=dict)
     _covering: dict[str, dict[str, Rule]] = field(default_factory=dict)
     _holders_of: dict[str, Mapping[str, frozenset[str]]] = field(default_factory=dict)
+    _suspected_for: dict[str, set[str]] = field(default_factory=dict)
     _inherited: dict[tuple[str, frozenset[str]], Rule | None] = field(default_factory=dict)
 
     @classmethod
@@ -189,9 +190,10 @@ class RuleBook:
             }
         return self._verdicts[ingredient]
 
-    @cached_property
+    @property
     def suspects(self) -> Suspects:
-        return Suspects(self.taxonomy, self.grounds, self.covering)
+        """A book that kept this would refer to itself, and so stay in a desk's memory long after the next decision."""
+        return Suspects(self.taxonomy, self.grounds, self.covering, self._suspected_for)
 
     def covering(self, ingredient: str) -> dict[str, Rule]:
         """By condition, the rule that covers an ingredient. It is no verdict yet, since it may be a suspect."""
