@@ -13,3 +13,9 @@ def give_freed_memory_back() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_MMAP_THRESHOLD, 1 << 20)
         libc.mallopt(_ARENA_MAX, 2)
+
+
+def trim() -> None:
+    """By itself, glibc gives back only the free end of a heap, and not the gaps that judging a shelf leaves in it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -15,7 +15,17 @@ from workbench import months, notices, theme
 from workbench.answers.reading import read_labels
 from workbench.deciding import undoing
 from workbench.deciding.requests import Curator
-from workbench.desk import decision_details, details, downloads, header, lists, log_lists, previews, spot_list
+from workbench.desk import (
+    allocator,
+    decision_details,
+    details,
+    downloads,
+    header,
+    lists,
+    log_lists,
+    previews,
+    spot_list,
+)
 from workbench.desk.asked import Asked, Submission
 from workbench.desk.guard import Guard, Stale, Unconfirmed
 from workbench.desk.product_details import of_product
@@ -126,7 +136,9 @@ class Requests:
     def summary(self) -> Reply:
         desk, state, view = self._desk, self._state, self._view
         key = "summary", state.version, view.condition
-        return desk.derived.get(key, lambda: header.summary(desk, state, view))
+        found = desk.derived.get(key, lambda: header.summary(desk, state, view))
+        allocator.trim()
+        return found
 
     def prepare(self, barcodes: Sequence[str] = (), tags: Sequence[str] = ()) -> Reply:
         """Does the slow part of the coming rows while the curator reads, so that no key waits for it."""
