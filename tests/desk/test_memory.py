@@ -17,7 +17,7 @@ def test_an_earlier_state_s_verdicts_are_freed_without_a_full_collection():
     try:
         for value in ("limit", "avoid") * 10:
             assert "saved" in tab.do(confirm=True, **verdict("rice-flour", value))
-            tab.summary()
+            tab.counts()
             books.append(weakref.ref(desk.measurement.knowledge.rule_book))
         assert [book() for book in books[:10]] == [None] * 10
     finally:

@@ -183,7 +183,7 @@ def test_counts_that_are_slow_to_make_catch_up_once_the_keys_pause(page):
     page.add_init_script("""
         const atOnce = fetch;
         globalThis.fetch = async (address, options) => {
-            if (options?.body?.includes('"summary"')) await new Promise((done) => setTimeout(done, 700));
+            if (options?.body?.includes('"counts"')) await new Promise((done) => setTimeout(done, 700));
             return atOnce(address, options);
         };""")
     with serving("open", **files) as url:

@@ -24,7 +24,7 @@ def test_a_second_click_draws_nothing_and_the_list_is_a_sheet_too():
     tab.view["list"] = "spot"
     assert "300 picks, and so 3 labels" in tab.draw(size=300)["message"]
     assert "still to be read" in tab.draw(size=300)["error"]
-    assert (workbench.spot(**files).draws.height, tab.summary()["counts"]["spot"]) == (1, 3)
+    assert (workbench.spot(**files).draws.height, tab.counts()["counts"]["spot"]) == (1, 3)
     assert downloaded(tab.sheet(kind=".csv")).count(",spot,") == 3
 
 

@@ -34,19 +34,20 @@ def frame(desk: Desk, measurement: Measurement, curator: Curator) -> dict[str, A
     }
 
 
-def summary(desk: Desk, state: State, view: View) -> dict[str, Any]:
-    """This answers every product again, so the page asks for it only once the next row is shown."""
-    measurement = state.measurement
+def bars(measurement: Measurement) -> dict[str, Any]:
+    """This answers every looked-up product again, so the page asks for it only once the next row is shown."""
     # The condition in view may be new, and have no verdict yet.
     by_condition = answer_shares(measurement.scored_for(None)) | answer_shares(measurement)
-    counted_lists = [name for name in tabs.LISTS if name not in tabs.UNCOUNTED]
     return {
         "headline": _headline(measurement),
         "bars": [_bar(condition, found) for condition, found in by_condition.items()],
-        "counts": {
-            name: lists.own_listing(desk, state, replace(view, list=name, search="")).total for name in counted_lists
-        },
     }
+
+
+def counts(desk: Desk, state: State, view: View) -> dict[str, int]:
+    """How many rows wait in each list. For the doubts, that takes answering every product of the shelf."""
+    names = [name for name in tabs.LISTS if name not in tabs.UNCOUNTED]
+    return {name: lists.own_listing(desk, state, replace(view, list=name, search="")).total for name in names}
 
 
 def _headline(measurement: Measurement) -> str:

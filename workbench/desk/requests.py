@@ -133,12 +133,15 @@ class Requests:
             "downloads": downloads.offered(view.list),
         }
 
-    def summary(self) -> Reply:
+    def bars(self) -> Reply:
+        key = "bars", self._state.version, self._view.condition
+        return self._desk.derived.get(key, lambda: header.bars(self._measurement))
+
+    def counts(self) -> Reply:
         desk, state, view = self._desk, self._state, self._view
-        key = "summary", state.version, view.condition
-        found = desk.derived.get(key, lambda: header.summary(desk, state, view))
+        found = desk.derived.get(("counts", state.version, view.condition), lambda: header.counts(desk, state, view))
         allocator.trim()
-        return found
+        return {"counts": found}
 
     def prepare(self, barcodes: Sequence[str] = (), tags: Sequence[str] = ()) -> Reply:
         """Does the slow part of the coming rows while the curator reads, so that no key waits for it."""
